@@ -1,0 +1,1 @@
+"""The computing half of proofs-check. It never imports SymPy, Typer or `proofs_check`."""

@@ -1,0 +1,31 @@
+"""The ways in which a computation ends without a result."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The request cannot be served. The message is one line that names the cause."""
+
+
+class Undecided(ArithmeticError):
+    """The working precision cannot settle a comparison; more of it may."""
+
+
+class NotRational(ArithmeticError):
+    """A result is irrational, or too long to hold as a fraction."""
+
+
+def quoted(text: str) -> str:
+    """A user's text for an error message: on one line, and shortened."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one that is."""
+    names = list(known)
+    if close := get_close_matches(name.lower(), names, n=1):
+        hint = f"did you mean {close[0]}?"
+    else:
+        hint = "choose from " + ", ".join(names[:16]) + (", ..." if len(names) > 16 else "")
+    return InputError(f"unknown {kind} {quoted(name)}; {hint}")

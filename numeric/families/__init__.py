@@ -1,0 +1,1 @@
+"""The distributions, one family to a file, and the notation that names them."""

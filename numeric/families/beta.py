@@ -1,0 +1,52 @@
+"""The beta law on (0, 1)."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from numeric import limits
+from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.families.base import (
+    Bound,
+    Continuous,
+    Distribution,
+    Random,
+    Samples,
+    within,
+)
+from numeric.families.uniform import Uniform
+
+
+@dataclass(frozen=True)
+class Beta(Continuous):
+    a: Fraction
+    b: Fraction
+    name = "beta"
+    domains = (within(limits.BETA_SHAPE), within(limits.BETA_SHAPE))
+
+    def canonical(self) -> Distribution:
+        return Uniform(*map(Fraction, (0, 1))) if self.a == self.b == 1 else self
+
+    @property
+    def support(self) -> tuple[Bound, Bound]:
+        return Fraction(0), Fraction(1)
+
+    def log_density(self, ops: Arithmetic) -> Function:
+        a, b = ops.number(self.a), ops.number(self.b)
+        offset = ops.log_gamma(a + b) - ops.log_gamma(a) - ops.log_gamma(b)
+
+        def at(x: Number) -> Number:
+            # A shape of 1 adds nothing, even at the end where its logarithm is infinite.
+            left = 0 if self.a == 1 else (a - 1) * ops.log(x)
+            right = 0 if self.b == 1 else (b - 1) * ops.log1p(-x)
+            return offset + left + right
+
+        return at
+
+    def cdf(self, ops: Arithmetic) -> Function:
+        return lambda x: ops.beta_cdf(self.a, self.b, x)
+
+    def sf(self, ops: Arithmetic) -> Function:
+        return lambda x: ops.beta_cdf(self.b, self.a, 1 - x)
+
+    def sample(self, rng: Random, size: int) -> Samples:
+        return rng.beta(float(self.a), float(self.b), size)

@@ -1,0 +1,46 @@
+"""Any law on 0, 1, ..., k - 1."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from numeric import limits
+from numeric.counts import number_text
+from numeric.errors import InputError
+from numeric.families.base import (
+    PROBABILITY,
+    Finite,
+    Random,
+    Samples,
+)
+
+
+@dataclass(frozen=True)
+class Categorical(Finite):
+    masses: tuple[Fraction, ...]
+    name = "categorical"
+    domains = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "masses", tuple(map(Fraction, self.masses)))
+        if len(self.masses) > limits.ALPHABET:
+            raise InputError(f"categorical is limited to {limits.ALPHABET:,} symbols")
+        for mass in self.masses:
+            self.require("each probability", mass, PROBABILITY)
+        require_unit_sum("categorical: the probabilities", self.masses)
+
+    @property
+    def parameters(self) -> tuple[Fraction, ...]:
+        return self.masses
+
+    @property
+    def probabilities(self) -> tuple[Fraction, ...]:
+        return self.masses
+
+    def sample(self, rng: Random, size: int) -> Samples:
+        return rng.choice(len(self.masses), size, p=[float(mass) for mass in self.masses])
+
+
+def require_unit_sum(what: str, masses: tuple[Fraction, ...]) -> None:
+    if (total := sum(masses, Fraction(0))) != 1:
+        rounded = "; numbers are exact, so write 1/3 for a third" * (abs(total - 1) * 50 < 1)
+        raise InputError(f"{what} sum to {number_text(total)[:40]}, not 1{rounded}")

@@ -1,0 +1,76 @@
+"""The generalised normal law, with density proportional to exp(-|u|^shape)."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from numeric import limits
+from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.families.base import (
+    POSITIVE,
+    REAL,
+    Distribution,
+    Ends,
+    LocationScale,
+    Random,
+    Samples,
+    within,
+)
+from numeric.families.laplace import Laplace
+
+
+@dataclass(frozen=True)
+class GeneralisedNormal(LocationScale):
+    shape: Fraction
+    name = "gennorm"
+    domains = (REAL, POSITIVE, within(limits.GENNORM_SHAPE))
+
+    def canonical(self) -> Distribution:
+        return Laplace(self.loc, self.scale) if self.shape == 1 else self
+
+    @property
+    def kinks(self) -> tuple[Fraction, ...]:
+        return () if self.shape % 2 == 0 else (self.loc,)
+
+    @property
+    def _bounded_ratio(self) -> bool:
+        return isinstance(self.shape, Fraction) and self.shape <= 1
+
+    def energy(self, ops: Arithmetic) -> Function:
+        if self.shape % 2 == 0:
+            return lambda u: ops.power(u, self.shape)
+        return lambda u: ops.power(ops.abs(u), self.shape)
+
+    def normaliser(self, ops: Arithmetic) -> Number:
+        return 2 * ops.exp(ops.log_gamma(ops.number(1 + 1 / self.shape)))
+
+    def tail(self, ops: Arithmetic) -> Function:
+        order = 1 / self.shape
+        return lambda u: ops.gamma_tail(order, ops.power(u, self.shape)) / 2
+
+    def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
+        if self.shape in (1, 2):
+            slope = ops.number(2 if self.shape == 1 else 4 * b)
+            return lambda level: (level / slope,)
+
+        def gain(ops: Arithmetic) -> Function:
+            energy, shift = self.energy(ops), ops.number(b)
+            return lambda u: energy(u + shift) - energy(u - shift)
+
+        def loss(ops: Arithmetic) -> Function:
+            rising = gain(ops)
+            return lambda u: -rising(u)
+
+        if not self._bounded_ratio:
+            root = ops.inverse(gain, None, None)
+            return lambda level: (root(level),)
+        # Below shape 1 the ratio rises to a cusp at b, and falls back to 1.
+        left, right = ops.inverse(gain, -b, b), ops.inverse(loss, b, None)
+        return lambda level: (left(level), right(-level))
+
+    def peak(self, ops: Arithmetic, b: Fraction) -> Number | None:
+        return ops.power(ops.number(2 * b), self.shape) if self._bounded_ratio else None
+
+    def sample_standard(self, rng: Random, size: int) -> Samples:
+        # |U|^shape is gamma(1/shape): a gamma(1 + 1/shape) times a uniform to the power shape.
+        order = float(1 / self.shape)
+        return rng.uniform(-1, 1, size) * rng.standard_gamma(1 + order, size) ** order

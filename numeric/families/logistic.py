@@ -1,0 +1,45 @@
+"""The logistic law."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.families.base import (
+    Ends,
+    LocationScale,
+    Random,
+    Samples,
+)
+
+
+@dataclass(frozen=True)
+class Logistic(LocationScale):
+    name = "logistic"
+
+    def energy(self, ops: Arithmetic) -> Function:
+        return lambda u: 2 * ops.log(2 * ops.cosh(u / 2))
+
+    def normaliser(self, ops: Arithmetic) -> Number:
+        return ops.number(1)
+
+    def tail(self, ops: Arithmetic) -> Function:
+        return lambda u: 1 / (1 + ops.exp(u))
+
+    def standard_sf(self, ops: Arithmetic) -> Function:
+        return self.tail(ops)
+
+    def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
+        edge = ops.exp(ops.number(b))
+
+        def ends(level: Number) -> tuple[Number, ...]:
+            # The root of the ratio, (1 + e^(u + b)) / (e^b + e^u), is a Möbius map of e^u.
+            root = ops.exp(level / 2)
+            return (ops.log((root * edge - 1) / (edge - root)),)
+
+        return ends
+
+    def peak(self, ops: Arithmetic, b: Fraction) -> Number:
+        return ops.number(2 * b)
+
+    def sample_standard(self, rng: Random, size: int) -> Samples:
+        return rng.logistic(size=size)

@@ -1,0 +1,24 @@
+"""Every limit on input. A request past one is refused before any work is done."""
+
+HYPOTHESES = 100
+DIGITS = 5_000
+JUMP_DIGITS = 300
+N_DIGITS = 10_000  # n is at most 10^N_DIGITS
+ROWS = 2_000_000
+
+PARAMETER_DIGITS = 1_000  # of the numerator or denominator of a parameter
+ALPHABET = 10_000  # symbols of a categorical distribution
+BINOMIAL_TRIALS = 5_000
+POISSON_MEAN = 1_000_000
+BETA_SHAPE = 10_000
+EXPCOSH_ALPHA = 1_000
+GENNORM_SHAPE = 100
+
+EXPRESSION_CHARACTERS = 20_000
+EXPRESSION_DEPTH = 100
+EXPRESSION_BITS = 100_000  # of any number or degree that a power can build
+
+EXACT_BITS = 4_000_000  # of a fraction under --exact
+AUTO_EXACT_BITS = 20_000  # past this, decimal output carries on with enclosures
+WORKING_BITS = 1 << 17
+STEPPING_SECONDS = 3_600  # estimated, unless the user insists

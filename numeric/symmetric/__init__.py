@@ -1,0 +1,1 @@
+"""Symmetric pairs and bare maps, for which the recursion is y -> psi(y)."""
