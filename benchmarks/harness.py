@@ -1,0 +1,54 @@
+"""Measuring. A topic is a module `bench_TOPIC.py` whose `measurements()` yields `Measurement`s."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+CLI = (sys.executable, "-m", "proofs_check")
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """`figure` is in `unit`, which names the baseline: "x faster than a plain mpmath loop"."""
+
+    case: str
+    figure: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def target(self):
+        if self.at_least is not None:
+            return f">= {self.at_least:g}: {'met' if self.figure >= self.at_least else 'MISSED'}"
+        if self.at_most is not None:
+            return f"<= {self.at_most:g}: {'met' if self.figure <= self.at_most else 'MISSED'}"
+        return ""
+
+
+def _processor_time():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def seconds(work, repeats=3):
+    """The least processor time of `work()`, its child processes included."""
+    times = []
+    for _ in range(repeats):
+        start = _processor_time()
+        work()
+        times.append(_processor_time() - start)
+    return min(times)
+
+
+def run(*command):
+    """Run a command to its end, and return its peak memory in MB."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return usage.ru_maxrss / 1024

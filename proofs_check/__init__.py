@@ -1,0 +1,8 @@
+"""Checks of Rukhin's recursive Bayes rule and of Fabian and Špaček's learning from experience.
+
+The public names are listed in `__init__.pyi`, and each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

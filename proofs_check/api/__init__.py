@@ -1,0 +1,1 @@
+"""The public calls, one to a command, with their typed results."""

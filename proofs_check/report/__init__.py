@@ -1,0 +1,1 @@
+"""One table type, its renderers, the figures and the report."""
