@@ -1,0 +1,85 @@
+"""A model written in a TOML file."""
+
+import tomllib
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from numeric.counts import integer_text
+from numeric.errors import InputError, quoted, unknown
+from numeric.model import Model
+from numeric.symmetric.maps import Psi
+
+MODEL_FILE_BYTES = 4_000_000  # LIMIT
+
+_VERSION = 1
+_KEYS = ("hypotheses", "prior", "priors", "ties", "psi", "y1", "version")
+
+
+def read_model(path: str | PathLike[str]) -> Model | Psi:
+    """The model in a TOML file: `hypotheses` with optional `prior` and `ties`, or `psi` and `y1`.
+
+    Decimals are exact, so `prior = [0.1, 0.9]` sums to 1.
+    """
+    try:
+        return _model(_entries(Path(path)))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _entries(path: Path) -> dict[str, Any]:
+    """The file's keys in lower case, with `priors` as `prior`. A decimal stays text."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MODEL_FILE_BYTES + 1)
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8 text; save it as UTF-8") from None
+    if len(text) > MODEL_FILE_BYTES:
+        raise InputError(f"a model file is limited to {MODEL_FILE_BYTES:,} bytes")
+    try:
+        table = tomllib.loads(text, parse_float=lambda decimal: decimal.replace("_", ""))
+    except tomllib.TOMLDecodeError as error:
+        hint = 'text and fractions go in straight quotes, as in "1/3"'
+        raise InputError(f"it is not TOML: {error}; {hint}") from None
+    except (RecursionError, ValueError):
+        raise InputError("a value in it is too long or too deeply nested") from None
+    entries: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() not in _KEYS:
+            raise unknown("key", key, _KEYS)
+        name = "prior" if key.lower() == "priors" else key.lower()
+        if name in entries:
+            raise InputError(f"{name} is given twice")
+        entries[name] = value
+    return entries
+
+
+def _model(entries: dict[str, Any]) -> Model | Psi:
+    version = _text("version", entries.pop("version", _VERSION))
+    if version not in (f"{_VERSION}", f"{_VERSION}.0"):
+        raise InputError(
+            f"version {quoted(version)} is not known; the format is version {_VERSION}"
+        )
+    if entries.keys() & {"psi", "y1"}:
+        if entries.keys() != {"psi", "y1"}:
+            raise InputError("psi and y1 go together, and without hypotheses, prior or ties")
+        return Psi(_text("psi", entries["psi"]), _text("y1", entries["y1"]))
+    if not isinstance(hypotheses := entries.get("hypotheses"), list):
+        raise InputError('it needs a list such as hypotheses = ["normal(0,1)", "normal(1,1)"]')
+    prior = entries.get("prior")
+    if isinstance(prior, list):
+        prior = [_text("each prior", weight) for weight in prior]
+    elif prior is not None:
+        prior = _text("prior", prior)
+    ties: Any = _text("ties", entries.get("ties", "keep")).lower()
+    return Model([_text("each hypothesis", h) for h in hypotheses], prior=prior, ties=ties)
+
+
+def _text(what: str, value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise InputError(f"{what} must be text or a number, not {quoted(str(value))}")
+    if isinstance(value, int):
+        return integer_text(value)
+    return value.strip()
