@@ -1,0 +1,1 @@
+"""The statements of both papers, and the machinery that judges them."""
