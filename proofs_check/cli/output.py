@@ -1,45 +1,163 @@
 """Where a command's result goes, and its progress."""
 
+import os
+import shutil
 import sys
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
-from typer import Option
+from typer import Context, Option
 
 from numeric import progress
+from numeric.errors import InputError
+from proofs_check.report.files import check_destination, image_format, same_file, write_file
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.report.result import Format, Result
+    from proofs_check.report.table import Command
+
+_ENDINGS: dict[str, "Format"] = {
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".tex": "latex",
+    ".latex": "latex",
+}
+_NOT_TEXT = (".pdf", ".png", ".svg", ".xlsx", ".xls", ".docx")
+_DESTINATIONS = ("output_file", "plot")
+
+
+def _output_option(*names: str, help: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel="Output", show_default=False)
 
 
 @dataclass(frozen=True)
 class OutputOptions:
+    context: Context = field(kw_only=True)
     format: Annotated[
         Literal["text", "json", "csv", "markdown", "latex"] | None,
-        Option(help="text, unless --output's ending says otherwise.", rich_help_panel="Output"),
+        _output_option(help="text, unless --output's ending says otherwise."),
     ] = None
     output_file: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write here.", rich_help_panel="Output"),
+        Path | None, _output_option("--output", "-o", metavar="FILE", help="Write here.")
     ] = None
+    standalone: Annotated[
+        bool, _output_option("--standalone", help="A whole LaTeX document, not a fragment.")
+    ] = False
+
+    @property
+    def chosen_format(self) -> "Format":
+        implied = _ENDINGS.get(self.output_file.suffix.lower()) if self.output_file else None
+        return self.format or implied or ("latex" if self.standalone else "text")
 
     def check(self) -> None:
         """Refuse, before any work, a destination that cannot be written."""
+        if self.standalone and self.chosen_format != "latex":
+            raise InputError(f"--standalone is for --format latex, not {self.chosen_format}")
+        if self.output_file:
+            if not self.format and (ending := self.output_file.suffix.lower()) in _NOT_TEXT:
+                raise InputError(
+                    f"--output writes .txt, .json, .csv, .md or .tex, not {ending}; "
+                    "--plot draws figures"
+                )
+            self._check_file(self.output_file, "output_file")
+
+    def _check_file(self, path: Path, name: str) -> None:
+        check_destination(path)
+        for parameter in self.context.command.params:
+            other = self.context.params.get(parameter.name or "")
+            is_file = other and parameter.type.name in ("path", "file")
+            if is_file and parameter.name != name and same_file(path, str(other)):
+                raise InputError(f"{str(path)!r} is named twice, and would be overwritten")
 
     def emit(self, result: "Result") -> None:
-        print(result.tables())
+        from proofs_check.report.text import render_text
+
+        chosen = self.chosen_format
+        if chosen == "text" and not self.output_file and (width := _terminal_width()):
+            text = render_text(result.tables(), width)
+        else:
+            command = self._command() if chosen == "latex" else None
+            text = result.render(chosen, standalone=self.standalone, command=command)
+        if self.output_file and str(self.output_file) != "-":
+            write_file(self.output_file, text)
+        else:
+            show(text, sys.stdout)
+        if chosen == "csv":
+            from proofs_check.report.machine import plain_notes
+
+            show("".join(f"note: {note}\n" for note in plain_notes(result.tables())), sys.stderr)
+
+    def _command(self) -> "Command":
+        """The command that prints this LaTeX again, wherever it was sent this time."""
+        from proofs_check.report.table import Command
+
+        words = self.context.command_path.split()
+        given = self.context.params | {"format": "latex"}
+        for parameter in self.context.command.params:
+            value = given.get(parameter.name or "")
+            if value in (None, parameter.default) or parameter.name in (*_DESTINATIONS, "kind"):
+                continue
+            for item in value if isinstance(value, list | tuple) else [value]:
+                if parameter.param_type_name == "argument":
+                    words.append(str(item))
+                elif isinstance(item, bool):
+                    words.append((parameter.opts if item else parameter.secondary_opts)[0])
+                else:
+                    words += [parameter.opts[0], str(item)]
+        return Command(tuple(words))
 
 
 @dataclass(frozen=True)
 class PlotOptions(OutputOptions):
     plot: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Draw it, as PDF, SVG or PNG.", rich_help_panel="Output"),
+        Path | None, _output_option(metavar="FILE", help="Draw it, as PDF, SVG or PNG.")
     ] = None
+    kind: Annotated[
+        str | None,
+        _output_option("--plot-kind", metavar="KIND", help="Which figure, if there are several."),
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.plot:
+            from proofs_check.report.figures import check_kind
+
+            image_format(self.plot)
+            self._check_file(self.plot, "plot")
+            check_kind(self.context.command.name or "", self.kind)
+        elif self.kind:
+            raise InputError("--plot-kind goes with --plot FILE")
+
+    def emit(self, result: "Result") -> None:
+        if self.plot:
+            result.plot(self.plot, self.kind)
+        super().emit(result)
+
+
+def _terminal_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def show(text: str, stream: TextIO) -> None:
+    """Write to a stream that may know only ASCII, and whose reader may have left."""
+    encoding = stream.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        letters = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+        text = "".join(letters).encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:  # Python flushes again at exit, so give that somewhere to go
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
@@ -47,14 +165,14 @@ def showing_progress() -> Iterator[None]:
     """On a terminal, a line on stderr for any loop that runs for more than a second."""
     started, shown = time.monotonic(), False
 
-    def show(done: int, total: int | None) -> None:
+    def tell(done: int, total: int | None) -> None:
         nonlocal shown
         if time.monotonic() - started > 1:
             share = f" ({done * 100 // total}%)" if total else ""
             print(f"\rstep {done:,}{share}\x1b[K", end="", file=sys.stderr, flush=True)
             shown = True
 
-    token = progress.listener.set(show if sys.stderr.isatty() else None)
+    token = progress.listener.set(tell if sys.stderr.isatty() else None)
     try:
         yield
     finally:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from numeric.value import Rounding, Value
 
@@ -50,6 +50,7 @@ class Column:
 
     `rounding` is "up" for an upper bound and "down" for a lower one. If `spread` is set, flat
     formats give each entry of a vector or matrix a column of its own: "y" makes y11, y12, ...
+    (y1_10 from ten on). Formats for people give a matrix larger than 2 by 2 a line to each row.
     A column that is `machine_only` appears in JSON and CSV alone.
     """
 
@@ -86,3 +87,18 @@ class Table:
 
 N_COLUMN = Column("n", Math("n", "n"))
 ACCURACY_COLUMN = Column("accuracy", "accuracy")
+
+
+class Strip(NamedTuple):
+    """A column with its cells."""
+
+    column: Column
+    cells: Sequence[Cell]
+
+
+def is_matrix(cell: Cell) -> TypeGuard[tuple[tuple[Cell, ...], ...]]:
+    return isinstance(cell, tuple) and bool(cell) and all(isinstance(row, tuple) for row in cell)
+
+
+def is_number(cell: Cell) -> bool:
+    return isinstance(cell, Value | int | float | Fraction) and not isinstance(cell, bool)

@@ -1,0 +1,171 @@
+"""LaTeX to paste into a paper: booktabs rules, siunitx columns, a caption and a label."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from proofs_check.report.latex_grid import Grid, cell_width, grids
+from proofs_check.report.latex_notation import FIT, FIT_DEFINITION, Latex
+from proofs_check.report.layout import shown_facts, shown_strips
+from proofs_check.report.notation import Notation, shell_line
+from proofs_check.report.table import Column, Command, Fact, Math, Prose, Strip, Table, is_matrix
+
+# The digits that fit a line in \small: in the article class at any size, and under PREAMBLE.
+ARTICLE_ROOM, DOCUMENT_ROOM = 71, 101
+_FLOAT_LINES = 36  # a table that is longer runs over pages
+_ROW_LINES = 24  # a row cannot break between pages, so one that is longer becomes a paragraph
+
+PACKAGES = "amsmath,amssymb,booktabs,graphicx,longtable,siunitx"
+PREAMBLE = rf"""\documentclass[a4paper]{{article}}
+\usepackage[T1]{{fontenc}}
+\usepackage{{lmodern}}
+\usepackage[margin=22mm]{{geometry}}
+\usepackage{{{PACKAGES}}}
+\usepackage[font=small,labelfont=bf]{{caption}}
+\usepackage{{float}}
+"""
+_NUMBERS = r"\sisetup{group-digits=integer,table-align-exponent=false}"
+_ACCURACY_NOTES = {
+    "exact": "All values are computed exactly.",
+    "certified": "All values are certified: each is within one unit of its last digit.",
+    "estimated": "All values are estimated: two precisions agree on the digits shown.",
+}
+
+
+def render_latex(
+    tables: Sequence[Table],
+    standalone: bool = False,
+    command: Command | None = None,
+    *,
+    in_document: bool = False,
+) -> str:
+    """A fragment, or a whole document. A fragment `in_document` is laid out for PREAMBLE."""
+    page = _Page(standalone or in_document)
+    body = "\n\n".join(part for table in tables for part in page.parts(table))
+    lines = [f"% {shell_line(command)}" if command else "% Made by proofs-check."]
+    lines += [PREAMBLE + r"\begin{document}" if standalone else rf"% \usepackage{{{PACKAGES}}}"]
+    lines += [FIT_DEFINITION] * (FIT in body) + [body] + [r"\end{document}"] * standalone
+    return "\n".join(lines) + "\n"
+
+
+class _Page:
+    def __init__(self, own_document: bool) -> None:
+        self.room = DOCUMENT_ROOM if own_document else ARTICLE_ROOM
+        self.placement = "H" if own_document else "htbp"
+        self.labels: list[str] = []
+
+    def parts(self, table: Table) -> Iterator[str]:
+        latex = Latex(table.fractions)
+        strips, notes = _without_constant_accuracy(shown_strips(table))
+        notes += [latex.cell(note) for note in table.notes]
+        facts = shown_facts(table)
+        large = [fact for fact in facts if self._needs_a_table(fact, table.fractions)]
+        lines = [_fact(latex, fact) for fact in facts if fact not in large]
+        laid_out = list(grids(strips, table.fractions, self.room)) if strips else []
+        if any(max(grid.heights) > _ROW_LINES for grid in laid_out):
+            laid_out, lines = [], [*lines, *_records(latex, strips)]
+        title = latex.cell(table.title)
+        if not laid_out:
+            heading = [rf"\noindent\textbf{{\boldmath {title}}}\nopagebreak"] * bool(title)
+            yield _paragraphs([*heading, *lines, *notes])
+        else:
+            caption = rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
+            around = sum(len(text) // self.room + 1 for text in lines + notes)
+            if around + sum(sum(grid.heights) + 3 for grid in laid_out) <= _FLOAT_LINES:
+                yield self._float(caption, laid_out, lines + notes)
+            else:
+                yield from _long_tables(caption, laid_out)
+                yield _paragraphs(lines + notes, r"\small")
+        for fact in large:
+            yield from self.parts(_matrix_table(fact, table))
+
+    def _needs_a_table(self, fact: Fact, fractions: bool) -> bool:
+        """Whether it is a matrix that would have to be shrunk past legibility."""
+        cell = fact.cell
+        return is_matrix(cell) and (len(cell) > 12 or cell_width(cell, fractions) > 1.1 * self.room)
+
+    def _label(self, table: Table) -> str:
+        """It depends on the title alone, so references survive a change of n or of digits."""
+        title = Notation().cell(table.title)
+        words = re.findall("[a-z]+", title.lower())[:3]
+        label = f"tab:{'-'.join(words)}-{zlib.crc32(ascii(title).encode()) % 16**4:04x}"
+        self.labels.append(label)
+        return label if (count := self.labels.count(label)) == 1 else f"{label}-{count}"
+
+    def _float(self, caption: str, laid_out: Sequence[Grid], notes: Sequence[str]) -> str:
+        tabulars = (
+            "\n".join(
+                [
+                    rf"\begin{{tabular}}{{{grid.columns}}}",
+                    *_head(grid),
+                    *grid.rows,
+                    r"\bottomrule",
+                    r"\end{tabular}",
+                ]
+            )
+            for grid in laid_out
+        )
+        lines = [rf"\begin{{table}}[{self.placement}]", r"\centering", caption + r"\smallskip"]
+        lines += [rf"\small{_NUMBERS}", "\n\\par\\medskip\n".join(tabulars)]
+        return "\n".join(filter(None, [*lines, _paragraphs(notes), r"\end{table}"]))
+
+
+def _head(grid: Grid) -> list[str]:
+    return [r"\toprule", grid.header, r"\midrule"]
+
+
+def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
+    """All the grids of one table, under one number."""
+    continued = r"\caption[]{(continued)}\\"
+    for index, grid in enumerate(laid_out):
+        lines = [r"\addtocounter{table}{-1}"] * bool(index)
+        lines += [rf"{{\small{_NUMBERS}\setlength{{\LTcapwidth}}{{\linewidth}}"]
+        lines += [rf"\begin{{longtable}}{{{grid.columns}}}"]
+        lines += [continued if index else caption + r"\\", *_head(grid), r"\endfirsthead"]
+        lines += [continued, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot"]
+        yield "\n".join([*lines, *grid.rows, r"\end{longtable}}"])
+
+
+def _paragraphs(texts: Sequence[str], size: str = "") -> str:
+    if not texts:
+        return ""
+    body = "\\par\n".join(texts)
+    return f"\\par\\medskip{{{size}\\raggedright\\parskip=.4\\baselineskip\n{body}\\par}}"
+
+
+def _fact(latex: Latex, fact: Fact) -> str:
+    cell = fact.cell
+    if isinstance(cell, Math):
+        text = latex.math(cell, r"\displaystyle ")
+    else:
+        text = latex.cell(cell, fact.column.rounding)
+    return rf"\hangindent=1em \textit{{{latex.cell(fact.column.header)}}}: {text}"
+
+
+def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
+    for row in zip(*(strip.cells for strip in strips), strict=True):
+        pairs = zip(strips, row, strict=True)
+        yield r"\medskip"
+        yield from (_fact(latex, Fact(s.column, cell)) for s, cell in pairs if cell is not None)
+
+
+def _without_constant_accuracy(strips: list[Strip]) -> tuple[list[Strip], list[str]]:
+    """A column that says the same of every row makes way for a note."""
+    for strip in strips:
+        if strip.column.key == "accuracy":
+            words = {str(cell) for cell in set(strip.cells) if cell is not None}
+            if len(words) == 1 and (note := _ACCURACY_NOTES.get(words.pop())):
+                return [other for other in strips if other is not strip], [note]
+    return strips, []
+
+
+def _matrix_table(fact: Fact, table: Table) -> Table:
+    assert is_matrix(fact.cell)
+    columns = [Column("row", "row")] + [
+        replace(fact.column, header=str(j), spread="") for j in range(1, len(fact.cell[0]) + 1)
+    ]
+    header = fact.column.header
+    title = Prose((header, ", from: ", table.title))
+    rows = [(i, *row) for i, row in enumerate(fact.cell, 1)]
+    return Table(title, columns, rows, fractions=table.fractions)

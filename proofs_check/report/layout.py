@@ -1,0 +1,104 @@
+"""A table as flat columns, and those columns in blocks that fit a width."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from proofs_check.report.table import Cell, Column, Fact, Math, Strip, Table, is_matrix
+
+
+def strips(table: Table) -> list[Strip]:
+    """The columns as they are given; there are none without rows."""
+    if not table.rows:
+        return []
+    return list(map(Strip, table.columns, zip(*table.rows, strict=True)))
+
+
+def flat_strips(table: Table) -> list[Strip]:
+    """Every column, with vectors and matrices spread out: one line to a row."""
+    return [flat for strip in strips(table) for flat in _spread(strip)]
+
+
+def shown_strips(table: Table) -> list[Strip]:
+    """The columns for people. A matrix larger than 2 by 2 takes a line for each of its rows."""
+    shown = [strip for strip in strips(table) if not strip.column.machine_only]
+    heights = [len(c) if s.column.spread and is_matrix(c := _sample(s)) else 0 for s in shown]
+    if (height := max(heights, default=0)) <= 2:
+        return [flat for strip in shown for flat in _spread(strip)]
+    stacked: list[Strip] = []
+    for (column, cells), rows in zip(shown, heights, strict=True):
+        if rows:
+            lines = [_entry(cell, k) for cell in cells for k in range(height)]
+            stacked += _spread(Strip(column, lines), row="k")
+        else:
+            lines = [None if k else cell for cell in cells for k in range(height)]
+            stacked += _spread(Strip(column, lines))
+    place = next(i for i, strip in enumerate(stacked) if strip.column.spread)
+    counter = Strip(Column("k", Math("k", "k")), [*range(1, height + 1)] * len(table.rows))
+    return [*stacked[:place], counter, *stacked[place:]]
+
+
+def shown_facts(table: Table) -> list[Fact]:
+    return [f for f in table.facts if not f.column.machine_only and f.cell is not None]
+
+
+def _sample(strip: Strip) -> Cell:
+    return next((cell for cell in strip.cells if cell is not None), None)
+
+
+def _entry(cell: Any, index: int) -> Any:
+    return cell[index] if cell and index < len(cell) else None
+
+
+def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
+    column, cells = strip
+    sample = _sample(strip)
+    if not column.spread or not isinstance(sample, tuple):
+        yield strip
+        return
+    size = max(len(cell) for cell in cells if isinstance(cell, tuple))
+    for index in range(size):
+        part = Strip(column, [_entry(cell, index) for cell in cells])
+        if is_matrix(sample):
+            yield from _spread(part, str(index + 1))
+            continue
+        indices = [row, str(index + 1)] if row else [str(index + 1)]
+        key = column.spread + ("_" if size > 9 else "").join(indices)
+        subscript = ("," if size > 9 else "").join(indices)
+        text = f"{column.spread}_{subscript}" if row == "k" else key
+        symbol = column.spread if len(column.spread) == 1 else rf"\mathrm{{{column.spread}}}"
+        header = Math(text, symbol.replace("_", r"\_") + f"_{{{subscript}}}")
+        yield Strip(replace(column, key=key, header=header), part.cells)
+
+
+def blocks(widths: Sequence[float], room: float, gap: float) -> list[list[int]]:
+    """The columns' indices in the fewest, evenest runs that fit. Each repeats the first column."""
+
+    def within(limit: float) -> list[list[int]]:
+        runs, used = [[0]], widths[0]
+        for index, width in enumerate(widths[1:], 1):
+            if used + gap + width > limit and len(runs[-1]) > 1:
+                runs.append([0])
+                used = widths[0]
+            runs[-1].append(index)
+            used += gap + width
+        return runs
+
+    fewest = len(within(room))
+    trials = (within(room * share / 20) for share in range(10, 21))
+    return next(runs for runs in trials if len(runs) == fewest)
+
+
+def share_out(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:
+    """Widths between the least and the most, which fill the room; the widest give way first."""
+    low, high = 0.0, float(max(most))
+
+    def capped(cap: float) -> list[float]:
+        return [max(a, min(b, cap)) for a, b in zip(least, most, strict=True)]
+
+    if sum(most) <= room:
+        return list(most)
+    while high - low > 0.01:
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(capped(middle)) <= room else (low, middle)
+    return capped(low)

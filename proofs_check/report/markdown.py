@@ -1,0 +1,60 @@
+"""Markdown with formulas between dollar signs, as GitHub and Jupyter typeset it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from numeric.value import Rounding
+from proofs_check.report.latex_notation import matrix_formula
+from proofs_check.report.layout import shown_facts, shown_strips
+from proofs_check.report.notation import Readable
+from proofs_check.report.table import Cell, Math, Table, is_matrix, is_number
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~]")
+_LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
+
+
+class _Markdown(Readable):
+    def text(self, text: str) -> str:
+        return _SPECIAL.sub(r"\\\g<0>", super().text(text))
+
+    def math(self, formula: Math) -> str:
+        # A bar would end the cell, and an angle bracket open a tag.
+        latex = " ".join(formula.latex.split())
+        for sign, name in ((r"\|", "Vert"), ("|", "vert"), ("<", "lt"), (">", "gt")):
+            latex = latex.replace(sign, f"\\{name} ")
+        return f"${latex.strip()}$"
+
+    def command(self, line: str) -> str:
+        fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+        return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
+        if is_matrix(cells):
+            return self.math(Math("", matrix_formula(cells, rounding, self.fractions)))
+        return super().array(cells, rounding)
+
+
+def render_markdown(tables: Sequence[Table]) -> str:
+    return "\n\n".join(filter(None, (part for table in tables for part in _parts(table)))) + "\n"
+
+
+def _parts(table: Table) -> Iterator[str]:
+    notation = _Markdown(table.fractions)
+    if title := notation.cell(table.title):
+        yield f"### {title}"
+    yield "\n".join(
+        f"- {notation.cell(fact.column.header)}: {notation.cell(fact.cell, fact.column.rounding)}"
+        for fact in shown_facts(table)
+    )
+    if strips := shown_strips(table):
+        headers = [notation.cell(strip.column.header) for strip in strips]
+        rules = ["---:" if any(map(is_number, strip.cells)) else ":---" for strip in strips]
+        rows = [headers, rules, *zip(*notation.columns(strips), strict=True)]
+        yield "\n".join(f"| {' | '.join(map(_in_table, row))} |" for row in rows)
+    for note in table.notes:
+        yield _LIST_MARKER.sub(r"\1\\\2", notation.cell(note).strip())
+
+
+def _in_table(text: str) -> str:
+    """A bar needs its backslash even inside a command."""
+    return re.sub(r"(?<!\\)\|", r"\\|", text) if "`" in text else text
