@@ -29,38 +29,16 @@ _SIGNS = {
     '"': r"\texttt{\char34}",
     "[": "{[}",  # else a rule or the end of a row before it takes it for an option
     "*": "{*}",
-    **dict(zip("–—‘’“”\xa0", ("--", "---", "`", "'", "``", "''", "~"), strict=True)),
-    **{
-        sign: f"\\{name}{{}}"
-        for sign, name in zip("ßøØł…§", ("ss", "o", "O", "l", "dots", "S"), strict=True)
-    },
+    **{"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "\xa0": "~"},
+    **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "…": r"\dots{}", "§": r"\S{}"},
 }
-_MATH_SIGNS = dict(
-    zip(
-        "≤≥≠≈±∓×·→⇔∞∈‖−",
-        [
-            r"\le",
-            r"\ge",
-            r"\ne",
-            r"\approx",
-            r"\pm",
-            r"\mp",
-            r"\times",
-            r"\cdot",
-            r"\to",
-            r"\iff",
-            r"\infty",
-            r"\in",
-            r"\|",
-            r"-",
-        ],
-        strict=True,
-    )
-) | {"²": "{}^2", "³": "{}^3", "λ": r"\lambda", "Λ": r"\Lambda"}
-_ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc", strict=True)
-)
-_GREEK = {letter: letter for letter in "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"}
+_MATH_SIGNS = {
+    **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "→": r"\to", "⇔": r"\iff"},
+    **{"±": r"\pm", "∓": r"\mp", "×": r"\times", "·": r"\cdot", "−": "-", "∞": r"\infty"},
+    **{"∈": r"\in", "‖": r"\|", "²": "{}^2", "³": "{}^3", "λ": r"\lambda", "Λ": r"\Lambda"},
+}
+_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"  # whose commands are their Unicode names
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _BREAKS = {"+", "-", "=", "<", ">", ",", ";", r"\quad", r"\qquad", r"\le", r"\ge", r"\leq", r"\geq"}
 
