@@ -139,7 +139,7 @@ def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Gri
             column if column.least <= spare else _Column(strip, None, latex, spare)
             for column, strip in zip(columns[1:], strips[1:], strict=True)
         ]
-    for block in blocks([column.least for column in columns], room, _GAP):
+    for block in blocks(strips, [column.least for column in columns], room, _GAP):
         yield _grid([columns[index] for index in block], room)
 
 
@@ -157,4 +157,4 @@ def _grid(columns: Sequence[_Column], room: float) -> Grid:
             heights[index] = max(heights[index], row.count(r"\\"))
     if max(heights) > 1:  # rows of several lines need space between them
         rows = [row + r" \addlinespace" for row in rows[:-1]] + rows[-1:]
-    return Grid("@{}" + " ".join(kinds) + "@{}", " & ".join(headers) + r" \\", rows, heights)
+    return Grid(f"@{{}}{' '.join(kinds)}@{{}}", " & ".join(headers) + r" \\", rows, heights)

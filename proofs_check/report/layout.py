@@ -6,6 +6,8 @@ from typing import Any
 
 from proofs_check.report.table import Cell, Column, Fact, Math, Strip, Table, is_matrix
 
+_MATRIX_ROW = Column("k", Math("k", "k"))
+
 
 def strips(table: Table) -> list[Strip]:
     """The columns as they are given; there are none without rows."""
@@ -34,7 +36,7 @@ def shown_strips(table: Table) -> list[Strip]:
             lines = [None if k else cell for cell in cells for k in range(height)]
             stacked += _spread(Strip(column, lines))
     place = next(i for i, strip in enumerate(stacked) if strip.column.spread)
-    counter = Strip(Column("k", Math("k", "k")), [*range(1, height + 1)] * len(table.rows))
+    counter = Strip(_MATRIX_ROW, [*range(1, height + 1)] * len(table.rows))
     return [*stacked[:place], counter, *stacked[place:]]
 
 
@@ -71,17 +73,21 @@ def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
         yield Strip(replace(column, key=key, header=header), part.cells)
 
 
-def blocks(widths: Sequence[float], room: float, gap: float) -> list[list[int]]:
-    """The columns' indices in the fewest, evenest runs that fit. Each repeats the first column."""
+def blocks(
+    strips: Sequence[Strip], widths: Sequence[float], room: float, gap: float
+) -> list[list[int]]:
+    """The columns' indices in the fewest, evenest runs that fit. Each repeats what names a row."""
 
     def within(limit: float) -> list[list[int]]:
-        runs, used = [[0]], widths[0]
-        for index, width in enumerate(widths[1:], 1):
-            if used + gap + width > limit and len(runs[-1]) > 1:
-                runs.append([0])
-                used = widths[0]
+        names, runs = [0], [[0]]
+        for index in range(1, len(widths)):
+            needed = sum(widths[i] + gap for i in runs[-1]) + widths[index]
+            if strips[index].column is _MATRIX_ROW:
+                names.append(index)
+                needed += gap + widths[index + 1]
+            if needed > limit and set(runs[-1]) - set(names):
+                runs.append([name for name in names if name < index])
             runs[-1].append(index)
-            used += gap + width
         return runs
 
     fewest = len(within(room))

@@ -121,7 +121,7 @@ def as_power(n: int) -> Math | None:
     offset = (n + 10**8) % 10**9 - 10**8 if n > 10**20 else 0
     digits = integer_text(n - offset)
     lead = digits.rstrip("0")
-    if len(digits) - len(lead) < 7:
+    if len(digits) - len(lead) < (20 if offset else 7):
         return None
     factor = "" if lead == "1" else f"{lead[0]}.{lead[1:]}".rstrip(".") + "*"
     exponent, rest = len(digits) - 1, f"{offset:+}" if offset else ""

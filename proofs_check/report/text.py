@@ -41,7 +41,8 @@ def _paragraphs(table: Table, terminal_width: int | None) -> Iterator[list[str]]
     yield list(_facts(notation, shown_facts(table), width))
     if strips := shown_strips(table):
         columns = list(map(_Column, [notation] * len(strips), strips, notation.columns(strips)))
-        for block in blocks([c.least for c in columns], terminal_width or math.inf, len(_GAP)):
+        widths = [column.least for column in columns]
+        for block in blocks(strips, widths, terminal_width or math.inf, len(_GAP)):
             yield _grid([columns[index] for index in block], width)
     for note in table.notes:
         yield _wrap(notation.cell(note), width)
