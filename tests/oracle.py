@@ -1,0 +1,355 @@
+"""(2.3) written naively, in mpmath and `Fraction`. It shares no code with the product.
+
+>>> [step.risk for step in run(["bernoulli(1/2)", "bernoulli(4/5)"], 2)]
+[Fraction(7, 20), Fraction(61, 200)]
+
+A hypothesis is its notation, with plain fractions or decimals as parameters, or a `density`.
+Finite models give fractions; the others give floats of `mp`, whose last digits are not reliable.
+"""
+
+import bisect
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+import mpmath
+
+mp = mpmath.MPContext()
+
+
+@dataclass
+class Step:
+    matrix: list
+    risk: object
+
+
+@dataclass
+class Law:
+    log_density: Callable
+    cdf: Callable
+    sf: Callable
+    low: object = -mp.inf
+    high: object = mp.inf
+    centre: object = 0
+    width: object = 1
+
+    def mass(self, a, b):
+        def below(x):
+            return 0 if x <= self.low else 1 if x >= self.high else self.cdf(x)
+
+        def above(x):
+            return 1 if x <= self.low else 0 if x >= self.high else self.sf(x)
+
+        return above(a) - above(b) if a >= self.centre else below(b) - below(a)
+
+
+def real(x):
+    x = Fraction(x)
+    return mp.mpf(x.numerator) / x.denominator
+
+
+def density(f, low, high, centre=0):
+    """A hypothesis with the density f, a function of floats of `mp`. None is an infinite end."""
+
+    def law():
+        a, b = -mp.inf if low is None else real(low), mp.inf if high is None else real(high)
+        c = real(centre)
+
+        def integral(start, stop):
+            return mp.quad(f, [start, *[c] * (start < c < stop), stop])
+
+        cdf, sf = cache(lambda x: integral(a, x)), cache(lambda x: integral(x, b))
+        return Law(lambda x: mp.log(f(x)), cdf, sf, a, b, c)
+
+    return law
+
+
+def _shift(loc, width, log_density, tail):
+    def sf(u):
+        return tail(u) if u >= 0 else 1 - tail(-u)
+
+    log_width = mp.log(width)
+    return Law(
+        lambda x: log_density((x - loc) / width) - log_width,
+        cache(lambda x: sf((loc - x) / width)),
+        cache(lambda x: sf((x - loc) / width)),
+        centre=loc,
+        width=width,
+    )
+
+
+def _normal(loc, scale):
+    c = mp.log(2 * mp.pi) / 2
+    return _shift(loc, scale, lambda u: -u * u / 2 - c, lambda u: mp.ncdf(-u))
+
+
+def _laplace(loc, scale):
+    return _shift(loc, scale, lambda u: -abs(u) - mp.ln2, lambda u: mp.exp(-u) / 2)
+
+
+def _logistic(loc, scale):
+    def log_density(u):
+        return -abs(u) - 2 * mp.log(1 + mp.exp(-abs(u)))
+
+    return _shift(loc, scale, log_density, lambda u: 1 / (1 + mp.exp(u)))
+
+
+def _cauchy(loc, scale):
+    return _shift(loc, scale, lambda u: -mp.log(mp.pi * (1 + u * u)), lambda u: mp.acot(u) / mp.pi)
+
+
+def _gennorm(loc, scale, shape):
+    def tail(u):
+        return mp.gammainc(1 / shape, u**shape, regularized=True) / 2
+
+    c = mp.log(2 * mp.gamma(1 + 1 / shape))
+    return _shift(loc, scale, lambda u: -(abs(u) ** shape) - c, tail)
+
+
+def _expcosh(loc, alpha, beta):
+    def tail(u):
+        if u > 5000:
+            raise OverflowError("this tail is beyond mpmath")
+        # Integrate over t from 0 until the integrand, relative to its start, is negligible.
+        cosh, sinh = mp.cosh(u), mp.sinh(u)
+        reach = mp.prec / alpha
+        end = min(mp.acosh(1 + reach / cosh) + reach / cosh, mp.asinh(reach / (sinh + mp.eps)))
+
+        def fall(s):
+            return mp.exp(-alpha * (2 * cosh * mp.sinh(s * end / 2) ** 2 + sinh * mp.sinh(s * end)))
+
+        area = mp.quad(fall, [0, 0.25, 0.5, 1], method="gauss-legendre")
+        return end * area * mp.exp(-alpha * cosh - c)
+
+    c = mp.log(2 * mp.besselk(0, alpha))
+    return _shift(loc, 1 / beta, lambda u: -alpha * mp.cosh(u) - c, tail)
+
+
+def _beta(a, b):
+    c = mp.log(mp.beta(a, b))
+    return Law(
+        lambda x: (a - 1) * mp.log(x) + (b - 1) * mp.log1p(-x) - c,
+        cache(lambda x: mp.betainc(a, b, 0, x, regularized=True)),
+        cache(lambda x: mp.betainc(b, a, 0, 1 - x, regularized=True)),
+        *(mp.zero, mp.one, a / (a + b), 1 / (a + b + 1)),
+    )
+
+
+def _uniform(low, high):
+    width = high - low
+    functions = lambda x: -mp.log(width), lambda x: (x - low) / width, lambda x: (high - x) / width
+    return Law(*functions, low, high, (low + high) / 2, width)
+
+
+def _exponential(rate):
+    return Law(
+        lambda x: mp.log(rate) - rate * x,
+        lambda x: -mp.expm1(-rate * x),
+        lambda x: mp.exp(-rate * x),
+        *(mp.zero, mp.inf, 1 / rate, 1 / rate),
+    )
+
+
+_LAWS = {
+    law.__name__[1:]: law
+    for law in (
+        *(_normal, _laplace, _logistic, _cauchy, _gennorm),
+        *(_expcosh, _beta, _uniform, _exponential),
+    )
+}
+_FINITE = {
+    "bernoulli": lambda p: [1 - p, p],
+    "binomial": lambda n, p: [
+        math.comb(int(n), k) * p**k * (1 - p) ** int(n - k) for k in range(int(n) + 1)
+    ],
+    "categorical": lambda *masses: list(masses),
+}
+
+
+def _parse(text):
+    name, arguments = str(text).rstrip(") ").split("(")
+    return name, [Fraction(argument) for argument in arguments.split(",")]
+
+
+def _tolerance():
+    return mp.ldexp(1, -2 * mp.prec // 3)
+
+
+def _shares(best, previous, ties):
+    if ties == "split":
+        return [(i, len(best)) for i in best]
+    if ties == "keep" and previous in best:
+        return [(previous, 1)]
+    return [(max(best) if ties == "highest" else min(best), 1)]
+
+
+def _discrete_cells(hypotheses):
+    """weights -> (the best hypotheses, the probabilities) for each symbol."""
+    parsed = [_parse(h) for h in hypotheses]
+    finite = [_FINITE[name](*given) if name in _FINITE else None for name, given in parsed]
+    exact, length = None not in finite, max(len(row or []) for row in finite)
+
+    @cache
+    def probabilities(x):
+        masses = [(row[x] if x < len(row) else 0) if row else None for row in finite]
+        if exact:
+            return masses
+        means = [real(given[0]) for _, given in parsed]
+        return [
+            mp.exp(-mean) * mean**x / mp.factorial(x) if mass is None else real(mass)
+            for mass, mean in zip(masses, means, strict=True)
+        ]
+
+    def cells(weights):
+        means = [
+            (given[0], k)
+            for k, (name, given) in enumerate(parsed)
+            if name == "poisson" and weights[k]
+        ]
+        start = None  # the probabilities where the largest mean has taken over for good
+        for x in itertools.count():
+            if x >= length and not means:
+                return
+            masses = probabilities(x)
+            scores = [w * p for w, p in zip(weights, masses, strict=True)]
+            top = max(scores) * (1 if exact else 1 - _tolerance())
+            best = [i for i, score in enumerate(scores) if score >= top]
+            yield best, masses
+            if x >= length and best == [max(means)[1]] and x > max(means)[0]:
+                start = start or masses
+                if all(masses[k] < start[k] * mp.eps for _, k in means):
+                    return
+
+    return cells, exact
+
+
+def _grid(laws):
+    steps = [mp.mpf(1.5) ** k for k in range(-6, 12)] + [mp.ldexp(1, k) for k in (8, 10, 14, 20)]
+    steps += [mp.ldexp(1, k) for k in (-6, -10, -20, 30, mp.prec // 4)]
+    points = {law.centre + sign * law.width * u for law in laws for u in steps for sign in (-1, 1)}
+    for law in laws:
+        points.add(law.centre)
+        for end, sign in ((law.low, 1), (law.high, -1)):
+            depths = (3, 6, 12, 30, mp.prec // 2 if end else 40 * mp.prec)
+            points.update(end + sign * mp.ldexp(law.width, -k) for k in depths if mp.isfinite(end))
+    return sorted(points)
+
+
+def _turning_point(f, a, c, rising):
+    for _ in range(70):
+        left, right = a + (c - a) / 3, c - (c - a) / 3
+        a, c = (left, c) if (f(left) < f(right)) == rising else (a, right)
+    return (a + c) / 2
+
+
+def _monotone_runs(p, q):
+    """log(p/q), and lists of (its value, x) on a grid, in each of which it is monotone."""
+
+    def f(x):
+        return p.log_density(x) - q.log_density(x)
+
+    points = [(f(x), x) for x in _grid([p, q]) if max(p.low, q.low) < x < min(p.high, q.high)]
+    runs, direction = [points[:1]], None
+    for before, (value, x) in itertools.pairwise(points):
+        if abs(value - before[0]) > _tolerance() * (1 + abs(value) + abs(x)):
+            rising = value > before[0]
+            if direction not in (None, rising):
+                turn = _turning_point(f, runs[-1][-2][1], x, direction)
+                peak = (max if direction else min)((f(turn), turn), before)
+                runs[-1][-1:] = [peak]
+                runs.append([peak])
+            direction = rising
+        runs[-1].append((value, x))
+    return f, [sorted(run) for run in runs if run]
+
+
+def _root(f, a, b):
+    """The Illinois method, with bisection when it crawls."""
+    fa, fb = f(a), f(b)
+    for count in range(20 * mp.prec):
+        if fb == 0 or abs(b - a) <= 256 * mp.eps * min(abs(a), abs(b)):
+            break
+        c = b - fb * (b - a) / (fb - fa)
+        if count > 12 and count % 2:
+            c = mp.sign(a) * mp.sqrt(a * b) if a * b > 0 else (a + b) / 2
+        if c in (a, b) and abs(f(c)) < _tolerance():
+            return c
+        fc = f(c)
+        a, fa = (b, fb) if (fc > 0) != (fb > 0) else (a, fa / 2)
+        b, fb = c, fc
+    return b
+
+
+def _continuous_cells(hypotheses):
+    """weights -> (the best hypotheses, the probabilities) between crossings of any two."""
+    laws = []
+    for h in hypotheses:
+        name, given = (None, None) if callable(h) else _parse(h)
+        laws.append(_LAWS[name](*map(real, given)) if name else h())
+    pairs = itertools.combinations(range(len(laws)), 2)
+    ratios = {(i, k): _monotone_runs(laws[i], laws[k]) for i, k in pairs}
+    fixed = {x for law in laws for x in (law.low, law.centre, law.high) if mp.isfinite(x)}
+    unit = min(law.width for law in laws)
+
+    def crossings(weights):
+        for (i, k), (f, runs) in ratios.items():
+            if weights[i] and weights[k]:
+                level = mp.log(weights[k] / weights[i])
+                slack = _tolerance() * (1 + abs(level))
+                for run in runs:
+                    if run[0][0] + slack < level < run[-1][0] - slack:
+                        at = bisect.bisect(run, (level,))
+                        yield _root(
+                            lambda x, f=f, level=level: f(x) - level, run[at - 1][1], run[at][1]
+                        )
+
+    def cells(weights):
+        cuts = []
+        for x in sorted(fixed | set(crossings(weights))):
+            near = cuts and x - cuts[-1] < _tolerance() * max(abs(x), unit)
+            at_edge = near and any(0 in (law.low, law.high) for law in laws) and 0 in (x, cuts[-1])
+            if not near or at_edge:
+                cuts.append(x)
+            elif x in fixed:
+                cuts[-1] = x
+        merged = []
+        for a, b in itertools.pairwise([-mp.inf, *cuts, mp.inf]):
+            reach = min((b - a) * 0.382, unit + mp.ldexp(min(abs(a), abs(b)), -20))
+            x = a + reach if abs(a) <= abs(b) else b - reach
+            scores = {
+                i: mp.log(w) + law.log_density(x)
+                for i, (w, law) in enumerate(zip(weights, laws, strict=True))
+                if w and law.low < x < law.high
+            }
+            top = max(scores.values(), default=0)
+            best = [i for i, s in scores.items() if s >= top - _tolerance() * (1 + abs(top))]
+            if merged and merged[-1][0] == best:
+                a = merged.pop()[1]
+            merged.append((best, a, b))
+        return [(best, [law.mass(a, b) for law in laws]) for best, a, b in merged if best]
+
+    return cells, False
+
+
+def run(hypotheses, n, priors=None, ties="keep", digits=60):
+    """The steps 1 to n. `mp` is left at `digits` digits, for the caller's comparisons."""
+    mp.dps, m = digits, len(hypotheses)
+    discrete = not callable(hypotheses[0]) and _parse(hypotheses[0])[0] not in _LAWS
+    cells, exact = (_discrete_cells if discrete else _continuous_cells)(hypotheses)
+    number = Fraction if exact else real
+    priors = [number(w) for w in priors or [Fraction(1, m)] * m]
+    columns, steps = {None: [number(1)] * m}, []
+    for _ in range(n):
+        matrix = [[number(0)] * m for _ in range(m)]
+        for previous, column in columns.items():
+            for best, masses in cells([w * y for w, y in zip(priors, column, strict=True)]):
+                for i, share in _shares(best, previous, ties):
+                    for k in range(m):
+                        matrix[k][i] += column[k] * masses[k] / share
+        risk = sum(priors[k] * matrix[k][j] for k in range(m) for j in range(m) if j != k)
+        steps.append(Step(matrix, risk))
+        columns = {j: c for j, c in enumerate(zip(*matrix, strict=True)) if any(c)}
+    return steps
