@@ -12,6 +12,10 @@ class Undecided(ArithmeticError):
     """The working precision cannot settle a comparison; more of it may."""
 
 
+class Unverified(ArithmeticError):
+    """A hypothesis of a certificate cannot be checked, so the result can only be estimated."""
+
+
 class NotRational(ArithmeticError):
     """A result is irrational, or too long to hold as a fraction."""
 

@@ -40,7 +40,7 @@ class Rationals(Arithmetic):
 
     def bounded(self, x: fmpq, exponent: Fraction | int = 1) -> fmpq:
         """x itself, provided that x^exponent fits in `max_bits`."""
-        if (int(x.height_bits()) - 1) * abs(exponent) > self.max_bits:
+        if (int(x.height_bits()) - 1) * abs(Fraction(exponent)) > self.max_bits:
             digits = self.max_bits * 3 // 10
             raise NotRational(f"the fractions grow past {digits:,} digits")
         return x

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.arithmetic import Arithmetic, Balls, Function, Number, Series
 from numeric.counts import number_text
 from numeric.errors import InputError
 from numeric.expression import Expression, parse_expression, parse_number
@@ -57,6 +57,11 @@ class Psi(ScalarMap):
         psi = self.psi(ops)
         return lambda y: y - psi(y)
 
+    def slope(self, ops: Balls) -> Function:
+        series = Series(ops, 2)
+        psi = self.psi(series)
+        return lambda y: series.taylor(psi, y)[1]
+
     def arguments(self) -> list[str]:
         return ["--psi", str(self.expression), "--y1", number_text(self.y1)]
 
@@ -77,6 +82,10 @@ class SymmetricPair(ScalarMap):
 
     @abstractmethod
     def laws(self, ops: Arithmetic) -> Laws: ...
+
+    @abstractmethod
+    def flux(self, ops: Series, level: Number) -> Number:
+        """The derivative of F(e^-level) along the series `level`; it needs the density alone."""
 
     @abstractmethod
     def limit(self, ops: Arithmetic) -> Number | None:
@@ -143,6 +152,14 @@ class ShiftPair(SymmetricPair):
 
         return at
 
+    def flux(self, ops: Series, level: Number) -> Number:
+        b, energy = ops.number(self.b), self.family.energy(ops)
+        left, *right = (
+            ops.exp(-energy(end - b)) * end.derivative()
+            for end in self.family.threshold(ops, self.b)(level)
+        )
+        return (sum(right) - left) / self.family.normaliser(ops.balls)
+
     def limit(self, ops: Arithmetic) -> Number | None:
         peak = self.family.peak(ops, self.b)
         return None if peak is None else 1 / (1 + ops.exp(peak))
@@ -170,6 +187,13 @@ class BetaPair(SymmetricPair):
             return inside, outside, ops.beta_cdf(self.b, self.a, x)
 
         return at
+
+    def flux(self, ops: Series, level: Number) -> Number:
+        a, b, both = map(ops.balls.number, (self.a, self.b, self.a + self.b))
+        log_odds = -level / ops.balls.number(self.b - self.a)
+        offset = both.lgamma() - a.lgamma() - b.lgamma()
+        density = ops.exp(offset + a * log_odds - both * ops.log1p(ops.exp(log_odds)))
+        return density * log_odds.derivative()
 
     def limit(self, ops: Arithmetic) -> None:
         return None

@@ -1,0 +1,208 @@
+"""Coordinates x that grow along an orbit, with Taylor models of the map and the flow in them.
+
+A model covers x = centre + h s for |s| <= 1. It is of the stride x(psi(y)) - x(y), or for the
+flow y' = -phi(y) of the speed dx/dt.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from flint import arb
+
+from numeric.arithmetic import Balls, Number, Series, working_precision
+from numeric.symmetric import taylor
+from numeric.symmetric.limit import Limit, log2
+from numeric.symmetric.maps import SymmetricPair
+from numeric.symmetric.taylor import Polynomial, polynomial
+
+_ROUGH_BITS = 64  # a remainder needs its size only
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where a model is wanted, with how many terms, and to how many bits."""
+
+    centre: Number
+    h: Number
+    length: int
+    bits: int
+
+    @property
+    def ball(self) -> Number:
+        return arb(self.centre, self.h)
+
+    @property
+    def working_bits(self) -> int:
+        """The function's size varies over the span, and the small end needs its digits too."""
+        return self.bits * 3 // 2 + 64
+
+    def log1p(self, p: Polynomial, least: Number) -> Polynomial:
+        return taylor.log1p(p, self.length, least.abs_upper() / 2 ** (self.bits + 24))
+
+
+class Chart(ABC):
+    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+        self.limit, self.ops, self.flow, self.rigorous = limit, ops, flow, rigorous
+        self.origin = limit.value(ops)
+        self.share = arb(1) / 8  # of `room`, for the half-width of the next panel
+
+    @abstractmethod
+    def enter(self, y: Number) -> Number: ...
+
+    @abstractmethod
+    def leave(self, x: Number) -> Number: ...
+
+    @abstractmethod
+    def room(self, x: Number) -> Number:
+        """About the distance to the nearest singularity."""
+
+    @abstractmethod
+    def model(self, span: Span) -> Polynomial: ...
+
+
+class LevelChart(Chart):
+    """x = log((1 - y) / y), for a symmetric pair.
+
+    There u = phi / y solves u' = u - F, so a model of F gives one of u without the cancellation
+    in phi's formula. The equation is stable backwards: an error in F is not magnified.
+    """
+
+    def __init__(self, limit: Limit, ops: Balls, flow: bool) -> None:
+        super().__init__(limit, ops, flow, rigorous=True)
+        assert isinstance(limit.scalar, SymmetricPair)
+        self.pair = limit.scalar
+        self.peak = None if limit.is_zero else self.enter(self.origin)
+
+    def enter(self, y: Number) -> Number:
+        return (1 / y - 1).log()
+
+    def leave(self, x: Number) -> Number:
+        return 1 / (1 + x.exp())
+
+    def room(self, x: Number) -> Number:
+        return x if self.peak is None else x.min(self.peak - x)
+
+    def model(self, span: Span) -> Polynomial:
+        h, length = span.h, span.length
+        cancelled = (
+            0 if self.peak is None else self.limit.cancellation(-self.room(span.centre).log())
+        )
+        cancelled = max(cancelled, 0) + int(max(log2(span.centre), -2 * log2(span.centre)))
+        with working_precision(_ROUGH_BITS + cancelled) as rough:
+            bound = self._flux(rough, span.ball, length)[-1] * h**length / length
+        if not bound.is_finite() or log2(h) > 16:
+            return polynomial([arb.nan()])
+        # The recurrence for u's coefficients runs the unstable way, and loses a factor e^h.
+        with working_precision(span.working_bits + cancelled + int(1.5 * float(h))) as ops:
+            flux = self._flux(ops, span.centre, length)
+            (law, u), (_, last) = (self._at(ops, span.centre + end) for end in (0, h))
+            coefficients = [u]
+            for k in range(length):
+                coefficients.append((coefficients[k] - law) / (k + 1))
+                law = flux[k] / (k + 1)
+            coefficients = taylor.scaled(coefficients, h)
+            guess = polynomial(coefficients)
+            # The polynomial misses the equation by its top term and by the remainder of F.
+            residual = abs(coefficients[-1]) + abs(bound)
+            error = abs(guess(arb(1)) - last) + residual * (2 * h).min(1)
+        with working_precision(span.working_bits):
+            u = taylor.with_error(guess, error)
+            odds = taylor.product(u, taylor.exponential(-span.centre, -h, length), length)
+            return u + odds if self.flow else span.log1p(odds, last) - span.log1p(-u, last)
+
+    def _flux(self, ops: Balls, x: Number, length: int) -> list[Number]:
+        """The first `length` Taylor coefficients of F' at x."""
+        series = Series(ops, length + 1)
+        return series.taylor(lambda level: self.pair.flux(series, level), x)[:length]
+
+    def _at(self, ops: Balls, x: Number) -> tuple[Number, Number]:
+        """F and u at x."""
+        y = self.leave(x)
+        return self.pair.laws(ops)(y)[0], self.pair.phi(ops)(y) / y
+
+
+class PlainChart(Chart):
+    """x = -y or y, for any smooth map. A panel can cover only a share of the gap to the limit.
+
+    The term y of psi has no second derivative, so a remainder does not suffer from y - psi(y).
+    """
+
+    def enter(self, y: Number) -> Number:
+        return -self.limit.side * y
+
+    leave = enter
+
+    def room(self, x: Number) -> Number:
+        gap = self.enter(self.origin) - x
+        return gap.min(abs(x)) if self.limit.side < 0 else gap
+
+    def model(self, span: Span) -> Polynomial:
+        side, y = self.limit.side, self.leave(span.centre)
+        near = span.working_bits + max(self.limit.cancellation(-self.room(span.centre).log()), 0)
+        # Mostly it is only the first two coefficients that cancel.
+        for bits in (near, max(near, self.ops.bits)):
+            terms = self._taylor(self.ops.bits, y, 2) + self._taylor(bits, y, span.length)[2:]
+            terms = taylor.scaled(terms, -side * span.h)
+            if sum(term.rad() for term in terms) * 2 ** (span.bits + 32) < abs(terms[0]):
+                break
+        remainder = abs(terms[-1]) + abs(terms[-2])
+        if self.rigorous:
+            ball = arb(y, span.h)
+            remainder = self._taylor(near, ball, span.length + 1)[-1] * span.h**span.length
+        with working_precision(span.working_bits):
+            return taylor.with_error(polynomial(terms) * side, remainder)
+
+    def _taylor(self, bits: int, y: Number, length: int) -> list[Number]:
+        with working_precision(bits) as ops:
+            series = Series(ops, length)
+            return series.taylor(self.limit.scalar.phi(series), y)
+
+
+class DepthChart(Chart):
+    """x = -log |y - limit|, for a map with a power series at its fixed point: panels are long."""
+
+    _TRIAL_TERMS = 24
+
+    def enter(self, y: Number) -> Number:
+        return -(self.limit.side * (y - self.origin)).log()
+
+    def leave(self, x: Number) -> Number:
+        return self.origin + self.limit.side * (-x).exp()
+
+    def room(self, x: Number) -> Number:
+        return x
+
+    def covers(self, y: Number) -> bool:
+        """Whether the series converges quickly as far out as y."""
+        gap = self.limit.gap(self.ops, y)
+        if not (self.limit.fixed and 0 < gap < 1 / 16):
+            return False
+        *terms, remainder = taylor.scaled(self._pace_series(gap, self._TRIAL_TERMS), gap)
+        return log2(remainder) < log2(sum(terms)) - 3 * self._TRIAL_TERMS
+
+    def _pace_series(self, gap: Number, terms: int) -> list[Number]:
+        """The coefficients of the pace in powers of the gap; the last one holds the remainder."""
+        side, phi = self.limit.side, self.limit.scalar.phi
+        series = Series(self.ops, terms + 1)
+        coefficients = series.taylor(phi(series), self.origin)[1:terms]
+        with working_precision(_ROUGH_BITS) as rough:
+            series = Series(rough, terms + 1)
+            whole = self.origin.union(self.origin + side * gap)
+            coefficients.append(series.taylor(phi(series), whole)[-1])
+        return [c * side**k for k, c in enumerate(coefficients)]
+
+    def model(self, span: Span) -> Polynomial:
+        widest, least = (span.h - span.centre).exp(), self.limit.pace(span.centre + span.h)
+        terms = 4
+        while True:
+            coefficients = self._pace_series(widest, terms)
+            remainder = coefficients[-1] * widest ** (terms - 1)
+            if log2(remainder) < log2(least) - span.bits - 24 or terms > span.bits + 64:
+                break
+            terms += terms // 2
+        with working_precision(span.working_bits + int(log2(span.centre))):
+            gap = taylor.exponential(-span.centre, -span.h, span.length)
+            pace = polynomial([])
+            for coefficient in reversed(coefficients):
+                pace = taylor.product(pace, gap, span.length) + coefficient
+            return pace if self.flow else -span.log1p(-pace, least)
