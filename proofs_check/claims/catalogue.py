@@ -2,8 +2,11 @@
 
 import importlib
 import pkgutil
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from functools import cache
 
+from numeric.errors import InputError, quoted, unknown
 from proofs_check.claims import rukhin
 from proofs_check.claims.claim import Claim
 
@@ -24,3 +27,24 @@ def catalogue() -> dict[str, Claim]:
             if claims.setdefault(claim.id, claim) is not claim:
                 raise ValueError(f"two claims have the id {claim.id}")
     return claims
+
+
+def select(wanted: Iterable[str | Claim]) -> list[Claim]:
+    """The claims given or named, each once. An id may be in either case, and hold wildcards."""
+    chosen: dict[str, Claim] = {}
+    for item in wanted:
+        for claim in [item] if isinstance(item, Claim) else _matching(item):
+            if chosen.setdefault(claim.id, claim) is not claim:
+                raise InputError(f"two different claims have the id {quoted(claim.id)}")
+    return list(chosen.values())
+
+
+def _matching(pattern: str) -> list[Claim]:
+    if not isinstance(pattern, str):
+        raise InputError(f"give a claim or its id, not a {type(pattern).__name__}")
+    claims = catalogue()
+    if found := [claim for id, claim in claims.items() if fnmatchcase(id.lower(), pattern.lower())]:
+        return found
+    if parts := [id for id in claims if id.lower().startswith(f"{pattern.lower()}-")]:
+        raise InputError(f"unknown claim {quoted(pattern)}; choose from {', '.join(parts[:8])}")
+    raise unknown("claim", pattern, claims)

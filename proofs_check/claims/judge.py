@@ -31,6 +31,11 @@ class Finding:
         return self.search.held if self.search else len(self.having(Status.HOLDS))
 
     @property
+    def unsettled(self) -> int:
+        """The number of instances on which the test came to no answer."""
+        return self.search.unsettled if self.search else len(self.having(Status.UNSETTLED))
+
+    @property
     def verdict(self) -> Verdict:
         if self.counterexamples:
             return Verdict.REFUTED

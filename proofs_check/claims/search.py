@@ -22,6 +22,7 @@ class Search:
     draws: int
     met: int  # the hypotheses
     held: int
+    unsettled: int
     trials: tuple[Trial, ...]  # the smallest failure, and one of each other status
 
 
@@ -59,7 +60,8 @@ def search(claim: Claim, seed: int, draws: int) -> Search:
     with _scratch_storage(), suppress(_Found, Unsatisfiable):
         attempt()
     met = counts.total() - counts[Status.UNMET]
-    return Search(seed, counts.total(), met, counts[Status.HOLDS], tuple(kept.values()))
+    held, unsettled = counts[Status.HOLDS], counts[Status.UNSETTLED]
+    return Search(seed, counts.total(), met, held, unsettled, tuple(kept.values()))
 
 
 @contextmanager
