@@ -1,0 +1,95 @@
+"""The risk of Theorem 4.1's rule, which is the maximum-likelihood rule, on n observations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from numeric.arithmetic import Arithmetic, Number, Rationals, working_precision
+from numeric.efficiency.closed_forms import closed_form
+from numeric.efficiency.counting import errors_by_types, log_work, sufficient_masses
+from numeric.errors import InputError
+from numeric.model import Model
+from numeric.precision import Precision, evaluate, refuse_inexact
+from numeric.value import Accuracy, Value
+
+if TYPE_CHECKING:
+    from numeric.efficiency.sampling import Sampler
+
+TYPES_LOG_WORK = 6.6  # LIMIT: some seconds; past it the risk is sampled
+TYPES_LOG_WORK_INSISTED = 9.5  # LIMIT: about an hour, under --exact or --force
+SAMPLES = 10_000
+
+
+@dataclass(frozen=True)
+class RuleRisk:
+    """A Monte Carlo figure has an `interval`, and no value if no error was drawn."""
+
+    value: Value | None
+    method: Literal["closed form", "types", "one step", "importance sampling"]
+    interval: tuple[Value, Value] | None = None
+
+
+class Risks:
+    """n -> the risk, by the best method that reaches n. If none does, it raises `InputError`.
+
+    >>> Risks(Model("bernoulli(1/4)", "bernoulli(3/4)"))(3)
+    RuleRisk(value=<0.15625 exact>, method='closed form', interval=None)
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        precision: Precision | None = None,
+        seed: int = 0,
+        samples: int = SAMPLES,
+    ) -> None:
+        self.model, self.precision = model, precision or Precision()
+        self.seed, self.samples = seed, samples
+        self._form = closed_form(model)
+        rows = model.probabilities()
+        self._masses = sufficient_masses(rows) if rows and not self._form else None
+
+    def __call__(self, n: int) -> RuleRisk:
+        if found := self.computed(n):
+            return found
+        refuse_inexact(self.precision, "the risk of Section 4's rule can only be sampled here")
+        value, low, high = self._sampler.risk(n, self.samples, self.seed)
+        return RuleRisk(value, "importance sampling", (low, high))
+
+    def computed(self, n: int) -> RuleRisk | None:
+        """The risk, if it can be had without sampling."""
+        precision = self.precision
+        if form := self._form:
+            guard = 20 + 2 * n.bit_length()  # the exponents are of the size of n
+            (value,) = evaluate(lambda ops: [self._mean(ops, form(ops, n))], precision, guard)
+            return RuleRisk(value, "closed form")
+        limit = TYPES_LOG_WORK_INSISTED if precision.exact or precision.force else TYPES_LOG_WORK
+        if self._masses and log_work(self._masses, n) <= limit:
+            risk = self._mean(Rationals(), errors_by_types(self._masses, n, self.model.ties))
+            return RuleRisk(Value.exact(risk, precision.digits), "types")
+        return self._one_step() if n == 1 else None
+
+    def _mean(self, ops: Arithmetic, errors: Sequence[Number]) -> Number:
+        return sum(ops.number(w) * e for w, e in zip(self.model.priors, errors, strict=True))
+
+    def _one_step(self) -> RuleRisk | None:
+        """On one observation the rule is the Bayes rule for equal priors."""
+        from numeric.recursion.solve import trajectory
+
+        try:
+            level = Model(*self.model.hypotheses, ties=self.model.ties)
+            matrix = trajectory(level, [1], self.precision).states[0].matrix
+        except InputError:
+            return None
+        accuracy = Accuracy.weakest(*(entry.accuracy for row in matrix for entry in row))
+        with working_precision(self.precision.bits + 20) as balls:
+            errors = [sum(y.raw for y in (*row[:k], *row[k + 1 :])) for k, row in enumerate(matrix)]
+            risk = self._mean(Rationals() if accuracy is Accuracy.EXACT else balls, errors)
+        return RuleRisk(Value(risk, accuracy, self.precision.digits), "one step")
+
+    @cached_property
+    def _sampler(self) -> "Sampler":
+        from numeric.efficiency.sampling import Sampler
+
+        return Sampler(self.model)

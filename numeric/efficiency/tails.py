@@ -1,0 +1,72 @@
+"""Tails of the binomial and gamma laws, to full relative accuracy for any size.
+
+A tail is summed from its inner end. The ratios of its terms fall, so a geometric series bounds
+what is left out, and far from the mean the cost does not depend on the size.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import fmpq
+
+from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fmpq
+from numeric.errors import InputError
+
+TAIL_TERMS = 500_000  # LIMIT
+
+
+def binomial_below(ops: Arithmetic, trials: int, p: Fraction, cut: int) -> Number:
+    """P(X <= cut). The upper tail P(X > cut) is this at 1 - p and trials - cut - 1."""
+    if cut < 0 or cut >= trials or p in (0, 1):
+        return ops.number(int(cut >= trials * p and cut >= 0))
+    if cut > trials * p:
+        return 1 - binomial_below(ops, trials, 1 - p, trials - cut - 1)
+    success, failure = p.numerator, p.denominator - p.numerator
+    if isinstance(ops, Rationals):
+        ops.bounded(to_fmpq(p), trials)
+        total = term = failure**trials
+        for x in range(cut):
+            term = term * ((trials - x) * success) // ((x + 1) * failure)
+            total += term
+        return fmpq(total, p.denominator**trials)
+    assert isinstance(ops, Pointwise)
+    whole, part, rest = (ops.log_gamma(ops.number(x + 1)) for x in (trials, cut, trials - cut))
+    powers = cut * ops.log(ops.number(p)) + (trials - cut) * ops.log(ops.number(1 - p))
+    odds = ops.number((1 - p) / p)
+    series = _falling_sum(ops, lambda j: odds * (cut - j) / (trials - cut + j + 1), cut)
+    return ops.exp(whole - part - rest + powers) * series
+
+
+def gamma_below(ops: Pointwise, shape: Fraction, x: Number) -> Number:
+    """P(T <= x), for T of the gamma law with rate 1."""
+    first = ops.number(shape + 1)
+    return _poisson_term(ops, shape, x) * _falling_sum(ops, lambda j: x / (first + j), None)
+
+
+def gamma_above(ops: Pointwise, shape: Fraction, x: Number) -> Number:
+    """P(T > x), for a shape that is a whole number or half of one."""
+    rest = ops.number(0) if shape.denominator == 1 else ops.erfc(ops.sqrt(x))
+    if shape < 1:
+        return rest
+    first = ops.number(shape - 1)
+    series = _falling_sum(ops, lambda j: (first - j) / x, int(shape - 1))
+    return rest + _poisson_term(ops, shape - 1, x) * series
+
+
+def _poisson_term(ops: Pointwise, count: Fraction, x: Number) -> Number:
+    return ops.exp(ops.number(count) * ops.log(x) - x - ops.log_gamma(ops.number(count + 1)))
+
+
+def _falling_sum(ops: Pointwise, ratio: Callable[[int], Number], count: int | None) -> Number:
+    """1 + r_0 + r_0 r_1 + ..., for `count` ratios, or endless ones, that do not increase."""
+    total = term = ops.number(1)
+    negligible = total / (1 << ops.bits)
+    for j in range(TAIL_TERMS):
+        if j == count:
+            return total
+        step = ratio(j)
+        term = term * step
+        if term < negligible and step < 1:
+            return ops.widen(total, term / (1 - step))
+        total = total + term
+    raise InputError(f"a tail probability would take more than {TAIL_TERMS:,} terms")

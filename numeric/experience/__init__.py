@@ -1,0 +1,1 @@
+"""Fabian and Špaček's process: Bayes decisions under a prior that is learnt from experience."""

@@ -1,0 +1,44 @@
+"""The Bayes loss L(delta_p): the least expected loss and cost when the prior is known."""
+
+import operator
+
+from numeric.arithmetic import Number, to_fmpq, working_precision
+from numeric.experience.problem import Problem
+from numeric.experience.regret import least_regret
+from numeric.precision import Precision, refine, refuse_inexact
+from numeric.value import Value
+
+
+def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
+    """Exact on a finite alphabet, and otherwise certified.
+
+    >>> from numeric.experience.problem import EXAMPLE
+    >>> bayes_loss(Problem(EXAMPLE))
+    <0.2 exact>
+    """
+    precision, model = precision or Precision(), problem.model
+    if model.probabilities() is not None:
+        from numeric.experience.induction import bayes_function
+
+        return Value.exact(bayes_function(problem).loss(), precision.digits)
+    # Whatever is decided, the cost and each hypothesis's least loss are paid. The rest is regret.
+    paid = problem.cost + sum(
+        w * min(row) for w, row in zip(model.priors, problem.loss, strict=True)
+    )
+    columns = dict.fromkeys(zip(*problem.regrets, strict=True))
+    regrets = [list(map(operator.mul, model.priors, column)) for column in columns]
+    if not all(map(any, regrets)):
+        return Value.exact(paid, precision.digits)
+    if problem.has_zero_one_loss:
+        from numeric.recursion.solve import trajectory
+
+        risk = trajectory(model, [1], precision).states[0].risk
+        with working_precision(precision.bits + 20) as ops:
+            extra = to_fmpq(paid) if risk.is_exact else ops.number(paid)
+            return Value(risk.raw + extra, risk.accuracy, precision.digits)
+    refuse_inexact(precision, "with this loss it takes a finite alphabet")
+
+    def compute(ops: Number) -> list[Number]:
+        return [least_regret(ops, model.hypotheses, regrets) + ops.number(paid)]
+
+    return refine(compute, Precision(precision.digits), max_bits=4 * precision.bits + 8000)[0]

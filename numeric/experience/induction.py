@@ -1,0 +1,185 @@
+"""The r-Bayes decision function on a finite alphabet, by backward induction.
+
+A state is the vector of likelihoods of what has been seen, scaled to sum to 1. It does not depend
+on r, so one lattice of states serves every prior, and many priors are solved at once as arrays:
+of fractions for exact results, and of doubles for simulation.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq
+
+from numeric.arithmetic import Number, to_fmpq, to_fraction
+from numeric.efficiency.masses import whole_masses
+from numeric.errors import InputError
+from numeric.experience.problem import Problem
+from numeric.expression import parse_number
+from numeric.families.base import Samples
+from numeric.families.categorical import require_unit_sum
+from numeric.model import Exact
+
+INDUCTION_WORK = 1_000_000  # LIMIT: states x symbols x hypotheses, more for long fractions
+
+CONTINUE = -1
+TIE = 1e-12  # doubles that agree this well are taken as tied
+
+
+@dataclass(frozen=True)
+class _Level:
+    """The states after some number of observations, and how the level before leads to them."""
+
+    likelihoods: Samples  # [state, hypothesis]
+    successors: Samples  # [earlier state, symbol]
+    scales: Samples  # [earlier state, symbol]: what the scaling of the successor took out
+
+
+class Lattice:
+    """The states of a problem. A policy gives each a decision, or `CONTINUE`, level by level."""
+
+    def __init__(self, problem: Problem, exact: bool = True) -> None:
+        ratio: Callable[[int, int], Number] = fmpq if exact else operator.truediv
+        if problem.model.probabilities() is None:
+            raise InputError("backward induction needs a finite alphabet")
+        self.problem, self.tolerance = problem, 0 if exact else TIE
+        self.levels = _levels(problem, ratio)
+        self.work = sum(level.scales.size for level in self.levels) * problem.model.size
+        self.work += sum(len(level.likelihoods) for level in self.levels) * problem.decisions
+        # No regret is negative, so in doubles nothing cancels.
+        self.regrets = np.array(
+            [[ratio(*x.as_integer_ratio()) for x in row] for row in problem.regrets]
+        )
+        self.cost = ratio(*problem.cost.as_integer_ratio())
+
+    def policies(self, priors: Samples) -> list[Samples]:
+        """For each level, the action at [state, prior]. A tie with sampling on stops."""
+        actions: list[Samples] = []
+        onward = None
+        for level in reversed(self.levels):
+            weights = level.likelihoods[:, None, :] * priors
+            action, value = best_decisions(self.problem, weights @ self.regrets, self.tolerance)
+            if onward is not None:
+                onward = onward + weights.sum(axis=2) * self.cost
+                goes_on = onward * (1 + self.tolerance) < value
+                action, value = np.where(goes_on, CONTINUE, action), np.minimum(onward, value)
+            actions.append(action)
+            onward = _pulled_back(level, value)
+        return actions[::-1]
+
+    def expectations(self, policy: Sequence[Samples], loss: Samples, cost: Number) -> Samples:
+        """Under each hypothesis, the mean of loss[hypothesis, decision] + cost x observations."""
+        onward = 0
+        for level, action in zip(reversed(self.levels), reversed(policy), strict=True):
+            stopped = level.likelihoods * loss.T[action]
+            paid = np.where((action == CONTINUE)[:, None], onward, stopped)
+            onward = _pulled_back(level, paid + level.likelihoods * cost)
+        return np.asarray(onward)[0] * self.problem.model.size  # the first state is (1/k, ..., 1/k)
+
+
+def best_decisions(problem: Problem, risks: Samples, tolerance: float) -> tuple[Samples, Samples]:
+    """The decision with the least risk along the last axis, and that risk."""
+    columns = np.moveaxis(risks, -1, 0)
+    least = np.minimum.reduce(list(columns))
+    threshold, action = least * (1 + tolerance), np.zeros(least.shape, dtype=np.int8)
+    for decision in reversed(problem.preference):
+        action[columns[decision] <= threshold] = decision
+    return action, least
+
+
+def _pulled_back(level: _Level, values: Samples) -> Samples:
+    """For each earlier state, the sum of `values` over the next observation."""
+    return np.asarray((level.scales[:, :, None] * values[level.successors]).sum(axis=1))
+
+
+def _levels(problem: Problem, ratio: Callable[[int, int], Number]) -> list[_Level]:
+    masses, unit = whole_masses(problem.model.probabilities() or ())
+    symbols = list(zip(*masses, strict=True))
+    states, levels, work = [(1,) * len(masses)], [], 0
+    for depth in range(1, problem.observations + 1):
+        length = 1 + (max(map(max, states)).bit_length() + unit.bit_length()) // 2000
+        work += len(states) * len(symbols) * len(masses) * length
+        if work > INDUCTION_WORK and depth > 1:
+            raise InputError(f"backward induction on this model reaches {depth - 1} observations")
+        # A state is kept as integers with no common factor, so equal states are found at once.
+        index: dict[tuple[int, ...], int] = {}
+        successors, scales = [], []
+        for state in states:
+            for symbol in symbols:
+                product = tuple(map(operator.mul, state, symbol))
+                common = math.gcd(*product)
+                reduced = tuple(x // common for x in product) if common else None
+                successors.append(index.setdefault(reduced, len(index)) if reduced else 0)
+                scales.append(ratio(sum(product), unit * sum(state)))
+        shape, states = (len(states), len(symbols)), list(index)
+        likelihoods = [
+            [ratio(x, total) for x in state] for state in states if (total := sum(state))
+        ]
+        levels.append(
+            _Level(np.array(likelihoods), np.reshape(successors, shape), np.reshape(scales, shape))
+        )
+    return levels
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionFunction:
+    """When to stop, and what to decide. Hypotheses and decisions count from 0."""
+
+    lattice: Lattice
+    policy: tuple[Samples, ...]
+
+    def __call__(self, observations: Iterable[int]) -> tuple[int, int]:
+        """The decision, and how many observations it took. No further one is read."""
+        state, steps = 0, zip(self.lattice.levels, self.policy, observations, strict=False)
+        for taken, (level, action, symbol) in enumerate(steps, 1):
+            if symbol not in range(level.scales.shape[1]) or level.scales[state, int(symbol)] == 0:
+                raise InputError(f"observation {taken} is impossible under every hypothesis")
+            state = level.successors[state, int(symbol)]
+            if action[state] != CONTINUE:
+                return int(action[state]), taken
+        raise InputError("the decision function asks for another observation")
+
+    def same_as(self, other: "DecisionFunction") -> bool:
+        return all(map(np.array_equal, self.policy, other.policy))
+
+    @cached_property
+    def losses(self) -> tuple[Fraction, ...]:
+        """The paper's L_i: the expected loss and cost under each hypothesis."""
+        loss = np.array([list(map(to_fmpq, row)) for row in self.lattice.problem.loss])
+        means = self.lattice.expectations(self.policy, loss, self.lattice.cost)
+        return tuple(map(to_fraction, means))
+
+    def loss(self, prior: Sequence[Fraction] | None = None) -> Fraction:
+        """The paper's L: the expected loss and cost under a prior, by default the true one."""
+        weights = self.lattice.problem.model.priors if prior is None else prior
+        return sum(map(operator.mul, weights, self.losses), Fraction(0))
+
+    def mean_observations(self) -> Fraction:
+        """How many observations it takes on average, under the true prior."""
+        counts = self.lattice.expectations(self.policy, 0 * self.lattice.regrets, 1)
+        priors = self.lattice.problem.model.priors
+        return sum(map(operator.mul, priors, map(to_fraction, counts)), Fraction(0))
+
+
+def bayes_function(
+    problem: Problem | Lattice, prior: Iterable[Exact] | None = None
+) -> DecisionFunction:
+    """The paper's delta_r for r = `prior`, by default the true one. Entries of r may be 0.
+
+    >>> from numeric.experience.problem import EXAMPLE
+    >>> rule = bayes_function(Problem(EXAMPLE, observations=3, cost="1/100"))
+    >>> rule([1, 1, 1]), rule.loss()
+    ((1, 3), Fraction(573, 4000))
+    """
+    lattice = problem if isinstance(problem, Lattice) else Lattice(problem)
+    model = lattice.problem.model
+    weights = model.priors if prior is None else tuple(map(parse_number, prior))
+    if len(weights) != model.size or min(weights) < 0:
+        raise InputError(f"a prior is {model.size} numbers, none negative")
+    require_unit_sum("the priors", weights)
+    actions = lattice.policies(np.array([list(map(to_fmpq, weights))]))
+    return DecisionFunction(lattice, tuple(action[:, 0] for action in actions))

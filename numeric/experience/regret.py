@@ -1,0 +1,156 @@
+"""The integral of min over d of sum_i c_di h_i(x), for c >= 0: one observation, any loss."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import arb
+
+from numeric.arithmetic import Balls, Number, Series
+from numeric.efficiency.masses import atoms, log_mass
+from numeric.errors import InputError
+from numeric.families.base import Bound, Continuous, Distribution, Shift
+
+SUBDIVISIONS = 50_000  # LIMIT
+
+
+def least_regret(
+    ops: Balls, laws: Sequence[Distribution], regrets: Sequence[Sequence[Fraction]]
+) -> Number:
+    """An enclosure, for c_di = regrets[d][i]. It narrows as the precision grows."""
+    weights = [[ops.number(c) for c in row] for row in regrets]
+    if densities := [law for law in laws if isinstance(law, Continuous)]:
+        return _Subdivision(ops, densities, weights).integral()
+    return _sum(ops, laws, weights)
+
+
+def _risks(weights: Sequence[Sequence[Number]], masses: Sequence[Number]) -> list[Number]:
+    return [sum(c * mass for c, mass in zip(row, masses, strict=True)) for row in weights]
+
+
+def _sum(ops: Balls, laws: Sequence[Distribution], weights: list[list[Number]]) -> Number:
+    supports = list(map(atoms, laws))
+    means = [law.parameters[0] for law, finite in zip(laws, supports, strict=True) if not finite]
+    # Past this a Poisson law has less than 2^-bits of its mass.
+    last = math.ceil(max(means) + math.sqrt(2 * max(means) * ops.bits) + ops.bits)
+    first = max(0, math.floor(min(means) - math.sqrt(2 * min(means) * ops.bits)))
+    logs = [log_mass(ops, law) for law in laws]
+    total, left_out = arb(0), [arb(0 if support else 1) for support in supports]
+    for x in set(range(first, last)).union(*filter(None, supports)):
+        masses = [
+            log(x).exp() if support is None or x in support else arb(0)
+            for log, support in zip(logs, supports, strict=True)
+        ]
+        total += functools.reduce(arb.min, _risks(weights, masses))
+        left_out = [
+            rest if support else rest - mass
+            for rest, mass, support in zip(left_out, masses, supports, strict=True)
+        ]
+    return ops.widen(total, functools.reduce(arb.min, _risks(weights, left_out)))
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """`risk` is that of one decision throughout; the best ones save at most `slack` on it."""
+
+    low: Bound
+    high: Bound
+    risk: Number
+    slack: Number
+
+
+class _Subdivision:
+    """Cells are halved where the best decision may change. A cell's risk comes from the cdfs."""
+
+    def __init__(self, ops: Balls, laws: list[Continuous], weights: list[list[Number]]) -> None:
+        self.ops, self.laws, self.weights = ops, laws, weights
+        self.series = Series(ops, 2)
+        self.densities = [(law.density(ops), law.density(self.series)) for law in laws]
+        self.cdfs = [_cached(ops, law.cdf(ops)) for law in laws]
+        self.sfs = [_cached(ops, law.sf(ops)) for law in laws]
+
+    def integral(self) -> Number:
+        marks = {end for law in self.laws for end in (*law.support, *law.kinks) if end is not None}
+        marks |= {law.loc for law in self.laws if isinstance(law, Shift)}
+        cells = [self._cell(*ends) for ends in pairwise([None, *sorted(marks or {0}), None])]
+        settled, made = arb(0), 0
+        while cells:
+            # A cell is done when its slack is lost in the rounding of the total.
+            total = settled + sum(cell.risk for cell in cells)
+            tolerance = (total.abs_upper() * arb(2) ** (8 - self.ops.bits)).mid()
+            rough = [cell for cell in cells if cell.slack > tolerance]
+            settled += sum(
+                self.ops.widen(cell.risk, cell.slack)
+                for cell in cells
+                if not cell.slack > tolerance
+            )
+            if (made := made + len(rough)) > SUBDIVISIONS:
+                raise InputError("the Bayes loss is out of reach to so many digits; ask for fewer")
+            cells = [self._cell(*ends) for cell in rough for ends in _halves(cell.low, cell.high)]
+        return settled
+
+    def _cell(self, low: Bound, high: Bound) -> _Cell:
+        masses = [self._mass(i, low, high) for i in range(len(self.laws))]
+        risks = _risks(self.weights, masses)
+        best = min(range(len(risks)), key=lambda d: risks[d].mid())
+        slack = risks[best].abs_upper()
+        if low is not None and high is not None:
+            saving = self._saving(best, low, high) * self.ops.number(high - low)
+            slack = saving.abs_upper() if saving < slack else slack
+        return _Cell(low, high, risks[best], slack)
+
+    def _mass(self, i: int, low: Bound, high: Bound) -> Number:
+        if not _meets(self.laws[i], low, high):
+            return arb(0)
+        start, end = self.laws[i].support
+        if high == end:
+            return arb(1) if low == start else self.sfs[i](low)
+        if low == start:
+            return self.cdfs[i](high)
+        if self.cdfs[i](high) < 0.5:
+            return self.cdfs[i](high) - self.cdfs[i](low)
+        return self.sfs[i](low) - self.sfs[i](high)
+
+    def _saving(self, best: int, low: Fraction, high: Fraction) -> Number:
+        """A bound on how far another decision's integrand falls below that of `best`."""
+        number = self.ops.number
+        span, centre = number(low).union(number(high)), number((low + high) / 2)
+        enclosures = [
+            (at(span), at(centre), self.series.taylor(as_series, span)[1])
+            if _meets(law, low, high)
+            else (arb(0),) * 3
+            for law, (at, as_series) in zip(self.laws, self.densities, strict=True)
+        ]
+        gains = [
+            [c - other for c, other in zip(self.weights[best], row, strict=True)]
+            for d, row in enumerate(self.weights)
+            if d != best
+        ]
+        saving = arb(0)
+        risks = (_risks(gains, column) for column in zip(*enclosures, strict=True))
+        for direct, value, slope in zip(*risks, strict=True):
+            bounds = [x.upper() for x in (direct, value + slope * (span - centre)) if x.is_finite()]
+            saving = saving.max(min(bounds, default=arb.nan()))
+        return saving
+
+
+def _cached(ops: Balls, f: Number) -> Number:
+    return functools.cache(lambda x: f(ops.number(x)))
+
+
+def _meets(law: Continuous, low: Bound, high: Bound) -> bool:
+    start, end = law.support
+    before = high is not None and start is not None and high <= start
+    return not before and (low is None or end is None or low < end)
+
+
+def _halves(low: Bound, high: Bound) -> list[tuple[Bound, Bound]]:
+    if low is not None and high is not None:
+        middle = Fraction(low + high) / 2
+    else:
+        end = Fraction(low or high or 0)
+        middle = end + (1 + abs(end)) * (1 if high is None else -1)
+    return [(low, middle), (middle, high)]
