@@ -92,6 +92,11 @@ class Continuous(Distribution):
         """The inner points at which the density is not smooth."""
         return ()
 
+    @property
+    def rigorous(self) -> bool:
+        """Whether balls from `cdf` and `sf` are sure to contain the true values."""
+        return True
+
     @abstractmethod
     def log_density(self, ops: Arithmetic) -> Function: ...
 

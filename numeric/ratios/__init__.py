@@ -1,0 +1,1 @@
+"""The likelihood ratio of two distributions: its monotone pieces, crossings and infimum."""
