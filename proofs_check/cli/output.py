@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,11 +70,11 @@ class OutputOptions:
 
     def _check_file(self, path: Path, name: str) -> None:
         check_destination(path)
-        for parameter in self.context.command.params:
-            other = self.context.params.get(parameter.name or "")
-            is_file = other and parameter.type.name in ("path", "file")
-            if is_file and parameter.name != name and same_file(path, str(other)):
-                raise InputError(f"{str(path)!r} is named twice, and would be overwritten")
+        for key, given in self.context.params.items():
+            for other in _items(given):
+                is_file = isinstance(other, Path) or os.path.isfile(str(other))
+                if is_file and key != name and same_file(path, str(other)):
+                    raise InputError(f"{str(path)!r} is named twice, and would be overwritten")
 
     def emit(self, result: "Result") -> None:
         from proofs_check.report.text import render_text
@@ -104,7 +104,7 @@ class OutputOptions:
             value = given.get(parameter.name or "")
             if value in (None, parameter.default) or parameter.name in (*_DESTINATIONS, "kind"):
                 continue
-            for item in value if isinstance(value, list | tuple) else [value]:
+            for item in _items(value):
                 if parameter.param_type_name == "argument":
                     words.append(str(item))
                 elif isinstance(item, bool):
@@ -127,11 +127,11 @@ class PlotOptions(OutputOptions):
     def check(self) -> None:
         super().check()
         if self.plot:
-            from proofs_check.report.figures import check_kind
+            from proofs_check.report.figures import painter_name
 
             image_format(self.plot)
             self._check_file(self.plot, "plot")
-            check_kind(self.context.command.name or "", self.kind)
+            painter_name(self.context.command.name or "", self.kind)
         elif self.kind:
             raise InputError("--plot-kind goes with --plot FILE")
 
@@ -139,6 +139,11 @@ class PlotOptions(OutputOptions):
         if self.plot:
             result.plot(self.plot, self.kind)
         super().emit(result)
+
+
+def _items(value: Any) -> Sequence[Any]:
+    """The values of an option that may be repeated."""
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def _terminal_width() -> int | None:

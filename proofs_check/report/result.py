@@ -59,12 +59,12 @@ class Result(ABC):
 
         `kind` chooses where there are several; the error for an unknown one lists them.
         """
-        from proofs_check.report.figures import draw, image
-        from proofs_check.report.files import write_file
+        from proofs_check.report.figures import draw
+        from proofs_check.report.files import image_format, write_file
 
         figure = draw(self, kind)
         if path is not None:
-            write_file(path, image(figure, Path(path)))
+            write_file(path, figure.image(image_format(path)))
         return figure
 
     def to_pandas(self, key: str | None = None) -> Any:

@@ -1,0 +1,101 @@
+"""The figures that show something against n."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from numeric.arithmetic import working_precision
+from numeric.symmetric.maps import Psi
+from numeric.value import Value, bits_for
+from proofs_check.api.iterate import Iteration, iterate
+from proofs_check.report.figures.canvas import Curve, Picture, as_label, chart, level, thinned
+
+if TYPE_CHECKING:
+    from proofs_check.api.bounds import Bounds
+    from proofs_check.api.compare import Comparison
+    from proofs_check.api.efficiency import Efficiency
+    from proofs_check.api.envelopes import Envelopes
+    from proofs_check.api.experience import Experience
+
+DIGITS = 8  # of anything that is computed only to be drawn
+_RUNGS = 12
+
+
+def _columns(rows: Sequence[Any], *names: str) -> list[list[Any]]:
+    rows = thinned(rows)
+    return [[getattr(row, name) for row in rows] for name in names]
+
+
+def risk(picture: Picture, result: Iteration) -> None:
+    rows = result.rows
+    if len(rows) < 2:  # one point is no picture, so show the way there
+        last = rows[0].n if rows else 100
+        powers = (Fraction(math.log10(last)) * k / _RUNGS for k in range(_RUNGS))
+        ladder = {round(10 ** int(power) * Fraction(10 ** float(power % 1))) for power in powers}
+        rows = iterate(result.model, {*ladder, last}, digits=DIGITS, force=True).rows
+    ns, risks = _columns(rows, "n", "risk")
+    name = "$y_n$" if isinstance(result.model, Psi) else "risk"
+    chart(picture.subplots(), ns, [Curve(name, risks)], name)
+    picture.finish(result.model)
+
+
+def comparison(picture: Picture, result: "Comparison") -> None:
+    ns, values = _columns(result.rows, "n", "values")
+    curves = [
+        Curve(as_label(label, 75), [row[index] for row in values])
+        for index, label in enumerate(result.labels)
+    ]
+    chart(picture.subplots(), ns, curves, "risk" if result.quantity == "risk" else r"$\rho_n$")
+    picture.finish("", columns=1 + (max(map(len, result.labels)) < 36))
+
+
+def bounds(picture: Picture, result: "Bounds") -> None:
+    from proofs_check.api.bounds import bounds
+
+    rows = (
+        result.rows if len(result.rows) > 1 else bounds(result.model, "1..30", digits=DIGITS).rows
+    )
+    ns, risks = _columns(rows, "n", "risk")
+    shown = ("eq-3.7-corrected", "eq-3.7", "theorem-3.1" if result.condition_3_2 else "lp")
+    levels = [level(result[id].name, result[id].risk, ns) for id in shown]
+    chart(picture.subplots(), ns, [Curve("the rule", risks), *levels], "risk", math.inf)
+    picture.finish(result.model)
+
+
+def efficiency(picture: Picture, result: "Efficiency") -> None:
+    ns, efficient, recursive = _columns(result.rows, "n", "risk", "recursive_risk")
+    low, high = zip(*(row.interval or (None, None) for row in thinned(result.rows)), strict=True)
+    curves = [
+        Curve("the recursive Bayes rule", recursive),
+        Curve("the efficient rule of Section 4", efficient, low, high),
+    ]
+    chart(picture.subplots(), ns, curves, "risk")
+    picture.finish(result.model)
+
+
+def mean_loss(picture: Picture, result: "Experience") -> None:
+    ns, losses = _columns(result.trace, "n", "mean_loss")
+    curves = [Curve("running mean loss", losses), level("Bayes loss", result.bayes_loss, ns)]
+    chart(picture.subplots(), ns, curves, "loss", math.inf)
+    picture.finish(result.problem)
+
+
+def envelopes(picture: Picture, result: "Envelopes") -> None:
+    """Beneath y_n, each envelope's distance from it, which is too small to see above."""
+    ns, ys, *bounds = _columns(result.rows, "n", "y", "v", "lower_printed", "lower_corrected")
+    labels = "$v_n$", "$v_n-u_n$ as printed", "$v_n-u_n$ corrected"
+    above, below = picture.subplots(2, sharex=True)
+    picture.set_figheight(4.6)
+    chart(above, ns, [Curve("$y_n$", ys), *map(Curve, labels, bounds)], "$y_n$ and its envelopes")
+    excesses = [Curve("", list(map(_excess, bound, ys))) for bound in bounds]
+    chart(below, ns, [level("", 0, ns), *excesses], "envelope$\\,/\\,y_n - 1$", math.inf)
+    above.set_xlabel("")
+    picture.finish(result.model)
+
+
+def _excess(value: Value | None, y: Value) -> float | None:
+    if value is None or not y:
+        return None
+    with working_precision(bits_for(y.digits)):
+        return float((value.ball() / y.ball() - 1).mid())
