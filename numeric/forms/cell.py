@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NoReturn, TypeAlias, TypeVar
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from numeric.arithmetic import (
     Arithmetic,
@@ -82,7 +82,23 @@ def ball_sign(x: Number) -> int:
     return bool(x > 0) - bool(x < 0)
 
 
-class Cell(Arithmetic):
+class Elementary(Arithmetic):
+    """An arithmetic for densities, which has no distribution functions or roots."""
+
+    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+        self._no_form()
+
+    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+        self._no_form()
+
+    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+        self._no_form()
+
+    def _no_form(self) -> NoReturn:
+        raise TypeError("this arithmetic holds densities, not distribution functions")
+
+
+class Cell(Elementary):
     """Forms in an x between `low` and `high`. Where that decides `abs`, it is taken out.
 
     `log` and fractional powers act on the magnitude, so they do not notice a negative argument.
@@ -163,12 +179,12 @@ class Cell(Arithmetic):
         """sin, cos, atan or erfc, with the values that are rational put in."""
         if head in _AT_ZERO:
             return Form.atom(head, u) if u else Form.of(_AT_ZERO[head])
-        if (turns := (u / self.pi()).rational) is not None:
-            with working_precision(64):
-                value = (arb.sin_pi_fmpq if head == "sin" else arb.cos_pi_fmpq)(to_fmpq(turns))
-            if value.is_exact():
-                return Form.of(exact(value))
-        return Form.atom(head, u)
+        # Whole quarter turns are taken out of the argument.
+        quarters = math.floor(2 * u.terms.get(frozenset({(Atom("pi"), 1)}), 0))
+        u -= self.pi() * Fraction(quarters, 2)
+        half_turns, is_cosine = divmod(quarters + (head == "cos"), 2)
+        value = Form.atom("cos" if is_cosine else "sin", u) if u else Form.of(is_cosine)
+        return -value if half_turns % 2 else value
 
     def _exp(self, u: Form) -> Form:
         result = Form.of(1)
@@ -234,18 +250,6 @@ class Cell(Arithmetic):
 
     def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
         return self._no_form() if u else Form.atom("cosh_tail", Form.of(alpha))
-
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
-        self._no_form()
-
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
-        self._no_form()
-
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
-        self._no_form()
-
-    def _no_form(self) -> NoReturn:
-        raise TypeError("forms hold densities, not distribution functions")
 
 
 def _log_rational(x: fmpq) -> Form:

@@ -20,8 +20,9 @@ from numeric.forms.tails import Approach
 _INTERVALS = 6_000
 _ORDER = 8
 _SPLIT = Fraction(61, 128)  # off centre, since roots favour simple points
+_CLUSTERS = 20
 _CLUSTER_BITS = 70
-_SIMPLE = 10**9  # the largest denominator that is guessed
+_SIMPLE = 10**6  # the largest denominator that is guessed
 
 
 class Oscillating(Exception):
@@ -79,10 +80,10 @@ def _cleared(form: Form, cell: Cell) -> Form:
     common = {}
     for atom in set().union(*rows):
         least = min(row.get(atom, 0) for row in rows)
-        if least and (atom.head in ("base", "exp") or atom.is_constant):
-            if sign := cell.sign(inner(atom)):
-                common[atom] = -least
-                form *= sign if least.numerator % 2 else 1
+        divides = least and (atom.head in ("base", "exp") or atom.is_constant)
+        if divides and (sign := cell.sign(inner(atom))):
+            common[atom] = -least
+            form *= sign if least.numerator % 2 else 1
     return _opened(form * Form.product(common))
 
 
@@ -161,6 +162,7 @@ class _Search:
     def _bisect(self, low: Fraction, high: Fraction) -> list[tuple[Fraction, int]] | None:
         """Points with their signs, with at most one root between neighbours."""
         marks, waiting = [(low, self._sign_at(low))], [(low, high)]
+        clusters = 0
         for _ in range(_INTERVALS):
             if not waiting:
                 return marks
@@ -177,7 +179,9 @@ class _Search:
                 guess = a.limit_denominator(_SIMPLE)
                 if abs(guess - a) < (b - a) * (1 << 10) and low < guess < high:
                     raise Kink(guess)
-                self.rigorous = False
+                self.rigorous, clusters = False, clusters + 1
+                if clusters > _CLUSTERS:
+                    break
                 marks.append((b, self._sign_at(b)))
         return None
 

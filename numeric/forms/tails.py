@@ -226,6 +226,11 @@ def _groups(u: Form) -> list[tuple[Monomial, Form]]:
     return [(s, groups[s]) for s in sorted(groups, key=cmp_to_key(_compare), reverse=True)]
 
 
+def leading_exponent(u: Form) -> Form:
+    """g, where exp(g) is the exponential factor of the largest scale in u."""
+    return exponent_of(_groups(u)[0][0])
+
+
 def _joined(groups: list[tuple[Monomial, Form]]) -> Form:
     return sum((Form([(scale, 1)]) * c for scale, c in groups), Form())
 

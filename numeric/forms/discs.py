@@ -1,0 +1,45 @@
+"""Complex balls, to bound an analytic function on a disc and so its Taylor coefficients."""
+
+from fractions import Fraction
+
+from flint import acb
+
+from numeric.arithmetic import Balls, Number
+from numeric.arithmetic.base import integer_power
+from numeric.forms.cell import Elementary, ball_sign
+
+
+class Discs(Elementary):
+    """A finite result proves that the function is analytic on the ball, and continues the real one.
+
+    Use it inside the `working_precision` of `balls`.
+    """
+
+    def __init__(self, balls: Balls) -> None:
+        self.balls = balls
+        self.exp, self.sin, self.cos, self.erfc = acb.exp, acb.sin, acb.cos, acb.erfc
+        self.log = lambda z: z.log() if z.real > 0 else self._undefined()
+        self.atan = lambda z: (
+            z.atan() if ball_sign(z.real) or abs(z.imag) < 1 else self._undefined()
+        )
+        self.log_gamma = lambda z: z.lgamma() if z.real > 0 else self._undefined()
+
+    def _undefined(self) -> Number:
+        return acb("nan", "nan")
+
+    def number(self, exact: Fraction | int) -> Number:
+        return acb(self.balls.number(exact))
+
+    def pi(self) -> Number:
+        return acb.pi()
+
+    def abs(self, x: Number) -> Number:
+        return x * sign if (sign := ball_sign(x.real)) else self._undefined()
+
+    def power(self, x: Number, exponent: Fraction | int) -> Number:
+        if exponent.denominator == 1 and (abs(exponent) < 3 or not x.real > 0):
+            return integer_power(x, exponent.numerator)
+        return (self.log(x) * self.number(exponent)).exp()
+
+    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+        return acb(self.balls.cosh_tail(alpha, u.real)) if u == 0 else self._undefined()
