@@ -101,6 +101,9 @@ class Series(Arithmetic):
             return positive(x)
         return negative(x) if x[0] < 0 else self._undefined()
 
+    def asinh(self, x: Number) -> Number:
+        return self.lift(x, x[0].asinh(), self.power(1 + x * x, Fraction(-1, 2)))
+
     def is_negative(self, x: Number) -> bool:
         return bool(x[0] < 0)
 

@@ -89,9 +89,9 @@ class Jump:
             budget = 1 / (pace.mid() * 2**self.bits)
             if not self.of_gap:
                 budget *= (abs(self.limit.at(ops, depth)) * depth.exp()).min(2 ** (self.bits - 16))
-            horizon = steps if target is None else (1 + depth - start) / pace
+            horizon = (1 + depth - start) / pace + (0 if steps is None else steps)
             # The time gone by is `done` and up to `doubt` more.
-            y, doubt = self._skip(ops, y, start, budget)
+            y, doubt = self._skip(ops, y, start, budget.min((steps or horizon) / arb(1 << 12)))
             done: Number = 0
             for _ in paced(None, force=False):
                 panel = self._next_panel(ops, y, horizon, budget)

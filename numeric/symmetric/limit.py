@@ -64,16 +64,16 @@ class Limit:
         """The bits that it takes to tell a point at this depth from the limit, and to step it."""
         return int(log2(1 + abs(depth))) if self.is_zero else int(2.2 * float(depth))
 
-    def pace(self, depth: Number) -> Number:
-        """The pace, to about 24 bits, or a ball that is not positive if that cannot be had."""
-        bits = 64 + max(self.cancellation(depth), 0)
+    def pace(self, depth: Number, accuracy: int = 24) -> Number:
+        """The pace, to `accuracy` bits, or a ball that is not positive if that cannot be had."""
+        bits = accuracy + 40 + max(self.cancellation(depth), 0)
         while True:
             with working_precision(bits) as ops:
                 try:
                     pace = self.side * self.scalar.phi(ops)(self.at(ops, depth)) * depth.exp()
                 except Undecided:
                     pace = arb.nan()
-            if pace.rel_accuracy_bits() > 24 or bits > limits.WORKING_BITS:
+            if pace.rel_accuracy_bits() > accuracy or bits > limits.WORKING_BITS:
                 return pace
             bits *= 3
 
@@ -91,7 +91,8 @@ class Limit:
         while excess(high := (start + width).mid()) < 0:
             if high > deepest:
                 return high
-            if width > 64 and not self.pace(high) * 1.001 < self.pace(low):
+            user = isinstance(self.scalar, Psi)
+            if user and width > 64 and not self.pace(high) * 1.001 < self.pace(low):
                 return None
             low, width = high, width * 2
         for _ in range(200):
@@ -167,10 +168,10 @@ def find_limit(scalar: Map, ops: Balls, y: Number) -> Limit:
             root = _root_near(scalar, fine, _change_of_sign(scalar, fine, y.mid(), side))
         if root is None:
             edge = Fraction(side < 0)
-            return Limit(scalar, edge, side, _is_fixed(scalar, fine, edge))
+            return Limit(scalar, edge, side, is_fixed(scalar, fine, edge))
         mantissa, exponent = dyadic(root)
         simple = (mantissa * Fraction(2) ** exponent).limit_denominator(1 << ops.bits // 4)
-        if abs(fine.number(simple) - root) * 2**ops.bits < 1 and _is_fixed(scalar, fine, simple):
+        if abs(fine.number(simple) - root) * 2**ops.bits < 1 and is_fixed(scalar, fine, simple):
             return Limit(scalar, simple, side)
         phi, around = scalar.phi(fine), arb(0, root / 2 ** (3 * ops.bits))
         if phi(root + around.lower()) * phi(root + around.upper()) < 0:
@@ -210,7 +211,7 @@ def _change_of_sign(user: Psi, ops: Balls, y: Number, side: int) -> Number | Non
     return None
 
 
-def _is_fixed(user: Psi, ops: Balls, point: Fraction) -> bool:
+def is_fixed(user: Psi, ops: Balls, point: Fraction) -> bool:
     try:
         return bool(user.phi(Rationals())(Rationals().number(point)) == 0)
     except (NotRational, ZeroDivisionError):

@@ -17,7 +17,7 @@ from numeric.symmetric.maps import Psi, SymmetricPair
 from numeric.symmetric.stepping import Map, exact_orbit, stepper
 from numeric.value import Value
 
-_PATIENCE = 100_000  # steps, for an orbit that no jump can follow, or in mpmath
+PATIENCE = 100_000  # steps, for an orbit that no jump can follow, or in mpmath
 _EXACT_STEPS = 20_000
 
 
@@ -26,7 +26,7 @@ def orbit(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
     values = _exact_values(scalar, ns, precision)
     ns = ns[len(values) :]
     if precision.arithmetic == "mpmath":
-        near = len(ns) if precision.force else bisect_right(ns, max(_PATIENCE, 2 * len(ns)))
+        near = len(ns) if precision.force else bisect_right(ns, max(PATIENCE, 2 * len(ns)))
         if near:
             stepped = partial(_stepped, scalar, ns[:near], precision.force)
             values += refine(stepped, precision, 20 + ns[near - 1].bit_length())
@@ -40,7 +40,10 @@ def gaps(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
 
 
 def certified_or_estimated(
-    compute: Callable[[Balls, bool], Sequence[Number]], precision: Precision, guard: int
+    compute: Callable[[Balls, bool], Sequence[Number]],
+    precision: Precision,
+    guard: int,
+    rigorous: bool = True,
 ) -> list[Value]:
     """`refine` for `compute(ops, rigorous)`, which may give up its certificate as `Unverified`."""
 
@@ -53,7 +56,7 @@ def certified_or_estimated(
         return refine(run, precision, guard, rigorous=rigorous, max_bits=most)
 
     try:
-        return attempt(rigorous=True)
+        return attempt(rigorous)
     except Unverified:
         try:
             return attempt(rigorous=False)
@@ -156,18 +159,19 @@ class Walk:
         if isinstance(self.scalar, SymmetricPair):
             return Limit(self.scalar)
         if self._jump is None:
-            ahead = Walk(self.scalar, self.ops, self.precision, self.rigorous)
+            ahead = Walk(self.scalar, self.ops, self.precision, self.rigorous, of_gap=True)
             ahead.step(self.warm_up)
-            self._jump = ahead.jump(self.of_gap)
+            self._jump = ahead.jump()
         if self.rigorous and not (self._jump.limit.fixed or self._jump.limit.is_zero):
             raise Unverified("the limit of psi is only estimated")
         return self._jump.limit
 
-    def jump(self, of_gap: bool = False) -> Jump:
-        if self._jump is None:
+    def jump(self, anew: bool = False) -> Jump:
+        if self._jump is None or anew:
             limit = find_limit(self.scalar, self.ops, self.y)
-            of_gap = of_gap or self.of_gap
-            self._jump = Jump(limit, self.bits, flow=False, rigorous=self.rigorous, of_gap=of_gap)
+            self._jump = Jump(
+                limit, self.bits, flow=False, rigorous=self.rigorous, of_gap=self.of_gap
+            )
         return self._jump
 
     def _settled(self, n: int) -> Number | None:
@@ -220,7 +224,7 @@ class Walk:
 
     def stall(self, n: int | None) -> None:
         """No jump fits here: step for a while, and look for the limit anew."""
-        if self._stalled < max(_PATIENCE // 8, 32 * self.warm_up) or n is None:
+        if self._stalled < max(PATIENCE // 8, 32 * self.warm_up) or n is None:
             count = self._stalled // 2 + self.warm_up
             count = count if n is None else min(count, n - self.n)
             self.step(count)
@@ -228,15 +232,15 @@ class Walk:
             if isinstance(self.scalar, Psi) and not self.of_gap:
                 self._jump = None
         elif self.is_monotone():
-            if self.rigorous and isinstance(self.scalar, Psi) and n - self.n > _PATIENCE:
+            if self.rigorous and isinstance(self.scalar, Psi) and n - self.n > PATIENCE:
                 raise Unverified("psi cannot be enclosed tightly along its orbit")
             self._step_or_refuse(n, "no jump fits this orbit")
-        elif n <= _PATIENCE or self.precision.force:
+        elif n <= PATIENCE or self.precision.force:
             self.step(n - self.n)
         else:
             raise InputError(
                 f"the orbit of psi shows no limit after {self.n:,} steps (a cycle, or chaos), so "
-                f"it is followed only to n = {_PATIENCE:,}"
+                f"it is followed only to n = {PATIENCE:,}"
             )
 
     def _step_or_refuse(self, n: int, reason: str) -> None:

@@ -41,12 +41,13 @@ class Panel:
             s = self._solve(time.mid(), ops.bits * 2 // 3)
             # The clock increases, so the root lies between two points at which it is off.
             error = self.clock(s) - time
-            radius = (2 * error.abs_upper() / self.rate(s)).abs_upper()
-            for _ in range(8):
+            radius = (error.abs_upper() * (1 + 2**-22) / self.rate(s)).abs_upper()
+            radius += arb(1) / 2 ** (ops.bits - 32)
+            for attempt in range(1, 12):
                 low, high = (s - radius).lower().max(-1).mid(), (s + radius).upper().min(1).mid()
                 if (low == -1 or self.clock(low) < time) and time < self.clock(high):
                     break
-                radius *= 4
+                radius *= 1 + 8.0 ** (attempt - 6)
             else:
                 raise Undecided("the orbit cannot be located")
             s = low.union(high)

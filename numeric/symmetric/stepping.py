@@ -5,7 +5,7 @@ from itertools import count
 from typing import TypeAlias
 
 from numeric.arithmetic import Arithmetic, Balls, Number, Rationals
-from numeric.errors import InputError, NotRational, Undecided
+from numeric.errors import InputError, Undecided
 from numeric.symmetric.maps import Psi, SymmetricPair
 
 Map: TypeAlias = Psi | SymmetricPair
@@ -82,9 +82,7 @@ def _require_probability(
     if not isinstance(ops, Balls):
         if not ops.is_finite(image):
             raise undefined(n)
-        if isinstance(ops, Rationals) or image in (0, 1):
-            return
-        raise NotRational
+        return
     if image.is_finite() and image.rad() * 2**20 < 1:
         return
     ends = y.lower(), y.upper()
