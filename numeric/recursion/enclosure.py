@@ -1,0 +1,148 @@
+"""Balls that stay tight: the mean-value form of a step, with the errors in an ellipsoid.
+
+Plain ball arithmetic forgets that what one decision loses another gains, and wastes about a bit a
+step. Here the centre is stepped as an exact point, and its relative errors e follow e' = J e + d,
+with J enclosed over the whole ball. It costs more a step, so it starts only when it is needed.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+from flint import arb
+
+from numeric.arithmetic import Balls, Number
+from numeric.errors import Undecided
+from numeric.model import Model
+from numeric.recursion.line import Line
+from numeric.recursion.partition import Edge
+from numeric.recursion.regions import RegionWalk, Split
+from numeric.recursion.walk import Coincidence, Columns, Moves, Walk, carry
+
+if TYPE_CHECKING:
+    from numeric.recursion.ellipsoid import Ellipsoid
+
+LARGEST_TRACKED = 30  # hypotheses; an ellipsoid costs m^6 a step
+_LEAST_BITS = 50  # of accuracy, so that second-order terms are small
+_RESERVE = 24  # bits, that an ellipsoid loses at once
+
+
+class EnclosingWalk(RegionWalk):
+    """Raises `Undecided` as soon as an entry has fewer than `needed` bits of accuracy.
+
+    `horizon` is the last step that will be wanted.
+    """
+
+    ops: Balls
+
+    def __init__(
+        self, model: Model, ops: Balls, start: Walk, assume: bool, needed: int, horizon: int
+    ) -> None:
+        super().__init__(model, ops, start, assume)
+        self.needed, self.horizon, self.first = max(needed, _LEAST_BITS), horizon, start.n
+        self.tracking = False
+        self.centre: Columns = []
+        self.errors: Ellipsoid | None = None
+        if isinstance(self.space, Line):
+            self.densities = [law.density(ops) for law in self.space.laws]
+
+    def carried(self, splits: dict[int, Split]) -> Columns:
+        columns = self._mean_value(splits) if self.tracking and not self.blurred else None
+        if columns is None:
+            columns, self.errors = super().carried(splits), None
+        accuracy = -max(_error_exponents(columns))
+        if accuracy < self.needed:
+            if self.blurred:
+                raise Coincidence("a tie cannot be told from a near miss")
+            raise Undecided("the model is too unstable")
+        self.tracking = self.tracking or self._would_run_out(accuracy)
+        return columns
+
+    def _would_run_out(self, accuracy: float) -> bool:
+        if not isinstance(self.space, Line) or self.model.size > LARGEST_TRACKED:
+            return False
+        spare, lost = accuracy - self.needed, self.ops.bits - accuracy
+        rate = (lost - 4) / (self.n + 1 - self.first)
+        return spare < lost + _RESERVE and rate * min(self.horizon - self.n - 1, 1 << 30) > spare
+
+    def _mean_value(self, splits: dict[int, Split]) -> Columns | None:
+        """The next matrix, unless a derivative cannot be enclosed."""
+        from numeric.recursion.ellipsoid import Ellipsoid
+
+        if self.errors is None:
+            self.errors = Ellipsoid(_error_exponents(self.columns))
+            self.centre = [[y.mid() for y in column] for column in self.columns]
+        moves = {j: self.moves(split, self._centred(j, split)) for j, split in splits.items()}
+        new = carry(self.centre, moves, self.zero)
+        added = _error_exponents(new)
+        centre = [[y.mid() for y in column] for column in new]
+        if max(added) > -_LEAST_BITS or not (jacobian := self._jacobian(splits, moves, centre)):
+            return None
+        places, slopes, doubt = jacobian
+        # Radii in `moves` are part of those of `new`. And (1 + e) log(1 + e') is not quite e'.
+        small = math.ldexp(8, int(max(*added, *self.errors.exponents(), -1000)))
+        doubt = 2 * doubt + small * (1 + sum(map(abs, slopes)))
+        self.errors.advance(places, slopes, doubt, added)
+        self.centre, exponents = centre, iter(self.errors.exponents())
+        return [[y * arb(1, (1, next(exponents))) for y in column] for column in centre]
+
+    def _centred(self, j: int, split: Split) -> list[Edge]:
+        """The edges at the centre of the ball."""
+        logs, edges = self.logs(self.centre[j], split.live) if split.edges else {}, []
+        for edge in split.edges:
+            if edge.piece:
+                a, b = edge.pair
+                x = edge.piece.crossing(logs[b] - logs[a])
+                edge = Edge(x, x)
+            edges.append(edge)
+        return edges
+
+    def _jacobian(
+        self, splits: dict[int, Split], moves: dict[int, Moves], new: Columns
+    ) -> tuple[list[int], list[float], float] | None:
+        """The terms of J, for relative errors numbered column by column, and their total radius."""
+        m, places, slopes, total = self.model.size, [], [], self.zero
+        size = m * m
+        for j, split in splits.items():
+            column = self.centre[j]
+            for i, masses in moves[j].items():
+                for k in split.live:
+                    if not masses[k].is_zero():
+                        places.append((i * m + k) * size + j * m + k)
+                        slopes.append(float(column[k] * masses[k] / new[i][k]))
+            for index, edge in enumerate(split.edges):
+                if edge.piece is None:
+                    continue
+                # The edge moves by (e_b - e_a) / slope, and hands mass from its right to its left.
+                a, b = (j * m + k for k in edge.pair)
+                speed = 1 / edge.piece.slope(edge.low)
+                left, right = split.decisions[index : index + 2]
+                shares = [(i, len(left)) for i in left] + [(i, -len(right)) for i in right]
+                for k in split.live:
+                    if (density := self._density(k, edge.low)) is None:
+                        continue
+                    flux = column[k] * density * speed
+                    for i, share in shares:
+                        total += (term := flux / new[i][k])
+                        row, slope = (i * m + k) * size, float(term) / share
+                        places += row + b, row + a
+                        slopes += slope, -slope
+        doubt = float(total.rad())
+        return (places, slopes, 2 * doubt) if total.is_finite() and doubt < 2.0**-30 else None
+
+    def _density(self, k: int, x: Number) -> Number | None:
+        """None outside the support, and not finite at its ends."""
+        support = self.space.supports[k]
+        if support.edges:
+            at = support.between(Edge(x, x), Edge(x, x), self.order)
+            if at or not support.owners[at.start]:
+                return arb.nan() if at else None
+        return self.densities[k](x)
+
+
+def _error_exponents(columns: Columns) -> list[float]:
+    """log2 of a bound on each relative error, column by column."""
+    return [
+        -y.rel_accuracy_bits() if isinstance(y, arb) and not y.is_exact() else -(2.0**40)
+        for column in columns
+        for y in column
+    ]

@@ -1,0 +1,165 @@
+"""Finite alphabets: in integers, and then in enclosures whose decisions are still exact."""
+
+import copy
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import fmpq, fmpq_mat, fmpz
+
+from numeric.arithmetic import Number, Pointwise, Rationals, to_fmpq
+from numeric.errors import InputError
+from numeric.model import Model
+from numeric.recursion.alphabet import Alphabet, Plan, integer_log
+from numeric.recursion.states import State
+from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
+from numeric.value import Value
+
+_RELATION_BITS = 2_000  # a relation with longer coefficients is no cheaper than the integers
+
+
+def exact_states(model: Model) -> Iterator[State]:
+    """The states at n = 1, 2, ... of a finite model, without end and however long they grow."""
+    if model.probabilities() is None:
+        raise InputError("exact states need a finite alphabet")
+    walk = IntegerWalk(model, None)
+    while True:
+        walk.advance()
+        yield State.of(walk.n, [Value.exact(x) for x in walk.numbers()])
+
+
+class IntegerWalk(Walk):
+    """`columns` are numerators over one `denominator`, so that no step takes a gcd."""
+
+    may_freeze = True
+
+    def __init__(self, model: Model, limit: Rationals | None) -> None:
+        super().__init__(model, Rationals())
+        self.alphabet, self.limit = Alphabet(model), limit
+        self.columns = [[y.p for y in column] for column in self.columns]
+        self.denominator = fmpz(1)
+
+    def probability(self, entry: Number) -> fmpq:
+        return fmpq(entry) / self.denominator
+
+    def foresee(self, n: int) -> None:
+        if self.limit and not self.frozen_at:
+            self.limit.bounded(fmpq(self.denominator), Fraction(n, self.n))
+
+    def judge(self, j: int, i: int, k: int, a: fmpz, b: fmpz) -> int:
+        difference = a * self.columns[j][i] - b * self.columns[j][k]
+        return int(difference > 0) - int(difference < 0)
+
+    def step(self) -> tuple[Columns | None, bool]:
+        plans = {
+            j: self.alphabet.plan(j, list(map(integer_log, column)), self.judge)
+            for j, column in enumerate(self.columns)
+            if any(column)
+        }
+        tied = any(plan.tied for plan in plans.values())
+        if _nothing_moves(plans):
+            return None, tied
+        share = math.lcm(*(plan.share for plan in plans.values()))
+        moves = {j: _scaled(plan.moves, share // plan.share) for j, plan in plans.items()}
+        columns, factor = carry(self.columns, moves, fmpz(0)), share * self.alphabet.denominator
+        # Where ties are split, equal amounts may change places and leave the matrix as it was.
+        if share > 1 and columns == [[y * factor for y in column] for column in self.columns]:
+            return None, tied
+        if self.limit:
+            self.limit.bounded(fmpq(self.denominator * factor))
+        self.denominator = self.denominator * factor
+        return columns, tied
+
+
+class RoundedWalk(Walk):
+    """Carries on from `start` in balls or floats. Given the plans, a step only adds and multiplies
+    positive numbers, so every entry keeps its relative accuracy.
+
+    A comparison that the rounded numbers leave open is settled by the linear relations that
+    earlier ties have shown, or failing that by bringing the integers up to date.
+    """
+
+    ops: Pointwise
+    may_freeze = True
+
+    def __init__(self, start: IntegerWalk, ops: Pointwise) -> None:
+        super().__init__(start.model, ops, start)
+        self.alphabet = Alphabet(start.model)
+        self.integers = copy.copy(start)
+        self.integers.limit, self.integers.tie_steps = None, []
+        # Rows i and k, end to end, are a combination of the rows of spans[i, k].
+        self.spans: dict[tuple[int, int], fmpq_mat] = {}
+
+    def step(self) -> tuple[Columns | None, bool]:
+        log, plans = self.ops.log, {}
+        for j, column in enumerate(self.columns):
+            logs = [-math.inf if y == 0 else float(log(y)) for y in column]
+            if max(logs) > -math.inf:
+                plans[j] = self.alphabet.plan(j, logs, self.judge)
+        tied = any(plan.tied for plan in plans.values())
+        if _nothing_moves(plans):
+            return None, tied
+        if self.spans:
+            self._carry_spans(plans)
+        moves = {j: plan.rounded or self._round(plan) for j, plan in plans.items()}
+        return carry(self.columns, moves, self.ops.number(0)), tied
+
+    def _round(self, plan: Plan) -> Moves:
+        whole = int(plan.share * self.alphabet.denominator)
+        for i, masses in plan.moves.items():
+            plan.rounded[i] = [self.ops.number(int(p)) / whole for p in masses]
+        return plan.rounded
+
+    def judge(self, j: int, i: int, k: int, a: fmpz, b: fmpz) -> int:
+        left, right = int(a) * self.columns[j][i], int(b) * self.columns[j][k]
+        if sign := is_below(self.ops, right, left) - is_below(self.ops, left, right):
+            return sign
+        size = self.model.size
+        relation = fmpq_mat(2 * size, 1)
+        relation[j, 0], relation[size + j, 0] = a, -b
+        span = self.spans.get((i, k))
+        if span is not None and not any((span * relation).entries()):
+            return 0
+        if (sign := self._exactly().judge(j, i, k, a, b)) == 0:
+            self.spans[i, k] = _restricted(_identity(2 * size) if span is None else span, relation)
+        return sign
+
+    def settle_risk(self, target: Fraction) -> bool:
+        return bool(self._exactly().risk() <= to_fmpq(target))
+
+    def _exactly(self) -> IntegerWalk:
+        while self.integers.n < self.n:
+            self.integers.advance()
+        return self.integers
+
+    def _carry_spans(self, plans: dict[int, Plan]) -> None:
+        size, spans = self.model.size, {}
+        for pair, span in self.spans.items():
+            step = fmpq_mat(2 * size, 2 * size)
+            for j, plan in plans.items():
+                for i, masses in plan.moves.items():
+                    for offset, k in zip((0, size), pair, strict=True):
+                        step[offset + j, offset + i] = fmpq(masses[k], plan.share)
+            image, _ = (span * step).rref()
+            if max(x.height_bits() for x in image.entries()) <= _RELATION_BITS:
+                spans[pair] = image
+        self.spans = spans
+
+
+def _nothing_moves(plans: dict[int, Plan]) -> bool:
+    return all(plan.moves.keys() == {j} for j, plan in plans.items())
+
+
+def _scaled(moves: Moves, factor: int) -> Moves:
+    return moves if factor == 1 else {i: [p * factor for p in ps] for i, ps in moves.items()}
+
+
+def _identity(size: int) -> fmpq_mat:
+    return fmpq_mat([[int(i == k) for k in range(size)] for i in range(size)])
+
+
+def _restricted(span: fmpq_mat, relation: fmpq_mat) -> fmpq_mat:
+    """Rows that span the combinations v of the rows of `span` with v . relation = 0."""
+    values = span * relation
+    pivot = next(row for row, value in enumerate(values.entries()) if value)
+    return span - values * fmpq_mat([span.tolist()[pivot]]) / values[pivot, 0]

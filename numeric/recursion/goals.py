@@ -1,0 +1,142 @@
+"""How far to step: to given values of n, or until the risk is small enough."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from flint import arb
+
+from numeric import limits
+from numeric.arithmetic import Number, Pointwise, Rationals, working_precision
+from numeric.errors import InputError
+from numeric.model import Model
+from numeric.precision import Precision
+from numeric.progress import paced
+from numeric.recursion.states import Never, State
+from numeric.recursion.walk import Walk, is_below
+from numeric.value import Accuracy, Value, dyadic, exact_ball
+
+if TYPE_CHECKING:
+    from numeric.recursion.floor import Floor
+
+SEARCH_SECONDS = 5  # LIMIT: of looking for a target before its distance is judged
+_FREEZING_SECONDS = 1.0  # given to a discrete rule to freeze in, before a long run is refused
+
+
+class Goal(ABC):
+    horizon: int  # the last step that may be needed
+
+    @abstractmethod
+    def stops(self, walk: Walk) -> Iterator[int]:
+        """Advance the walk, and yield each n whose matrix it then holds and which is wanted."""
+
+
+def _advances(walk: Walk, total: int | None, force: bool) -> Iterator[None]:
+    """Advance up to `total` times, or until the walk freezes."""
+    walk.advance()  # the first step also prepares the model, so it does not set the pace
+    yield
+    trial = _FREEZING_SECONDS if walk.may_freeze else 0.3
+    for _ in paced(total and total - 1, force, trial):
+        if walk.frozen_at:
+            return
+        walk.advance()
+        yield
+
+
+class Steps(Goal):
+    def __init__(self, ns: list[int], precision: Precision) -> None:
+        self.ns, self.precision, self.horizon = ns, precision, ns[-1]
+
+    def stops(self, walk: Walk) -> Iterator[int]:
+        ns, index, started = self.ns, bisect_right(self.ns, walk.n), time.process_time()
+        for _ in _advances(walk, self.horizon - walk.n, self.precision.force):
+            while index < len(ns) and (ns[index] == walk.n or walk.frozen_at):
+                yield ns[index]
+                index += 1
+            if self.precision.exact and time.process_time() - started > _FREEZING_SECONDS:
+                walk.foresee(self.horizon)
+
+
+class Target(Goal):
+    """Stops once: at the first risk that is small enough, or when there is sure to be none."""
+
+    horizon = 1 << 24
+
+    def __init__(self, model: Model, target: Fraction, precision: Precision) -> None:
+        self.model, self.target, self.precision = model, target, precision
+        self.reached = False
+        self.lower_bound: Number = None
+
+    def stops(self, walk: Walk) -> Iterator[int]:
+        target, started = walk.ops.number(self.target), time.process_time()
+        earlier = None  # the risk when n was half as large
+        self.reached, self.lower_bound = False, None
+        for _ in _advances(walk, None, self.precision.force):
+            risk = walk.risk()
+            self.reached = self._meets(walk, risk, target)
+            if self.reached or walk.frozen_at:
+                break
+            if walk.n >= 64 and walk.n.bit_count() == 1:
+                with working_precision(self.precision.bits + 64):
+                    now = _ball(risk)
+                    if self._is_out_of_reach(walk, now):
+                        break
+                    self._judge_distance(walk.n, earlier, now, time.process_time() - started)
+                earlier = now
+        yield walk.n
+
+    def _meets(self, walk: Walk, risk: Number, target: Number) -> bool:
+        ops = walk.ops
+        if not isinstance(ops, Pointwise) or risk == 0:
+            return bool(risk <= target)
+        if is_below(ops, target, risk) or is_below(ops, risk, target):
+            return bool(risk < target)
+        return walk.settle_risk(self.target)
+
+    @cached_property
+    def _floor(self) -> "Floor":
+        from numeric.recursion.floor import Floor
+
+        return Floor(self.model)
+
+    def _is_out_of_reach(self, walk: Walk, risk: Number) -> bool:
+        state = [
+            [_ball(walk.probability(w * y)) for w, y in zip(walk.priors, column, strict=True)]
+            for column in walk.columns
+        ]
+        bound = self._floor.bound(state, risk)
+        if bound > arb(Rationals().number(self.target)):
+            self.lower_bound = bound
+        return self.lower_bound is not None
+
+    def _judge_distance(self, n: int, earlier: Number, risk: Number, seconds: float) -> None:
+        """Refuse if, falling as the power of n that it now does, the risk would need hours."""
+        if self.precision.force or earlier is None or seconds < SEARCH_SECONDS:
+            return
+        doublings = (risk / arb(Rationals().number(self.target))).log() / (earlier / risk).log()
+        if not abs(doublings) < math.log2(limits.STEPPING_SECONDS / seconds):
+            raise InputError(
+                f"the risk is still {Value(risk, Accuracy.CERTIFIED, 6)} at n = {n:,}, and at this "
+                "pace would take hours to reach the target, if it ever does; insist with --force"
+            )
+
+    def never(self, state: State, walk: Walk) -> Never | None:
+        """Why the state at which the walk stopped does not meet the target, if it does not."""
+        if self.reached:
+            return None
+        if self.lower_bound is None:
+            return Never(state.risk, f"the rule freezes at n = {walk.frozen_at:,}")
+        accuracy = Accuracy.weakest(Accuracy.CERTIFIED, state.risk.accuracy)
+        with working_precision(self.precision.bits + 64):
+            limit = Value(self.lower_bound.union(state.risk.ball()), accuracy, state.risk.digits)
+        low = Value(self.lower_bound, accuracy).decimal(6, "down")
+        return Never(limit, f"its limit lies between {low} and {state.risk.decimal(6, 'up')}")
+
+
+def _ball(x: Number) -> Number:
+    return exact_ball(dyadic(x)) if hasattr(x, "_mpf_") and not isinstance(x, arb) else arb(x)

@@ -1,0 +1,102 @@
+"""Ratios of entries that are known exactly, which prove ties where no enclosure can.
+
+If a decision is reached only where p_a/p_b is constant, as in the tails of two Laplace laws, the
+ratio of its probabilities under a and b is a product of such constants. At the next step it may
+cancel another of them exactly.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TypeAlias
+
+from flint import fmpq
+
+from numeric.arithmetic import to_fmpq
+from numeric.forms.cell import Cell
+from numeric.forms.form import Form
+from numeric.ratios.pieces import Limit
+from numeric.recursion.line import Line
+from numeric.recursion.partition import Edge
+from numeric.recursion.walk import Walk
+
+# Column j, and the edges between which its outcomes lie.
+Source: TypeAlias = tuple[int, Edge | None, Edge | None]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """factor * exp(exponent)"""
+
+    factor: fmpq
+    exponent: Form
+
+    def times(self, limit: Limit) -> "Ratio | None":
+        if limit.ratio is not None:
+            return Ratio(self.factor * limit.ratio, self.exponent)
+        return (
+            None if limit.exact_log is None else Ratio(self.factor, self.exponent + limit.exact_log)
+        )
+
+    def equals(self, other: "Ratio") -> bool:
+        quotient = Cell().exp(self.exponent - other.exponent).rational
+        return quotient is not None and bool(self.factor * to_fmpq(quotient) == other.factor)
+
+
+class KnownRatios:
+    """`known[j][a, b]` is Y[a][j] / Y[b][j], for a < b."""
+
+    def __init__(self, line: Line, start: Walk) -> None:
+        self.line, self.priors = line, start.priors
+        pairs = list(combinations(range(start.model.size), 2))
+        self.known = {
+            j: {(a, b): Ratio(y[a] / y[b], Form()) for a, b in pairs if y[a] and y[b]}
+            for j, y in enumerate(start.columns)
+            if any(y)
+        }
+
+    def balanced(self, j: int, a: int, b: int, limit: Limit) -> bool:
+        """Whether w_a Y[a][j] p_a = w_b Y[b][j] p_b is proved, where p_a/p_b is `limit`."""
+        ratio = self.known.get(j, {}).get((a, b))
+        product = ratio and ratio.times(limit)
+        return bool(product and product.equals(Ratio(self.priors[b] / self.priors[a], Form())))
+
+    def advance(self, sources: dict[int, list[Source]]) -> None:
+        """Column i is now made of `sources[i]`."""
+        known = {}
+        for i, parts in sources.items():
+            pairs = self.known.get(parts[0][0], ())
+            if ratios := {pair: r for pair in pairs if (r := self._common(pair, parts))}:
+                known[i] = ratios
+        self.known = known
+
+    def _common(self, pair: tuple[int, int], parts: Iterable[Source]) -> Ratio | None:
+        common = None
+        for j, left, right in parts:
+            ratio = self.known.get(j, {}).get(pair)
+            if ratio and (left or right):
+                limit = self._constant(pair, left, right)
+                ratio = limit and ratio.times(limit)
+            if not ratio or (common and not common.equals(ratio)):
+                return None
+            common = ratio
+        return common
+
+    def _constant(
+        self, pair: tuple[int, int], left: Edge | None, right: Edge | None
+    ) -> Limit | None:
+        """The likelihood ratio between two edges, if it is constant there."""
+        segments, below = self.line.segments(*pair), self.line.order.below
+
+        def reaches(x: Edge | None, y: Edge | None) -> bool:
+            if x is None or y is None:
+                return False
+            return below(x.high, y.low) or (x.point is not None and x.point == y.point)
+
+        for index, (start, piece) in enumerate(segments):
+            if isinstance(piece, tuple) or piece.direction or piece.start.infinite:
+                continue
+            end = segments[index + 1][0] if index + 1 < len(segments) else None
+            if (start is None or reaches(start, left)) and (end is None or reaches(right, end)):
+                return piece.start
+        return None

@@ -1,0 +1,181 @@
+"""Continuous hypotheses: duels from the monotone pieces of their likelihood ratios."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from typing import TypeAlias, cast
+
+from flint import arb
+
+from numeric.arithmetic import Arithmetic, Number, Pointwise
+from numeric.errors import Undecided
+from numeric.families.base import Continuous, Shift
+from numeric.model import Model
+from numeric.ratios.pieces import Limit, Piece, pieces
+from numeric.recursion.partition import Edge, Order, Owners, Partition
+from numeric.recursion.space import Cumulative, Space, Weights
+
+# From this edge on: these owners whatever the weights, or this piece of the likelihood ratio.
+Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
+
+
+class Line(Space):
+    def __init__(self, model: Model, ops: Arithmetic, order: Order) -> None:
+        self.ops, self.order, self.exact = ops, order, not isinstance(ops, Pointwise)
+        self.laws = cast(tuple[Continuous, ...], model.hypotheses)
+        self.priors = [ops.number(w) for w in model.priors]
+        self.segments = cache(self._segments)
+        self.supports = [self._support(k) for k in range(model.size)]
+        self._cumulative = [self._cumulative_of(law) for law in self.laws]
+
+    def _fixed(self, point: Fraction | None) -> Edge | None:
+        return None if point is None else Edge(x := self.ops.number(point), x, point)
+
+    def _support(self, k: int) -> Partition:
+        low, high = map(self._fixed, self.laws[k].support)
+        support = Partition([()])
+        support.cut(low, (k,), self.order)
+        if high:
+            support.cut(high, (), self.order)
+        return support
+
+    def _segments(self, a: int, b: int) -> list[Segment]:
+        supports = {k: self.laws[k].support for k in (a, b)}
+        ends = sorted({end for support in supports.values() for end in support if end is not None})
+        segments: list[Segment] = []
+        for left, right in pairwise([None, *ends, None]):
+            owners = tuple(
+                k
+                for k, (low, high) in supports.items()
+                if (low is None or (left is not None and low <= left))
+                and (high is None or (right is not None and right <= high))
+            )
+            if len(owners) < 2:
+                segments.append((self._fixed(left), owners))
+                continue
+            # What no piece covers is a gap in both supports.
+            reached, place = cast(object, left), self._fixed(left)
+            for piece in pieces(self.ops, self.laws[a], self.laws[b]):
+                if piece.stretch.low != reached:
+                    segments.append((place, ()))
+                start, reached = piece.stretch.low, piece.stretch.high
+                segments.append(
+                    (None if start is None else Edge(piece.low, piece.low, start), piece)
+                )
+                place = Edge(piece.high, piece.high, reached)
+            if reached != right:
+                segments.append((place, ()))
+        return segments
+
+    def duel(self, weights: Weights, a: int, b: int) -> Partition:
+        if self.exact:
+            level = self.priors[b] * weights.entries[b] / (self.priors[a] * weights.entries[a])
+        else:
+            level = weights.logs[b] - weights.logs[a]
+        result, order, segments = Partition([()]), self.order, self.segments(a, b)
+        for edge, piece in segments:
+            if isinstance(piece, tuple):
+                result.cut(edge, piece, order)
+                continue
+            start = self._side(piece.start, level, weights, a, b)
+            end = self._side(piece.end, level, weights, a, b) if piece.direction else start
+            if start is None or end is None:
+                self._blur(result, edge, piece, level, (start, end), (a, b))
+                continue
+            # A monotone ratio that only touches the level at one end has no crossing.
+            result.cut(edge, ((a, b), (a,), (b,))[start or end], order)
+            if start * end < 0:
+                x = piece.crossing_of_ratio(level) if self.exact else self._crossing(piece, level)
+                result.cut(Edge(x, x, None, piece, (a, b)), (a,) if end > 0 else (b,), order)
+        return result.simplified() if len(segments) > 1 else result
+
+    def _side(self, limit: Limit, level: Number, weights: Weights, a: int, b: int) -> int | None:
+        """The sign of the limit less the level, or None if it is in doubt."""
+        if limit.infinite:
+            return limit.infinite
+        if self.exact:
+            return int(limit.ratio > level) - int(limit.ratio < level)
+        # Floats are compared relative to their size, and a logarithm's error does not vanish with it.
+        value, below = limit.log - level, self.order.below
+        if sign := below(1, 1 + value) - below(1 + value, 1):
+            return sign
+        if weights.balanced and weights.balanced(a, b, limit):
+            return 0
+        if self.order.identify is None:
+            return None
+        self.order.identify()
+        return 0
+
+    def _crossing(self, piece: Piece, level: Number) -> Number:
+        x, below = piece.crossing(level), self.order.below
+        # The crossing is known to lie strictly inside, so it must not be identified with an end.
+        if self.order.identify and not (
+            (piece.low is None or below(piece.low, x))
+            and (piece.high is None or below(x, piece.high))
+        ):
+            raise Undecided("a threshold lies too near the end of its range")
+        return x
+
+    def _blur(
+        self,
+        result: Partition,
+        edge: Edge | None,
+        piece: Piece,
+        level: Number,
+        sides: tuple[int | None, int | None],
+        pair: tuple[int, int],
+    ) -> None:
+        """Cut a piece at one end of which the level may or may not be reached."""
+        low = arb.neg_inf() if piece.low is None else piece.low
+        high = arb.pos_inf() if piece.high is None else piece.high
+        if known := sides[0] or sides[1]:
+            # Every possible crossing lies beyond that of a level moved towards the known end.
+            doubtful, far = (piece.end, piece.start) if sides[0] else (piece.start, piece.end)
+            rounding = (1 + abs(level)) / (1 << cast(Pointwise, self.ops).bits - 16)
+            inner = (level + known * 4 * (level.rad() + arb(doubtful.log).rad() + rounding)).mid()
+            if known * (inner - doubtful.log) > 0 and (
+                far.infinite or known * (far.log - inner) > 0
+            ):
+                x = piece.crossing(inner)
+                low, high = (x, high) if sides[0] else (low, x)
+        owners = (pair[0] if not known or known > 0 else pair[1],)
+        result.cut(edge, owners, self.order)
+        result.cut(Edge.zone((low, high)), owners, self.order)
+
+    def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
+        return [self._cumulative[k](edge) for k in live]
+
+    def _cumulative_of(self, law: Continuous) -> Callable[[Edge], Cumulative]:
+        ops, order, zero = self.ops, self.order, self.ops.number(0)
+        if isinstance(law, Shift):
+            loc, inverse, tail = ops.number(law.loc), ops.number(1 / law.width), law.tail(ops)
+            sf = law.standard_sf(ops)
+
+            def shifted(edge: Edge) -> Cumulative:
+                u = (edge.low - loc) * inverse
+                return (1, -tail(u)) if u > 0 else (0, tail(-u) if u < 0 else sf(-u))
+
+            return shifted
+        cdf, survival, (start, end) = law.cdf(ops), law.sf(ops), law.support
+        low, high = (None if x is None else ops.number(x) for x in (start, end))
+
+        def at_end(edge: Edge, point: Fraction | None, whole: int) -> Cumulative:
+            if edge.point != point:
+                if order.identify is None:  # the edge may be just inside
+                    inner = edge.low.lower() if whole else edge.low.upper()
+                    inside = -survival(inner) if whole else cdf(inner)
+                    return whole, arb(0).union(inside)
+                order.identify()
+            return whole, zero
+
+        def bounded(edge: Edge) -> Cumulative:
+            x = edge.low
+            if low is not None and not order.below(low, x):
+                return (0, zero) if x <= low else at_end(edge, start, 0)
+            if high is not None and not order.below(x, high):
+                return (1, zero) if x >= high else at_end(edge, end, 1)
+            below = cdf(x)
+            return (0, below) if self.exact or 16 * below < 15 else (1, -survival(x))
+
+        return bounded

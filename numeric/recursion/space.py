@@ -1,0 +1,36 @@
+"""What the recursion asks of a sample space that is not finite."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from numeric.arithmetic import Number
+from numeric.recursion.partition import Edge, Partition
+
+# P(X <= x) as a whole part, 0 or 1, and a signed tail: differences then keep their digits.
+Cumulative: TypeAlias = tuple[int, Number]
+
+
+@dataclass(slots=True)
+class Weights:
+    """A column of the matrix, with the logarithms of prior times entry where it is not 0."""
+
+    entries: list[Number]
+    logs: dict[int, Number]
+    # (a, b, limit of p_a/p_b) -> whether the two weighted densities are proved to be equal there
+    balanced: Callable[[int, int, Number], bool] | None = None
+
+
+class Space(ABC):
+    """`supports[k]` is the partition when hypothesis k has no rival."""
+
+    supports: list[Partition]
+
+    @abstractmethod
+    def duel(self, weights: Weights, a: int, b: int) -> Partition:
+        """The partition between two hypotheses, with a < b."""
+
+    @abstractmethod
+    def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
+        """The probability below a sharp edge, under each of these hypotheses."""

@@ -1,0 +1,144 @@
+"""What every way of stepping (2.3) shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
+from numeric.errors import Undecided
+from numeric.model import Model, Ties
+
+TIE_STEPS = 10_000  # LIMIT
+_COINCIDENT_BITS = 400
+_DEEPEST = 2_000  # nats: a smaller probability asks for no more precision
+
+Columns: TypeAlias = list[list[Number]]  # [j][k] is the probability under k of deciding j
+Moves: TypeAlias = dict[int, list[Number]]  # [i][k] is the probability under k of moving to i
+
+
+class Coincidence(Undecided):
+    """Two numbers cannot be told apart. They may be equal, and then no precision would help."""
+
+
+def recipients(best: Sequence[int], previous: int, ties: Ties) -> Sequence[int]:
+    """The decisions that share an outcome equally, when the hypotheses `best` explain it best."""
+    if ties == "split":
+        return best
+    if ties == "keep" and previous in best:
+        return (previous,)
+    return (max(best) if ties == "highest" else min(best),)
+
+
+def is_below(ops: Pointwise, x: Number, y: Number) -> bool:
+    """x < y, beyond doubt. Floats carry no error, so they must differ in their first two thirds."""
+    return bool(x < y and (ops.rigorous or (y - x) * (1 << 2 * ops.bits // 3) > abs(x) + abs(y)))
+
+
+def carry(columns: Columns, moves: dict[int, Moves], zero: Number) -> Columns:
+    """The next matrix, if column j goes to i with probability `moves[j][i][k]` under k."""
+    new = [[zero] * len(columns) for _ in columns]
+    for j, targets in moves.items():
+        for i, masses in targets.items():
+            new[i] = [y + c * p for y, c, p in zip(new[i], columns[j], masses, strict=True)]
+    return new
+
+
+class Walk(ABC):
+    """The matrix after `n` observations, which `advance` replaces and never alters.
+
+    Before the first observation the decision is 0 under every hypothesis. Since 0 is the lowest
+    index, the first step is then the Bayes rule under each of the tie rules.
+    """
+
+    may_freeze = False  # whether it is usual, after many steps
+
+    def __init__(self, model: Model, ops: Arithmetic, start: "Walk | None" = None) -> None:
+        self.model, self.ops = model, ops
+        self.priors = [ops.number(w) for w in model.priors]
+        self.n: int = start.n if start else 0
+        self.tie_steps: list[int] = list(start.tie_steps) if start else []
+        self.tie_count: int = start.tie_count if start else 0
+        self.frozen_at: int | None = None
+        self.assumed = 0  # how many coincidences were taken for equalities, without proof
+        self.columns: Columns = [
+            [
+                ops.number(to_fraction(start.probability(y)) if start else int(j == 0))
+                for y in column
+            ]
+            for j, column in enumerate(start.columns if start else [self.priors] * model.size)
+        ]
+
+    @abstractmethod
+    def step(self) -> tuple[Columns | None, bool]:
+        """The next matrix, or None if it is this one; and whether a tie mattered."""
+
+    def advance(self) -> None:
+        columns, tied = self.step()
+        self.n += 1
+        if tied:
+            self.tie_count += 1
+            if self.tie_count <= TIE_STEPS:
+                self.tie_steps.append(self.n)
+        if columns is None:
+            self.frozen_at = max(self.n - 1, 1)
+        else:
+            self.columns = columns
+
+    def foresee(self, n: int) -> None:  # noqa: B027
+        """Raise `NotRational` now if the fractions are sure to be too long by step n."""
+
+    def settle_risk(self, target: Fraction) -> bool:
+        """Whether the risk is at most a target from which it cannot be told apart."""
+        raise Coincidence("the risk cannot be told from the target")
+
+    def may_assume(self) -> bool:
+        """Whether the precision is so far beyond the model's finest feature, and its smallest
+        probability, that numbers which agree to it are all but sure to be equal."""
+        assert isinstance(self.ops, Pointwise)
+        log = self.ops.log
+        depth = max(-float(log(self.ops.number(1) * y)) for c in self.columns for y in c if y > 0)
+        return self.ops.bits >= _COINCIDENT_BITS + self._detail + 5 * min(depth, _DEEPEST)
+
+    def assume_equal(self) -> None:
+        """Record a coincidence that is taken for an equality."""
+        if not self.may_assume():
+            raise Undecided("a tie cannot be told from a near miss")
+        self.assumed += 1
+
+    @cached_property
+    def _detail(self) -> int:
+        """Four times the bits that it takes to write the longest parameter."""
+        numbers = [*self.model.priors, *(x for h in self.model.hypotheses for x in h.parameters)]
+        return 4 * max(
+            max(abs(x.numerator), x.denominator).bit_length() if isinstance(x, Fraction) else 0
+            for x in numbers
+        )
+
+    def probability(self, entry: Number) -> Number:
+        """An entry of `columns`, or a weighted sum of them, as a probability."""
+        return entry
+
+    def risk(self) -> Number:
+        """The sum of the errors: 1 - rho would lose the digits of a small risk."""
+        rows = enumerate(zip(*self.columns, strict=True))
+        errors = (self.priors[k] * (sum(row[:k]) + sum(row[k + 1 :])) for k, row in rows)
+        return self.probability(sum(errors))
+
+    def numbers(self) -> list[Number]:
+        """The risk, rho, and the matrix row by row."""
+        rho = sum(w * self.columns[k][k] for k, w in enumerate(self.priors))
+        entries = (y for row in zip(*self.columns, strict=True) for y in row)
+        return [self.risk(), *map(self.probability, (rho, *entries))]
+
+
+class Origin(Walk):
+    """The state before any observation, for a model that has no exact first step."""
+
+    def __init__(self, model: Model, reason: Exception) -> None:
+        super().__init__(model, Rationals())
+        self.reason = reason
+
+    def step(self) -> tuple[Columns | None, bool]:
+        raise self.reason
