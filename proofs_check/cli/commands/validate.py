@@ -1,0 +1,55 @@
+"""proofs-check validate"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from numeric.errors import InputError
+from proofs_check.cli.commands.vectors import CaseOptions
+from proofs_check.cli.options import MapOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Validate")
+def validate(
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="CSV, TSV or JSON; - is standard input.", readable=False),
+    ] = None,
+    *,
+    model: MapOptions,
+    rtol: Annotated[float, Option(help="The relative tolerance.")] = 1e-9,
+    columns: Annotated[
+        str | None, Option(metavar="NAMES", help="For a file without a header, such as n,risk.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Run even if it takes hours.")] = False,
+    run: Annotated[
+        str | None, Option(metavar="COMMAND", help="Feed the vectors to this program instead.")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="For the whole of --run; 30 by default.")
+    ] = None,
+    choice: CaseOptions,
+) -> "Result":
+    """Judge another implementation's results, or its program, and say what is wrong."""
+    from proofs_check.api.validate import validate, validate_program
+
+    running = choice.given() | ({} if timeout is None else {"timeout": timeout})
+    if run is not None:
+        if file or columns or model.given:
+            raise InputError("--run takes no file and no model; quote the whole command")
+        return validate_program(run, rtol=rtol, **running)
+    if running:
+        raise InputError("--timeout, --quantity, --family, --difficulty and --case go with --run")
+    if file and str(file).endswith(")") and not file.exists():  # a hypothesis: FILE was left out
+        file, model = None, replace(model, hypotheses=[str(file), *(model.hypotheses or ())])
+    if not model.given or (file is None and sys.stdin.isatty()):
+        raise InputError("give a file and its model, as in results.csv 'normal(0,1)' 'normal(1,1)'")
+    source = getattr(sys.stdin, "buffer", sys.stdin) if file in (None, Path("-")) else file
+    return validate(source or "", model.read(), rtol=rtol, columns=columns, force=force)

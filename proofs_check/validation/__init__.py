@@ -1,0 +1,1 @@
+"""Judging other implementations: by their result files, or by asking them the vectors."""

@@ -1,0 +1,159 @@
+"""Printed numbers against the right ones."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from flint import arb, fmpq
+
+from numeric.arithmetic import Number, working_precision
+from numeric.errors import InputError
+from numeric.value import Accuracy, Value, bits_for
+from proofs_check.validation.numerals import Numeral, Printing
+from proofs_check.validation.reading import Found, Results
+
+# n -> the name of a quantity -> a ball or a fraction
+Outcomes: TypeAlias = Mapping[int, Mapping[str, Number]]
+
+DEFAULT_RTOL = 1e-9
+FINEST_DIGITS = 250  # LIMIT
+
+_USUAL_DIGITS = 50  # compared in a longer column, unless the tolerance asks for more
+_SPARE_DIGITS = 3
+_HALF_UNIT = 0.501  # a result that is right to a few more digits may still round the other way
+
+
+class Grade(Enum):
+    CLOSE = "within the tolerance"
+    ROUNDED = "within the rounding of its column"
+    COARSE = "within a rounding that leaves it no more than one digit, so it confirms nothing"
+    WRONG = "wrong or missing"
+
+
+class Judged(NamedTuple):
+    """One cell. `error` is relative, and infinite for a missing value or a missed zero."""
+
+    n: int
+    column: Found
+    row: int
+    expected: Number
+    error: float
+    grade: Grade
+
+    @property
+    def numeral(self) -> Numeral | None:
+        return self.column.numerals[self.row]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How one column fared. `digits` agree in every value that is there and says anything."""
+
+    name: str
+    digits: int | None
+    compared: int
+    wrong: int
+    missing: int
+    uninformative: int
+    printing: Printing
+    limited_by_printing: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`faults` are the wrong and the missing values, by n."""
+
+    columns: Sequence[Agreement]
+    faults: Sequence[Judged]
+
+    @property
+    def compared(self) -> int:
+        return sum(column.compared for column in self.columns)
+
+    @property
+    def passed(self) -> bool:
+        return not self.faults and self.compared > 0
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Compares at a relative tolerance, with right values that have `digits` digits."""
+
+    rtol: float
+    digits: int
+
+    @classmethod
+    def of(cls, rtol: float, printed: int = 0) -> "Judge":
+        """The judge of numbers with that many digits; 0 stands for any length."""
+        if not (isinstance(rtol, int | float) and 0 <= rtol < 1):
+            raise InputError("--rtol must be at least 0 and below 1")
+        asked = math.ceil(-math.log10(rtol)) if rtol else FINEST_DIGITS
+        most = min(max(asked, _USUAL_DIGITS), FINEST_DIGITS)
+        return cls(rtol, min(max(printed or most, min(asked, 15)), most) + _SPARE_DIGITS)
+
+    def cells(self, results: Results, outcomes: Outcomes) -> list[list[Judged]]:
+        """Each column's cells, less those for which `outcomes` has no value."""
+        with working_precision(bits_for(self.digits) + 10):
+            return [list(self._column(results.ns, c, outcomes)) for c in results.columns]
+
+    def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> Iterator[Judged]:
+        name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
+        for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
+            if (expected := outcomes.get(n, {}).get(name)) is None:
+                continue
+            error, grade = math.inf, Grade.WRONG
+            if numeral:
+                found = arb(numeral.value)
+                if expected == 0:
+                    error = 0 if found == 0 else math.inf
+                else:
+                    error = abs(float((found - expected) / expected))
+                if error <= rtol:
+                    grade = Grade.CLOSE
+                elif (place := column.printing.last_place(numeral)) is not None:
+                    # Just below a power of ten, the same number of digits reaches a place further.
+                    carried = abs(found) > abs(expected) and _is_power_of_ten(numeral)
+                    unit = arb(10) ** (place - (carried and column.printing.place is None))
+                    if abs(found - expected) <= _HALF_UNIT * unit + rtol * abs(arb(expected)):
+                        telling = numeral.digits and numeral.place + numeral.digits - place > 1
+                        grade = Grade.ROUNDED if telling else Grade.COARSE
+            yield Judged(n, column, row, expected, error, grade)
+
+    def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
+        columns, faults = [], []
+        for column, cells in zip(results.columns, self.cells(results, outcomes), strict=True):
+            wrong = [cell for cell in cells if cell.grade is Grade.WRONG]
+            missing = sum(cell.numeral is None for cell in wrong)
+            errors = [c.error for c in cells if c.grade is not Grade.COARSE and c.numeral]
+            columns.append(
+                Agreement(
+                    name=column.name,
+                    digits=self._digits(max(errors), column.printing) if errors else None,
+                    compared=len(errors),
+                    wrong=len(wrong) - missing,
+                    missing=missing,
+                    uninformative=len(cells) - len(errors) - missing,
+                    printing=column.printing,
+                    limited_by_printing=any(cell.grade is Grade.ROUNDED for cell in cells),
+                )
+            )
+            faults += wrong
+        return Comparison(columns, sorted(faults, key=lambda cell: cell.n))
+
+    def _digits(self, error: float, printing: Printing) -> int:
+        """Rounding to d digits leaves a relative error of up to 5 / 10^d."""
+        most = min(printing.digits or self.digits, self.digits - _SPARE_DIGITS)
+        if error >= 0.5:
+            return 0
+        return min(math.floor(math.log10(10 * _HALF_UNIT) - math.log10(error or 1e-300)), most)
+
+
+def reference(x: Number, digits: int) -> Value:
+    """A right value, for showing. A ball is labelled as the weakest engine would label it."""
+    return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.ESTIMATED, digits)
+
+
+def _is_power_of_ten(numeral: Numeral) -> bool:
+    return str(numeral.value).partition("e")[0].strip("+-0") == "1"

@@ -1,0 +1,188 @@
+"""The judgement of a result file."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from numeric.counts import number_text
+from numeric.errors import InputError
+from numeric.model import Model
+from numeric.symmetric.maps import Psi
+from numeric.value import Value
+from proofs_check.report.result import Result
+from proofs_check.report.table import N_COLUMN, Column, Fact, Table
+from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged, reference
+from proofs_check.validation.reading import Results
+from proofs_check.validation.subject import Recursion, Subject
+
+NO_DIAGNOSIS = "No known mistake reproduces these numbers."
+
+_FAULTS_KEPT = 10
+_SHOWN_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A wrong or missing value. `error` is relative; None if it is missing or ought to be 0."""
+
+    n: int
+    quantity: str
+    found: str
+    expected: Value
+    error: float | None
+
+    @classmethod
+    def of(cls, cell: Judged, digits: int) -> "Fault":
+        text = cell.column.texts[cell.row] or "(nothing)"
+        shown = min(max(cell.column.printing.digits, 15), digits)
+        if len(text) > shown + _SHOWN_CHARACTERS:
+            text = text[:_SHOWN_CHARACTERS] + "..."
+        error = float(f"{cell.error:.2g}") if math.isfinite(cell.error) else None
+        return cls(cell.n, cell.column.name, text, reference(cell.expected, shown), error)
+
+
+FAULT_COLUMNS = (
+    Column("quantity", "quantity"),
+    Column("found", "found"),
+    Column("expected", "expected"),
+    Column("relative_error", "relative error"),
+)
+_AGREEMENT_COLUMNS = (
+    Column("quantity", "quantity"),
+    Column("digits", "digits that agree"),
+    Column("compared", "compared"),
+    Column("wrong", "wrong"),
+    Column("missing", "missing"),
+    Column("uninformative", "too coarse"),
+    Column("printed", "printed to"),
+    Column("limited_by_printing", "", machine_only=True),
+)
+
+
+@dataclass(frozen=True)
+class Validation(Result):
+    """`faults` are the first few, by n. `ties` is the rule that was used, if a tie was met."""
+
+    model: Model | Psi
+    rtol: float
+    quantities: Sequence[Agreement]
+    faults: Sequence[Fault]
+    ties: str | None
+    mistake: str | None
+    diagnosis: str | None
+    notes: Sequence[str]
+
+    @property
+    def compared(self) -> int:
+        """The values that were there, and fine enough to say something."""
+        return sum(quantity.compared for quantity in self.quantities)
+
+    @property
+    def passed(self) -> bool:
+        return self.compared > 0 and not self.faults
+
+    @property
+    def first_bad_n(self) -> int | None:
+        return self.faults[0].n if self.faults else None
+
+    def tables(self) -> list[Table]:
+        facts = [
+            Fact(Column("passed", "passed"), self.passed),
+            Fact(Column("compared", "values compared"), self.compared),
+            Fact(Column("rtol", "relative tolerance"), self.rtol),
+            Fact(Column("ties", "tie rule"), self.ties),
+            Fact(Column("first_bad_n", "first bad n"), self.first_bad_n),
+            Fact(Column("mistake", "", machine_only=True), self.mistake),
+            Fact(Column("diagnosis", "diagnosis"), self.diagnosis),
+        ]
+        rows = [
+            (
+                *(q.name, q.digits, q.compared, q.wrong, q.missing, q.uninformative),
+                *(str(q.printing), q.limited_by_printing),
+            )
+            for q in self.quantities
+        ]
+        title = f"Results for {self.model}: {'PASSED' if self.passed else 'FAILED'}"
+        tables = [Table(title, _AGREEMENT_COLUMNS, rows, facts, self.notes, key="quantities")]
+        if self.faults:
+            faults = [(f.n, f.quantity, f.found, f.expected, f.error) for f in self.faults]
+            columns = (N_COLUMN, *FAULT_COLUMNS)
+            tables.append(Table("The first bad values", columns, faults, key="faults"))
+        return tables
+
+
+def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool) -> Validation:
+    names = {column.name for column in results.columns}
+    if "y" in names and isinstance(model, Model) and (model.size > 2 or not model.has_equal_priors):
+        raise InputError(
+            "a column y needs two hypotheses with equal priors; name it risk, y12 or y21"
+        )
+    lengths = [column.printing.digits for column in results.columns]
+    judge = Judge.of(rtol, max(lengths) if all(lengths) else 0)
+    solve = Recursion(judge.digits, not names <= {"risk", "rho", "y"}, force)
+    subject = Subject(model, sorted(set(results.ns)), solve, judge.digits)
+
+    trials = [(subject, judge.compare(results, subject.right))]
+    for other in subject.under_other_ties():
+        if trials[-1][1].faults:
+            trials.append((other, judge.compare(results, other.right)))
+    # The tie rule that stays right the longest is the one to blame.
+    trials.sort(key=lambda trial: -trial[1].faults[0].n if trial[1].faults else -math.inf)
+    subject, comparison = trials[0]
+    mistake, diagnosis, notes = None, None, _notes(results, comparison)
+    if not comparison.compared:
+        missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
+        diagnosis = f"Nothing could be compared: the values {missing}."
+        diagnosis = diagnosis if subject.steps else "Nothing could be compared: n counts from 1."
+    elif comparison.faults:
+        from proofs_check.validation.diagnosis import diagnose
+
+        diagnosis = f"{NO_DIAGNOSIS} {_extent(comparison)}"
+        if found := diagnose([trial for trial, _ in trials], results, judge):
+            mistake, diagnosis = found[0].mistake, found[0].text
+            notes += [f"This gives the same numbers too. {other.text}" for other in found[1:]]
+    return Validation(
+        model,
+        rtol,
+        comparison.columns,
+        [Fault.of(cell, judge.digits) for cell in comparison.faults[:_FAULTS_KEPT]],
+        subject.tie_rule,
+        mistake,
+        diagnosis,
+        notes,
+    )
+
+
+def _extent(comparison: Comparison) -> str:
+    ns = {fault.n for fault in comparison.faults}
+    first = number_text(min(ns))
+    where = f"at n = {first} only" if len(ns) == 1 else f"at {len(ns):,} n, from {first} on"
+    if not (errors := [fault.error for fault in comparison.faults if fault.numeral]):
+        return f"Values are missing {where}; the others are right."
+    size = f", by {'up to ' * (len(errors) > 1)}{max(errors):.2g} relative"
+    return f"They are wrong {where}{size if math.isfinite(max(errors)) else ''}."
+
+
+def _notes(results: Results, comparison: Comparison) -> list[str]:
+    limited: dict[str, list[str]] = {}
+    for column in comparison.columns:
+        if column.limited_by_printing and not column.wrong:
+            limited.setdefault(str(column.printing), []).append(column.name)
+    notes = [
+        f"Only the {printing.replace(' ', ' printed ')} of {', '.join(names)} were confirmed: "
+        "their rounding, not the tolerance, was the limit."
+        for printing, names in limited.items()
+    ]
+    if coarse := sum(column.uninformative for column in comparison.columns):
+        notes.append(
+            f"{coarse:,} of the values, rounded to 0 or to one digit, confirm nothing and were not "
+            "counted. Print more digits, as with %.17g."
+        )
+    if 0 in results.ns:
+        notes.append("A row with n = 0 was not compared: n = 1 is the rule on one observation.")
+    if repeats := len(results.ns) - len(set(results.ns)):
+        notes.append(f"{repeats:,} of the rows repeat an n; all were compared.")
+    if results.ignored:
+        shown = ", ".join(name[:30] for name in results.ignored[:10])
+        notes.append(f"Columns not known, and not checked: {shown}.")
+    return notes
