@@ -1,0 +1,55 @@
+"""Whether the risk of the recursive rule tends to 0, by the criteria that are known."""
+
+from enum import StrEnum
+
+from numeric.bounds.formulas import Matrix, pairs
+from numeric.families.base import Continuous, Distribution, Finite
+from numeric.model import Model
+from numeric.precision import Precision
+from numeric.ratios.layout import layout
+from numeric.recursion.solve import trajectory
+
+
+class Consistency(StrEnum):
+    CONSISTENT = "consistent"
+    INCONSISTENT = "inconsistent"
+    NOT_DECIDED = "not decided by the known criteria"
+
+
+def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
+    """The verdict and its reason. The proofs are in docs/bounds.md."""
+    laws, indices = model.hypotheses, range(model.size)
+    zeros = [b[i][k] == 0 for i, k in pairs(model.size)]
+    if all(zeros):
+        return Consistency.CONSISTENT, "every likelihood ratio is unbounded, in both directions"
+    if not any(zeros):
+        return Consistency.INCONSISTENT, "all likelihood ratios are bounded (Assumption 2)"
+    absorbing = [i for i in indices if not any(x == 0 for x in b[i])]
+    if not absorbing:
+        return Consistency.NOT_DECIDED, "B has a 0 in every row, but is not the identity"
+    for i in absorbing:
+        for k in indices:
+            if k != i and (b[k][i] != 0 or _covers(laws[k], laws[i])):
+                return Consistency.INCONSISTENT, (
+                    f"row {i + 1} of B has no 0, so at a low risk a decision for hypothesis "
+                    f"{i + 1} is never revised; and hypothesis {k + 1} has the same support, so "
+                    "that decision is sometimes wrong"
+                )
+    i = absorbing[0]
+    wider = f"row {i + 1} of B has no 0, but hypothesis {i + 1} has a wider support than"
+    if model.size > 2:
+        return Consistency.NOT_DECIDED, f"{wider} every other"
+    if trajectory(model, [1], Precision(3)).states[0].matrix[1 - i][i]:
+        return Consistency.INCONSISTENT, (
+            f"{wider} the other; still, it is sometimes chosen wrongly at n = 1, and that error "
+            "never dies out"
+        )
+    return Consistency.CONSISTENT, f"{wider} the other, and is never chosen wrongly"
+
+
+def _covers(p: Distribution, q: Distribution) -> bool:
+    """Whether p is positive almost everywhere that q is, given the converse."""
+    if isinstance(p, Continuous) and isinstance(q, Continuous):
+        gaps = (s for s in layout(p, q).stretches if not s.direction and isinstance(s.start, int))
+        return p.support == q.support and not any(gaps)
+    return not isinstance(p, Finite)  # two finite laws with one support have a bounded ratio

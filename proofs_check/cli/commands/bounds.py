@@ -1,0 +1,25 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from proofs_check.cli.options import N_HELP, ModelOptions, PrecisionOptions
+from proofs_check.cli.output import PlotOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Compute", output=PlotOptions)
+def bounds(
+    model: ModelOptions,
+    precision: PrecisionOptions,
+    n: Annotated[
+        str | None,
+        Option("--n", "-n", help=f"{N_HELP} The risk there is set beside the bounds."),
+    ] = None,
+) -> "Result":
+    """The matrix B, the bounds of Section 3, and whether the rule is consistent."""
+    from proofs_check.api.bounds import bounds
+
+    return bounds(model.model(), n, **vars(precision))

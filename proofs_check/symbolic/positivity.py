@@ -1,0 +1,87 @@
+"""Certificates of a sign: sums and products of quantities whose signs are given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import sympy
+
+Expr: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Step:
+    """A relation that a proof asserts, and whether SymPy confirmed it."""
+
+    holds: bool
+    name: str
+    right: Expr
+    relation: str = ""  # to 0, if a sign is asserted too
+
+
+def vanishes(x: Expr, given: Sequence[Expr] = ()) -> bool:
+    """Whether a rational function is 0 wherever the polynomials `given` are."""
+    numerator = sympy.expand(sympy.fraction(sympy.together(x))[0])
+    if given and numerator != 0:
+        numerator = sympy.reduced(numerator, list(given))[1]
+    return bool(numerator == 0)
+
+
+def identity(name: str, left: Expr, right: Expr) -> Step:
+    return Step(vanishes(left - right), name, right)
+
+
+class Cone:
+    """Named quantities that the hypotheses make non-negative, or positive.
+
+    >>> cone = Cone()
+    >>> x = cone.nonnegative("x")
+    >>> gap = cone.positive("g", 1 - x)
+    >>> cone.proves("1 - x^2", 1 - x**2, ">", gap * (1 + x)).holds
+    True
+    >>> cone.proves("x - x^2", x - x**2, ">", gap * x).holds  # it is 0 at x = 0
+    False
+    """
+
+    def __init__(self) -> None:
+        self._meanings: dict[Expr, Expr] = {}
+        self._positive: set[Expr] = set()
+
+    def nonnegative(self, name: str, meaning: Expr = None) -> Expr:
+        """A symbol: free, or short for `meaning`, which is written in free symbols."""
+        symbol = sympy.Symbol(name)
+        self._meanings[symbol] = symbol if meaning is None else sympy.sympify(meaning, strict=True)
+        return symbol
+
+    def positive(self, name: str, meaning: Expr = None) -> Expr:
+        self._positive.add(symbol := self.nonnegative(name, meaning))
+        return symbol
+
+    def proves(self, name: str, target: Expr, relation: str, certificate: Expr = None) -> Step:
+        """`target` > 0 or >= 0, as it equals `certificate`: by default, its own expansion."""
+        certificate = sympy.expand(target) if certificate is None else sympy.S(certificate)
+        equal = vanishes(sympy.S(target - certificate).xreplace(self._meanings))
+        return Step(equal and self._shows(certificate, relation), name, certificate, relation)
+
+    def excludes(self, name: str, equations: Sequence[Expr], certificate: Expr) -> Step:
+        """The `equations` have no common zero, as the positive `certificate` would be 0 there."""
+        equal = vanishes(certificate.xreplace(self._meanings), equations)
+        return Step(equal and self._shows(certificate, ">"), f"{name}: 0", certificate, ">")
+
+    def _shows(self, certificate: Expr, relation: str) -> bool:
+        top, bottom = sympy.fraction(sympy.together(certificate))
+        return self._evident(top, relation == ">") and self._evident(bottom, strict=True)
+
+    def _evident(self, polynomial: Expr, strict: bool) -> bool:
+        """No coefficient is negative, and if `strict` some term has positive factors only."""
+        symbols = list(polynomial.free_symbols)
+        if not symbols:
+            return bool(polynomial > 0 if strict else polynomial >= 0)
+        if not self._meanings.keys() >= set(symbols):
+            return False
+        terms = sympy.Poly(polynomial, *symbols).terms()
+        factors = [
+            {x for x, k in zip(symbols, powers, strict=True) if k} for powers, c in terms if c
+        ]
+        anchored = any(used <= self._positive for used in factors)
+        return all(c >= 0 for _, c in terms) and (anchored or not strict)
