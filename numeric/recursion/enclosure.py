@@ -15,7 +15,8 @@ from numeric.errors import Undecided
 from numeric.model import Model
 from numeric.recursion.line import Line
 from numeric.recursion.partition import Edge
-from numeric.recursion.regions import RegionWalk, Split
+from numeric.recursion.regions import RegionWalk
+from numeric.recursion.split import Split
 from numeric.recursion.walk import Coincidence, Columns, Moves, Walk, carry
 
 if TYPE_CHECKING:

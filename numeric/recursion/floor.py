@@ -32,7 +32,7 @@ class Floor:
             }
 
     def bound(self, state: list[list[Number]], risk: Number) -> Number:
-        """An exact ball below every later risk, from balls for pi, column by column, and the risk."""
+        """An exact ball below every later risk. `state` has the columns of pi, as balls."""
         model, b = self.model, self.b
         with working_precision(_BITS) as balls:
             priors, total = [balls.number(w) for w in model.priors], arb(0)

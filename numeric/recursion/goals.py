@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from numeric import limits
-from numeric.arithmetic import Number, Pointwise, Rationals, working_precision
+from numeric.arithmetic import Number, Pointwise, to_fmpq, working_precision
 from numeric.errors import InputError
 from numeric.model import Model
 from numeric.precision import Precision
@@ -110,7 +110,7 @@ class Target(Goal):
             for column in walk.columns
         ]
         bound = self._floor.bound(state, risk)
-        if bound > arb(Rationals().number(self.target)):
+        if bound > arb(to_fmpq(self.target)):
             self.lower_bound = bound
         return self.lower_bound is not None
 
@@ -118,7 +118,7 @@ class Target(Goal):
         """Refuse if, falling as the power of n that it now does, the risk would need hours."""
         if self.precision.force or earlier is None or seconds < SEARCH_SECONDS:
             return
-        doublings = (risk / arb(Rationals().number(self.target))).log() / (earlier / risk).log()
+        doublings = (risk / arb(to_fmpq(self.target))).log() / (earlier / risk).log()
         if not abs(doublings) < math.log2(limits.STEPPING_SECONDS / seconds):
             raise InputError(
                 f"the risk is still {Value(risk, Accuracy.CERTIFIED, 6)} at n = {n:,}, and at this "
@@ -130,12 +130,19 @@ class Target(Goal):
         if self.reached:
             return None
         if self.lower_bound is None:
-            return Never(state.risk, f"the rule freezes at n = {walk.frozen_at:,}")
+            return Never(state.risk, f"The rule freezes at n = {walk.frozen_at:,} with this risk.")
         accuracy = Accuracy.weakest(Accuracy.CERTIFIED, state.risk.accuracy)
-        with working_precision(self.precision.bits + 64):
-            limit = Value(self.lower_bound.union(state.risk.ball()), accuracy, state.risk.digits)
-        low = Value(self.lower_bound, accuracy).decimal(6, "down")
-        return Never(limit, f"its limit lies between {low} and {state.risk.decimal(6, 'up')}")
+        # Round down, to the fewest digits from six that still show the target to be out of reach.
+        bound, digits = Value(self.lower_bound, accuracy), 6
+        with working_precision(self.precision.bits + 256):
+            target = arb(to_fmpq(self.target))
+            while not (shown := arb(bound.decimal(digits, "down"))) > target and digits < 80:
+                digits += 1
+        return Never(
+            Value(shown, accuracy, digits),
+            "That is a proved lower bound on the limit of the risk; "
+            f"the risk at n = {state.n:,}, {state.risk.decimal(6, 'up')}, is an upper one.",
+        )
 
 
 def _ball(x: Number) -> Number:

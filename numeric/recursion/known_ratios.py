@@ -7,7 +7,7 @@ cancel another of them exactly.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TypeAlias
 
 from flint import fmpq
@@ -17,7 +17,8 @@ from numeric.forms.cell import Cell
 from numeric.forms.form import Form
 from numeric.ratios.pieces import Limit
 from numeric.recursion.line import Line
-from numeric.recursion.partition import Edge
+from numeric.recursion.partition import Edge, precedes
+from numeric.recursion.split import Split
 from numeric.recursion.walk import Walk
 
 # Column j, and the edges between which its outcomes lie.
@@ -61,8 +62,12 @@ class KnownRatios:
         product = ratio and ratio.times(limit)
         return bool(product and product.equals(Ratio(self.priors[b] / self.priors[a], Form())))
 
-    def advance(self, sources: dict[int, list[Source]]) -> None:
-        """Column i is now made of `sources[i]`."""
+    def advance(self, splits: dict[int, Split]) -> None:
+        sources: dict[int, list[Source]] = {}
+        for j, split in splits.items():
+            for index, (left, right) in enumerate(pairwise([None, *split.edges, None])):
+                for i in split.decisions[index]:
+                    sources.setdefault(i, []).append((j, left, right))
         known = {}
         for i, parts in sources.items():
             pairs = self.known.get(parts[0][0], ())
@@ -86,17 +91,11 @@ class KnownRatios:
         self, pair: tuple[int, int], left: Edge | None, right: Edge | None
     ) -> Limit | None:
         """The likelihood ratio between two edges, if it is constant there."""
-        segments, below = self.line.segments(*pair), self.line.order.below
-
-        def reaches(x: Edge | None, y: Edge | None) -> bool:
-            if x is None or y is None:
-                return False
-            return below(x.high, y.low) or (x.point is not None and x.point == y.point)
-
+        segments = self.line.segments(*pair)
         for index, (start, piece) in enumerate(segments):
             if isinstance(piece, tuple) or piece.direction or piece.start.infinite:
                 continue
             end = segments[index + 1][0] if index + 1 < len(segments) else None
-            if (start is None or reaches(start, left)) and (end is None or reaches(right, end)):
+            if (start is None or precedes(start, left)) and (end is None or precedes(right, end)):
                 return piece.start
         return None

@@ -10,10 +10,11 @@ from flint import arb
 
 from numeric.arithmetic import Arithmetic, Number, Pointwise
 from numeric.errors import Undecided
-from numeric.families.base import Continuous, Shift
+from numeric.families.base import Bound, Continuous, Shift
 from numeric.model import Model
+from numeric.ratios.layout import layout
 from numeric.ratios.pieces import Limit, Piece, pieces
-from numeric.recursion.partition import Edge, Order, Owners, Partition
+from numeric.recursion.partition import Edge, Order, Owners, Partition, precedes
 from numeric.recursion.space import Cumulative, Space, Weights
 
 # From this edge on: these owners whatever the weights, or this piece of the likelihood ratio.
@@ -27,18 +28,20 @@ class Line(Space):
         self.priors = [ops.number(w) for w in model.priors]
         self.segments = cache(self._segments)
         self.supports = [self._support(k) for k in range(model.size)]
-        self._cumulative = [self._cumulative_of(law) for law in self.laws]
+        self._cumulative = list(map(self._cumulative_of, self.laws, self.supports))
 
     def _fixed(self, point: Fraction | None) -> Edge | None:
         return None if point is None else Edge(x := self.ops.number(point), x, point)
 
     def _support(self, k: int) -> Partition:
-        low, high = map(self._fixed, self.laws[k].support)
-        support = Partition([()])
-        support.cut(low, (k,), self.order)
-        if high:
-            support.cut(high, (), self.order)
-        return support
+        law, support = self.laws[k], Partition([()])
+        # A law can have a gap only between kinks. Its ratio to itself is defined everywhere else.
+        spans = [(s.low, s.high) for s in layout(law, law).stretches] if law.kinks else []
+        for low, high in cast(list[tuple[Bound, Bound]], spans or [law.support]):
+            support.cut(self._fixed(low), (k,), self.order)
+            if high is not None:
+                support.cut(self._fixed(high), (), self.order)
+        return support.simplified()
 
     def _segments(self, a: int, b: int) -> list[Segment]:
         supports = {k: self.laws[k].support for k in (a, b)}
@@ -96,7 +99,7 @@ class Line(Space):
             return limit.infinite
         if self.exact:
             return int(limit.ratio > level) - int(limit.ratio < level)
-        # Floats are compared relative to their size, and a logarithm's error does not vanish with it.
+        # Floats are compared relative to their size, but a small logarithm's error is not small.
         value, below = limit.log - level, self.order.below
         if sign := below(1, 1 + value) - below(1 + value, 1):
             return sign
@@ -146,7 +149,7 @@ class Line(Space):
     def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
         return [self._cumulative[k](edge) for k in live]
 
-    def _cumulative_of(self, law: Continuous) -> Callable[[Edge], Cumulative]:
+    def _cumulative_of(self, law: Continuous, support: Partition) -> Callable[[Edge], Cumulative]:
         ops, order, zero = self.ops, self.order, self.ops.number(0)
         if isinstance(law, Shift):
             loc, inverse, tail = ops.number(law.loc), ops.number(1 / law.width), law.tail(ops)
@@ -169,13 +172,23 @@ class Line(Space):
                 order.identify()
             return whole, zero
 
+        def inside(x: Number) -> Cumulative:
+            below = cdf(x)
+            return (0, below) if self.exact or 16 * below < 15 else (1, -survival(x))
+
+        # The same object throughout a gap, so that a difference across it is known to be 0.
+        cells = zip(pairwise(support.edges), support.owners[1:], strict=False)
+        gaps = [(a, b, inside(a.low)) for (a, b), owners in cells if not owners]
+
         def bounded(edge: Edge) -> Cumulative:
             x = edge.low
             if low is not None and not order.below(low, x):
                 return (0, zero) if x <= low else at_end(edge, start, 0)
             if high is not None and not order.below(x, high):
                 return (1, zero) if x >= high else at_end(edge, end, 1)
-            below = cdf(x)
-            return (0, below) if self.exact or 16 * below < 15 else (1, -survival(x))
+            for left, right, value in gaps:
+                if precedes(left, edge) and precedes(edge, right):
+                    return value
+            return inside(x)
 
         return bounded

@@ -139,14 +139,25 @@ def _merged(first: Partition, second: Partition, duel: Verdicts, order: Order) -
         left = right
 
 
-def rivals(zone: Edge, live: Sequence[int], duel: Verdicts, order: Order) -> list[int]:
-    """The hypotheses that no single other one beats throughout a blurred zone."""
+def precedes(left: Edge | None, right: Edge | None) -> bool:
+    """Whether one edge is certainly not beyond another. Nothing is certain of None."""
+    if left is None or right is None:
+        return False
+    return bool(left.high <= right.low) or (left.point is not None and left.point == right.point)
+
+
+def rivals(left: Edge | None, right: Edge | None, live: Sequence[int], duel: Verdicts) -> Owners:
+    """The hypotheses that no single other one beats everywhere between two edges."""
 
     def may_win(i: int, k: int) -> bool:
         verdict = duel[min(i, k), max(i, k)]
-        inside = verdict.between(zone, zone, order)
-        return any(verdict.edges[index].blurred for index in inside) or any(
-            i in owners for owners in verdict.owners[inside.start : inside.stop + 1]
+        ends = [None, *verdict.edges, None]
+        cells = zip(ends[:-1], ends[1:], verdict.owners, strict=True)
+        if any(e.blurred and not (precedes(e, left) or precedes(right, e)) for e in verdict.edges):
+            return True
+        return any(
+            i in owners and not (precedes(end, left) or precedes(right, start))
+            for start, end, owners in cells
         )
 
-    return [i for i in live if all(may_win(i, k) for k in live if k != i)]
+    return tuple(i for i in live if all(may_win(i, k) for k in live if k != i))

@@ -45,7 +45,7 @@ def _exponential_forms(law: Distribution) -> dict[object, Fraction]:
 
 
 def rational_form(model: Model) -> Model:
-    """Exponential laws as whole powers of one uniform variable, where thresholds can be rational."""
+    """Exponential laws as laws of exp(-c x) with polynomial densities, which suit fractions."""
     if rates := _rates(model):
         numerators, denominators = zip(*(rate.as_integer_ratio() for rate in rates), strict=True)
         unit = Fraction(math.gcd(*numerators), math.lcm(*denominators))

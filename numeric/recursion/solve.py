@@ -55,10 +55,9 @@ def _solve(model: Model, goal: Goal, precision: Precision) -> tuple[list[State],
         refuse_inexact(precision, reason)
     else:
         return states, start
-    rigorous = all(is_rigorous(p, q) for p, q in combinations(model.hypotheses, 2))
     run = _Run(model, goal, precision, start)
     try:
-        values = refine(run, precision, run.guard(), rigorous=rigorous)
+        values = refine(run, precision, run.guard(), rigorous=run.rigorous)
     except _Unprovable:
         run.assume = True
         values = refine(run, precision, run.bits - precision.bits, rigorous=False)
@@ -90,6 +89,7 @@ class _Run:
     def __init__(self, model: Model, goal: Goal, precision: Precision, start: Walk) -> None:
         self.model, self.goal, self.precision = model, goal, precision
         self.start = self.walk = start
+        self.rigorous = all(is_rigorous(p, q) for p, q in combinations(model.hypotheses, 2))
         self.assume, self.bits = False, 0
         self.ns: list[int] = []
         self.stuck_at: int | None = None
@@ -112,7 +112,7 @@ class _Run:
                 raise _Unprovable from None
             self.stuck_at = walk.n
             raise
-        if ops.rigorous and not self.assume:
+        if ops.rigorous and self.rigorous and not self.assume:
             numbers = [fmpq(0) if x == 0 else x for x in numbers]
         # An estimate needs two precisions to agree on these too: a near miss is assumed away only
         # until the precision resolves it, while an equality is met at the same steps every time.

@@ -41,7 +41,7 @@ class Trajectory:
 
 @dataclass(frozen=True)
 class Never:
-    """The risk never falls to the target. `limit` is its limit, to as many digits as are known."""
+    """The risk never falls to the target. `limit` is its limit, or a lower bound on that."""
 
     limit: Value
     reason: str

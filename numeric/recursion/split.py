@@ -1,0 +1,76 @@
+"""What becomes of one column: the line cut into cells, each with its decision."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from numeric.model import Ties
+from numeric.recursion.partition import Edge, Order, Owners, Partition, Verdicts, envelope, rivals
+from numeric.recursion.walk import recipients
+
+# The edge at which a cell starts, its owners, and whether it is sure that they all are best in it.
+_Cell = tuple[Edge | None, Owners, bool]
+
+
+@dataclass(slots=True)
+class Split:
+    """`decisions[i]` share the outcomes between the sharp edges i - 1 and i equally.
+
+    If i is in `unsure`, they share them in proportions that are not known.
+    """
+
+    live: list[int]  # the hypotheses under which the column has positive probability
+    decisions: list[Owners] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    unsure: set[int] = field(default_factory=set)
+    tied: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        live: list[int],
+        supports: list[Partition],
+        duel: Verdicts,
+        order: Order,
+        previous: int,
+        ties: Ties,
+    ) -> "Split":
+        split, settled = cls(live), False
+        for edge, owners, sure in _cells(live, supports, duel, order):
+            if not owners:  # it has probability 0, and may go with a neighbour
+                continue
+            if sure and len(owners) > 1:
+                split.tied, owners = True, tuple(recipients(owners, previous, ties))
+            if not sure:
+                split.unsure.add(len(split.decisions))
+            elif settled and owners == split.decisions[-1]:
+                continue
+            if edge and split.decisions:
+                split.edges.append(edge)
+            split.decisions.append(owners)
+            settled = sure
+        return split
+
+
+def _cells(
+    live: list[int], supports: list[Partition], duel: Verdicts, order: Order
+) -> Iterator[_Cell]:
+    partition = envelope(supports, duel, order)
+    if not any(edge.blurred and not edge.low.is_finite() for edge in partition.edges[:1]):
+        yield None, partition.owners[0], True
+    for edge, owners in zip(partition.edges, partition.owners[1:], strict=True):
+        if not edge.blurred:
+            yield edge, owners, True
+            continue
+        # Cutting a zone where supports end keeps probabilities that are 0 out of it.
+        low, high = (Edge(x, x) if x.is_finite() else None for x in (edge.low, edge.high))
+        cuts = [low]
+        for end in sorted((e for s in supports for e in s.edges), key=lambda e: e.low.mid()):
+            last = cuts[-1]
+            if (last is None or last.high < end.low) and (high is None or end.high < high.low):
+                cuts.append(end)
+        for left, right in pairwise([*cuts, high]):
+            possible = rivals(left, right, live, duel)
+            yield left, possible, len(possible) == 1
+        if high:
+            yield high, owners, True
