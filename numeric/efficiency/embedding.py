@@ -1,6 +1,5 @@
 """The exponential family p(x, theta) = exp(<theta, t(x)> - chi(theta)), with t_i = log p_i."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,8 +11,9 @@ from flint import arb
 
 from numeric.arithmetic import Number, working_precision
 from numeric.efficiency.cumulant import Cumulant, cumulant
-from numeric.efficiency.minimality import Minimality, minimality, share_support
-from numeric.errors import InputError, Undecided
+from numeric.efficiency.minimality import Minimality, minimality
+from numeric.efficiency.supports import share_support
+from numeric.errors import InputError
 from numeric.expression import parse_number
 from numeric.model import Exact, Model
 from numeric.precision import Precision, is_tight
@@ -102,16 +102,17 @@ class Embedding:
     ) -> list[Value]:
         needed, balls = Precision(self.digits).bits, [arb.nan()]
         for bits in (needed + 20, 2 * needed + 100, 4 * needed + 200):
-            with working_precision(bits) as ops, contextlib.suppress(Undecided):
+            with working_precision(bits) as ops:
                 chi = cumulant(ops, self.model.hypotheses)
                 assert chi is not None
-                balls = compute(functools.partial(_coefficient, chi, list(map(ops.number, point))))
+                balls = compute(functools.partial(_coefficient, chi, point))
             if all(is_tight(x, needed) for x in balls):
                 break
         if not all(x.is_finite() for x in balls):
             raise InputError("chi has no finite bound at this theta: it may diverge there")
-        return [Value(x, Accuracy.CERTIFIED, self.digits) for x in balls]
+        accuracy = Accuracy.CERTIFIED if chi and chi.rigorous else Accuracy.ESTIMATED
+        return [Value(x, accuracy, self.digits) for x in balls]
 
 
-def _coefficient(chi: Cumulant, theta: list[Number], direction: list[int], order: int) -> Number:
-    return chi(theta, direction, order + 1)[order]
+def _coefficient(chi: Cumulant, theta: list[Fraction], direction: list[int], order: int) -> Number:
+    return chi.coefficients(theta, direction, order + 1)[order]

@@ -12,11 +12,14 @@ import flint
 from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
 from numeric.efficiency.masses import atoms, log_mass
 from numeric.efficiency.natural import natural_form
+from numeric.efficiency.supports import share_support
 from numeric.families.base import Continuous, Distribution, Shift
 from numeric.families.binomial import Binomial
 from numeric.families.expcosh import ExpCosh
 from numeric.families.poisson import Poisson
 from numeric.families.uniform import Uniform
+from numeric.forms.cell import over_cells
+from numeric.forms.form import X
 from numeric.model import Model
 
 _EXACT_ENTRIES = 400  # of a finite model whose logarithms are searched for a rational relation
@@ -33,11 +36,6 @@ class Minimality:
 
 _DEPENDENT = Minimality(False, "a combination of the log-densities is constant")
 _INDEPENDENT = Minimality(True, "no combination of the log-densities is constant")
-
-
-def share_support(laws: Sequence[Distribution]) -> bool:
-    first, *others = (law.support if isinstance(law, Continuous) else atoms(law) for law in laws)
-    return all(other == first for other in others)
 
 
 def minimality(model: Model) -> Minimality:
@@ -66,6 +64,8 @@ def minimality(model: Model) -> Minimality:
             if (steps.transpose() * steps).det() > 0:
                 return _INDEPENDENT
     if symbols and len(symbols) * model.size <= _EXACT_ENTRIES and _related(symbols):
+        return _DEPENDENT
+    if all(isinstance(law, Shift) for law in laws) and _slopes_related(laws):
         return _DEPENDENT
     return Minimality(None, "the log-densities may be dependent, but no relation was proved")
 
@@ -100,6 +100,19 @@ def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[Number]]:
     logs = [law.log_density(ops) for law in densities]
     values = [[log(ops.number(x)) for log in logs] for x in points]
     return [t for t in values if all(x.is_finite() for x in t)]
+
+
+def _slopes_related(laws: Sequence[Any]) -> bool:
+    """Whether the derivatives of continuous log-densities obey a rational relation."""
+    cells = over_cells(
+        lambda cell: [law.log_density(cell)(X).derivative() for law in laws], None, None
+    )
+    rows = [
+        [slope.terms.get(monomial, 0) for slope in slopes]
+        for slopes in cells
+        for monomial in set().union(*(slope.terms for slope in slopes))
+    ]
+    return _rank(rows) < len(laws)
 
 
 def _related(symbols: Sequence[Sequence[Fraction]]) -> bool:

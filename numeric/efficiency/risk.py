@@ -30,6 +30,13 @@ class RuleRisk:
     interval: tuple[Value, Value] | None = None
 
 
+def exponent_of(risk: Value, n: int) -> Value:
+    """log(risk) / n, for a risk above 0."""
+    with working_precision(Precision(risk.digits).bits + 40):
+        accuracy = Accuracy.weakest(risk.accuracy, Accuracy.CERTIFIED)
+        return Value(risk.ball().log() / n, accuracy, risk.digits)
+
+
 class Risks:
     """n -> the risk, by the best method that reaches n. If none does, it raises `InputError`.
 

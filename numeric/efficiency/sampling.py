@@ -15,10 +15,11 @@ import numpy as np
 from flint import arb
 
 from numeric.arithmetic import Number, working_precision
-from numeric.efficiency.chernoff import Curve, pair_curves
-from numeric.efficiency.cumulant import common_interval
+from numeric.efficiency.curves import Curve, pair_curves
 from numeric.efficiency.masses import common_atoms
+from numeric.efficiency.seeds import CONFIDENCE
 from numeric.efficiency.statistic import interval_in_doubles, statistic
+from numeric.efficiency.supports import common_intervals
 from numeric.errors import InputError, Undecided
 from numeric.families.base import Continuous, Random, Samples, Shift
 from numeric.model import Model
@@ -28,7 +29,6 @@ SAMPLED_N = 10**8  # LIMIT: past it doubles blur the log-likelihoods
 DRAWS_PER_SAMPLE = 200  # LIMIT: on average; at larger n fewer samples are taken
 FEWEST_SAMPLES = 100  # LIMIT: so n stops at this fraction of the draws, unless counts are drawn
 
-CONFIDENCE = 0.95
 _BITS = 53
 _BLOCK = 1 << 18  # numbers held at once
 _TIE = 1e-13
@@ -191,7 +191,8 @@ class _Tilt:
     def _first_points(self) -> Samples:
         """Points where either law has its mass, between them, and on ladders out to the ends."""
         laws: Number = self.laws
-        low, high = interval_in_doubles(common_interval(laws) or (None, None))
+        intervals = common_intervals(laws)
+        low, high = interval_in_doubles((intervals[0][0], intervals[-1][1]))
         rng = np.random.default_rng(0)
         drawn = np.concatenate([law.sample(rng, 256) for law in laws])
         marks = [float(x) for law in laws for x in law.kinks]

@@ -41,4 +41,4 @@ def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
     def compute(ops: Number) -> list[Number]:
         return [least_regret(ops, model.hypotheses, regrets) + ops.number(paid)]
 
-    return refine(compute, Precision(precision.digits), max_bits=4 * precision.bits + 8000)[0]
+    return refine(compute, Precision(precision.digits), 24, max_bits=4 * precision.bits + 8000)[0]

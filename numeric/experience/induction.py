@@ -24,7 +24,7 @@ from numeric.families.base import Samples
 from numeric.families.categorical import require_unit_sum
 from numeric.model import Exact
 
-INDUCTION_WORK = 1_000_000  # LIMIT: states x symbols x hypotheses, more for long fractions
+INDUCTION_WORK = 400_000  # LIMIT: states x symbols x hypotheses, more for long fractions
 
 CONTINUE = -1
 TIE = 1e-12  # doubles that agree this well are taken as tied

@@ -6,15 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
+import flint
 from flint import arb
 
 from numeric.arithmetic import Balls, Number, Series
 from numeric.efficiency.masses import atoms, log_mass
+from numeric.efficiency.supports import lives_on
 from numeric.errors import InputError
 from numeric.families.base import Bound, Continuous, Distribution, Shift
 
-SUBDIVISIONS = 50_000  # LIMIT
+SUBDIVISIONS = 20_000  # LIMIT
+
+_TAYLOR_TERMS = 16
+_flint: Any = flint
 
 
 def least_regret(
@@ -67,7 +73,7 @@ class _Subdivision:
 
     def __init__(self, ops: Balls, laws: list[Continuous], weights: list[list[Number]]) -> None:
         self.ops, self.laws, self.weights = ops, laws, weights
-        self.series = Series(ops, 2)
+        self.series = Series(ops, _TAYLOR_TERMS)
         self.densities = [(law.density(ops), law.density(self.series)) for law in laws]
         self.cdfs = [_cached(ops, law.cdf(ops)) for law in laws]
         self.sfs = [_cached(ops, law.sf(ops)) for law in laws]
@@ -80,7 +86,7 @@ class _Subdivision:
         while cells:
             # A cell is done when its slack is lost in the rounding of the total.
             total = settled + sum(cell.risk for cell in cells)
-            tolerance = (total.abs_upper() * arb(2) ** (8 - self.ops.bits)).mid()
+            tolerance = (total.abs_upper() * arb(2) ** (4 - self.ops.bits)).mid()
             rough = [cell for cell in cells if cell.slack > tolerance]
             settled += sum(
                 self.ops.widen(cell.risk, cell.slack)
@@ -103,7 +109,7 @@ class _Subdivision:
         return _Cell(low, high, risks[best], slack)
 
     def _mass(self, i: int, low: Bound, high: Bound) -> Number:
-        if not _meets(self.laws[i], low, high):
+        if not lives_on(self.laws[i], low, high):
             return arb(0)
         start, end = self.laws[i].support
         if high == end:
@@ -118,10 +124,14 @@ class _Subdivision:
         """A bound on how far another decision's integrand falls below that of `best`."""
         number = self.ops.number
         span, centre = number(low).union(number(high)), number((low + high) / 2)
-        enclosures = [
-            (at(span), at(centre), self.series.taylor(as_series, span)[1])
-            if _meets(law, low, high)
-            else (arb(0),) * 3
+        rows = [
+            [
+                at(span),
+                *self.series.taylor(as_series, centre)[:-1],
+                self.series.taylor(as_series, span)[-1],
+            ]
+            if lives_on(law, low, high)
+            else [arb(0)] * (_TAYLOR_TERMS + 1)
             for law, (at, as_series) in zip(self.laws, self.densities, strict=True)
         ]
         gains = [
@@ -130,21 +140,15 @@ class _Subdivision:
             if d != best
         ]
         saving = arb(0)
-        risks = (_risks(gains, column) for column in zip(*enclosures, strict=True))
-        for direct, value, slope in zip(*risks, strict=True):
-            bounds = [x.upper() for x in (direct, value + slope * (span - centre)) if x.is_finite()]
-            saving = saving.max(min(bounds, default=arb.nan()))
+        # Taylor's form keeps what cancels between the densities; the direct one survives a kink.
+        for direct, *taylor in (_flint.arb_mat(gains) * _flint.arb_mat(rows)).tolist():
+            forms = direct, _flint.arb_poly(taylor)(span - centre)
+            saving = saving.max(min((x.upper() for x in forms if x.is_finite()), default=arb.nan()))
         return saving
 
 
 def _cached(ops: Balls, f: Number) -> Number:
     return functools.cache(lambda x: f(ops.number(x)))
-
-
-def _meets(law: Continuous, low: Bound, high: Bound) -> bool:
-    start, end = law.support
-    before = high is not None and start is not None and high <= start
-    return not before and (low is None or end is None or low < end)
 
 
 def _halves(low: Bound, high: Bound) -> list[tuple[Bound, Bound]]:

@@ -1,0 +1,46 @@
+"""Where laws live, and where they all do."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import TypeAlias
+
+from numeric.efficiency.masses import atoms
+from numeric.families.base import Bound, Continuous, Distribution, Shift
+from numeric.forms.cell import over_cells
+from numeric.forms.form import X
+
+Interval: TypeAlias = tuple[Bound, Bound]
+
+
+def common_intervals(laws: Sequence[Distribution]) -> list[Interval]:
+    """The intervals, from left to right, on which every density is positive almost everywhere."""
+    densities = [law for law in laws if isinstance(law, Continuous)]
+    marks = {x for law in densities for x in (*law.support, *law.kinks) if x is not None}
+    cells: list[Interval] = list(pairwise([None, *sorted(marks), None]))
+    runs = groupby(cells, lambda cell: all(lives_on(law, *cell) for law in densities))
+    return [((joined := list(run))[0][0], joined[-1][1]) for live, run in runs if live]
+
+
+def lives_on(law: Continuous, low: Bound, high: Bound) -> bool:
+    """For an interval that holds none of the law's kinks or ends."""
+    start, end = law.support
+    if (start is not None and (low is None or low < start)) or (
+        end is not None and (high is None or high > end)
+    ):
+        return False
+    if isinstance(law, Shift) or not law.kinks:
+        return True
+    # A user's density can vanish between two of its kinks.
+    return any(over_cells(lambda cell: bool(law.density(cell)(X)), low, high))
+
+
+def spills(p: Distribution, q: Distribution) -> bool:
+    """Whether p can give an observation that q cannot."""
+    if isinstance(p, Continuous):
+        return common_intervals((p, q)) != common_intervals((p,))
+    own, other = atoms(p), atoms(q)
+    return other is not None and (own is None or not own <= other)
+
+
+def share_support(laws: Sequence[Distribution]) -> bool:
+    return not any(spills(law, laws[0]) or spills(laws[0], law) for law in laws[1:])

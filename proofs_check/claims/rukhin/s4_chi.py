@@ -1,0 +1,286 @@
+"""Rukhin, Section 4: the embedding in an exponential family, and Sakrison's recursion."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+import sympy
+
+from numeric.arithmetic import working_precision
+from numeric.efficiency.embedding import Embedding
+from numeric.efficiency.minimality import minimality
+from numeric.efficiency.statistic import statistic
+from numeric.efficiency.stream import sakrison_step
+from numeric.efficiency.supports import share_support
+from numeric.model import Model
+from proofs_check.claims.claim import Claim, Evidence, Outcome, check, compare, require
+from proofs_check.claims.strategies import finite_models
+from proofs_check.report.table import Math
+
+G = Model("categorical(1/9,4/9,4/9)", "categorical(64/81,16/81,1/81)")
+THREE = Model(
+    "categorical(1/2,1/4,1/8,1/8)",
+    "categorical(1/10,1/2,3/10,1/10)",
+    "categorical(1/7,1/7,2/7,3/7)",
+    prior="1/2,1/3,1/6",
+)
+MINIMAL = [G, THREE, Model("normal(0,1)", "normal(1,2)"), Model("poisson(1)", "poisson(3)")]
+SEED = 0
+_SIZES = [(2, 3), (2, 4), (3, 4), (3, 5)]
+RANGE = "m = 2 on 3 or 4 symbols and m = 3 on 4 or 5, with general probabilities and any theta"
+_BITS = 128
+
+
+@dataclass(frozen=True)
+class _Family:
+    """The family on an alphabet, seen from any one of its members, whose probabilities are q."""
+
+    name: str
+    q: list[Any]
+    t: list[Any]  # a column for each symbol
+    gradient: Any  # of chi
+    hessian: Any
+    scores: list[Any]  # the gradient of log p(x, theta), for each symbol
+
+    def mean(self, values: list[Any]) -> Any:
+        return sum((q * x for q, x in zip(self.q, values, strict=True)), 0 * values[0])
+
+    @property
+    def covariance(self) -> Any:
+        steps = [t - self.mean(self.t) for t in self.t]
+        return self.mean([step * step.T for step in steps])
+
+
+@cache
+def _family(size: int, symbols: int) -> _Family:
+    # Moving theta to 0 changes only the base measure, so derivatives at 0 are general.
+    q = list(sympy.symbols(f"q:{symbols - 1}"))
+    q.append(1 - sum(q))
+    theta = sympy.Matrix(sympy.symbols(f"theta:{size}"))
+    t = [sympy.Matrix(sympy.symbols(f"t{x}_:{size}")) for x in range(symbols)]
+    chi = sympy.log(sum(mass * sympy.exp(theta.dot(x)) for mass, x in zip(q, t, strict=True)))
+    origin, gradient = dict.fromkeys(theta, 0), sympy.Matrix([chi.diff(x) for x in theta])
+    slope, hessian = (x.xreplace(origin) for x in (gradient, gradient.jacobian(theta)))
+    scores = [sympy.Matrix([theta.dot(x)]).jacobian(theta).T - slope for x in t]
+    return _Family(f"m = {size}, {symbols} symbols: ", q, t, slope, hessian, scores)
+
+
+def families() -> Iterator[_Family]:
+    return (_family(*sizes) for sizes in _SIZES)
+
+
+def identity(left: Any, right: Any, *line: str) -> Outcome:
+    """Whether two polynomials, or matrices of them, are the same."""
+    _, entries = sympy.sring(list(sympy.Matrix([left - right])), domain=sympy.QQ)
+    return check(not any(entries), *line)
+
+
+def _embedding(model: Model) -> Embedding:
+    require(share_support(model.hypotheses), "the supports differ")
+    return Embedding(model, digits=20)
+
+
+def require_minimal(model: Model) -> None:
+    found = minimality(model)
+    require(found.minimal, f"the family is not known to be minimal: {found.reason}")
+
+
+def _prove_mean(xi: Any) -> Evidence:
+    for family in families():
+        yield identity(family.gradient, xi(family.mean(family.t)), family.name, "grad chi = E t")
+
+
+def _test_mean(xi: Any, model: Model) -> Evidence:
+    family, size, h = _embedding(model), model.size, Fraction(1, 1 << 16)
+
+    def point(step: Fraction) -> list[Fraction]:
+        return [Fraction(1, size) + x for x in [step, -step, *[0] * (size - 2)]]
+
+    yield "chi is convex, so along e_1 - e_2 its slope lies between two difference quotients"
+    mean, chis = family.mean(point(0 * h)), [family.chi(point(j * h)) for j in (-1, 0, 1)]
+    with working_precision(_BITS) as ops:
+        slope = xi(mean[0].ball()) - xi(mean[1].ball())
+        back, ahead = ((chis[j + 1].ball() - chis[j].ball()) / ops.number(h) for j in (0, 1))
+    yield compare("the one behind", back, "<=", "xi_1 - xi_2", slope)
+    yield compare("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
+
+
+def _prove_one_to_one(spread: Any) -> Evidence:
+    for family in families():
+        pairs = list(zip(family.q, family.t, strict=True))
+        terms = [
+            spread(p, q) * (t - u) * (t - u).T
+            for x, (p, t) in enumerate(pairs)
+            for q, u in pairs[:x]
+        ]
+        line = "the Hessian is the sum over x < y of q_x q_y (t_x - t_y)(t_x - t_y)'"
+        yield identity(family.hessian, sum(terms[1:], terms[0]), family.name, line)
+    yield "so it is positive definite in a minimal family, and the gradient is one-to-one"
+
+
+def _prove_covariance(power: int) -> Evidence:
+    for family in families():
+        right = family.hessian if power == 1 else sympy.eye(family.hessian.rows)
+        left = family.covariance * (1 if power == 1 else family.hessian**-power)
+        yield identity(left, right, family.name, "Cov t is that power of the Hessian")
+    yield "with D theta = H^-1, the information is I(xi) = H^-1 H H^-1 = D theta"
+
+
+def _test_covariance(power: int, model: Model) -> Evidence:
+    rows = model.probabilities()
+    require(rows, "the alphabet is not finite")
+    require_minimal(model)
+    family, corner = _embedding(model), [1] + [0] * (model.size - 1)
+    matrix = {1: family.covariance, -1: family.fisher_information}[power](corner)
+    yield "at theta = e_1, where X has the law P_1"
+    with working_precision(2 * _BITS) as ops:
+        symbols = [list(map(ops.number, x)) for x in zip(*rows or (), strict=True) if x[0]]
+        means = [sum(p[0] * p[i].log() for p in symbols) for i in range(model.size)]
+        entries = [
+            (i, k, sum(p[0] * (p[i].log() - means[i]) * (p[k].log() - means[k]) for p in symbols))
+            for i in range(model.size)
+            for k in range(i + 1)
+        ]
+    name = "the Hessian" if power == 1 else "the inverse Hessian"
+    for i, k, entry in entries:
+        if matrix[i][k].raw.contains(0) and entry.contains(0):
+            continue  # a zero entry has no digits to compare
+        yield compare(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
+
+
+def _prove_recursion(step: Any) -> Evidence:
+    n, total, t, start = sympy.symbols("n S t delta")
+    for family in families():
+        information = family.mean([score * score.T for score in family.scores])
+        yield identity(information, family.hessian, family.name, "the information on theta is H")
+        # In the mean parameter the score is H^-1 g and the information H^-1, so the step is g / n.
+        moved = [n * (step(family.gradient, x, n) - family.gradient) for x in family.t]
+        moves, scores = (sympy.Matrix(x).applyfunc(sympy.expand) for x in (moved, family.scores))
+        yield identity(moves, scores, family.name, "Sakrison's step is (4.2)")
+    yield identity(step(start, t, 1), t, "delta_1 = t(x_1), whatever delta_0 is")
+    excess = sympy.cancel(step(total / (n - 1), t, n) - (total + t) / n)
+    yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")
+
+
+def _test_recursion(step: Any, model: Model) -> Evidence:
+    require(share_support(model.hypotheses), "the supports differ")
+    sample = model.hypotheses[0].sample(np.random.default_rng(SEED), 8)
+    values, delta = list(map(Fraction, statistic(model.hypotheses)(sample)[0])), Fraction(7)
+    for n, t in enumerate(values, 1):
+        delta = step(delta, t, n)
+    mean = sum(values, Fraction(0)) / len(values)
+    yield compare("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
+
+
+def _prove_spread(variance: Any) -> Evidence:
+    n, c, earlier, t = sympy.symbols("n C delta t")
+    old, new = (sakrison_step(earlier, t, n).diff(x) for x in (earlier, t))
+    yield check(sympy.cancel(variance(c, 1) - c) == 0, "Cov delta_1 = C = Cov t = I^-1")
+    carried = old**2 * variance(c, n - 1) + new**2 * c
+    yield check(sympy.cancel(carried - variance(c, n)) == 0, "x_n is new, so (4.2) carries it to n")
+
+
+SEARCH = finite_models((2, 3), (2, 4))
+MINIMAL_SEARCH = finite_models((2, 2), (3, 4))
+
+_COVARIANCE = Claim(
+    id="fisher-information",
+    summary="Cov t is the inverse of the Hessian of chi",
+    place="Rukhin, Section 4",
+    statement=Math("Cov t(X) = (D_2 chi)^-1", r"\mathrm{Cov}\, t(X) = [D_2\chi]^{-1}"),
+    hypotheses="A minimal family.",
+    expected="refuted",
+    fault="slip",
+    correction="fisher-information-corrected",
+    note="The inverse is a slip in the text checked. The conclusion I(xi) = D theta stands.",
+    formula=-1,
+    test=_test_covariance,
+    instances=[G, THREE],
+    kind="finite minimal families, at theta = e_1",
+    search=MINIMAL_SEARCH,
+    draws=50,
+)
+
+CLAIMS = [
+    Claim(
+        id="eq-4.1",
+        summary="The gradient of chi is the mean of t",
+        place="Rukhin, (4.1)",
+        covers=("(4.1)",),
+        statement=Math(
+            "xi = grad chi(theta) = E t(X)", r"\xi = \nabla\chi(\theta) = E_\theta t(X)"
+        ),
+        hypotheses="Densities with one support.",
+        expected="proved",
+        formula=lambda mean: mean,
+        proof=_prove_mean,
+        proved_for=RANGE,
+        test=_test_mean,
+        instances=MINIMAL,
+        kind="finite, normal and Poisson models, at the centre of the simplex",
+        search=SEARCH,
+        draws=50,
+    ),
+    Claim(
+        id="eq-4.1-one-to-one",
+        summary="The mean parameter determines theta",
+        place="Rukhin, after (4.1)",
+        statement=Math("theta -> xi is one-to-one", r"\theta \mapsto \xi \text{ is one-to-one}"),
+        hypotheses="A minimal family. The paper's Bernoulli and exponential pairs are not minimal.",
+        expected="proved",
+        formula=lambda p, q: p * q,
+        proof=_prove_one_to_one,
+        proved_for=RANGE,
+    ),
+    _COVARIANCE,
+    replace(
+        _COVARIANCE,
+        id="fisher-information-corrected",
+        summary="Cov t is the Hessian of chi, and I(xi) its inverse",
+        statement=Math("Cov t(X) = D_2 chi", r"\mathrm{Cov}\, t(X) = D_2\chi"),
+        expected="proved",
+        fault=None,
+        correction=None,
+        note="",
+        formula=1,
+        proof=_prove_covariance,
+        proved_for=RANGE,
+    ),
+    Claim(
+        id="eq-4.2",
+        summary="Sakrison's recursion is the running mean of t",
+        place="Rukhin, (4.2)",
+        covers=("(4.2)",),
+        statement=Math(
+            "delta_n = delta_(n-1) + (t(x_n) - delta_(n-1))/n = (t(x_1) + ... + t(x_n))/n",
+            r"\delta_n = \delta_{n-1} + [t(x_n) - \delta_{n-1}]/n = \tfrac1n \sum_j t(x_j)",
+        ),
+        hypotheses="Densities with one support.",
+        expected="proved",
+        note="The paper asks for delta_0 = 0, but any start gives the same sequence.",
+        formula=sakrison_step,
+        proof=_prove_recursion,
+        proved_for=f"the mean: every n; Sakrison's step: {RANGE}",
+        test=_test_recursion,
+        instances=MINIMAL,
+        kind="finite, normal and Poisson models, on 8 observations",
+        search=SEARCH,
+        draws=50,
+        seed=SEED,
+    ),
+    Claim(
+        id="sakrison-covariance",
+        summary="The estimator has the efficient covariance",
+        place="Rukhin, after (4.2)",
+        statement=Math("Cov delta_n = I(xi)^-1 / n", r"\mathrm{Cov}\, \delta_n = I^{-1}(\xi)/n"),
+        hypotheses="A minimal family in which t has a finite covariance.",
+        expected="proved",
+        note="Consistency and asymptotic normality are those of a sample mean.",
+        formula=lambda covariance, n: covariance / n,
+        proof=_prove_spread,
+        proved_for="every n, by induction",
+    ),
+]

@@ -1,0 +1,28 @@
+"""proofs-check efficiency"""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from proofs_check.cli.options import N_HELP, ModelOptions, PrecisionOptions
+from proofs_check.cli.output import PlotOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Compute", output=PlotOptions)
+def efficiency(
+    model: ModelOptions,
+    precision: PrecisionOptions,
+    n: Annotated[str, Option("--n", "-n", metavar="LIST", help=N_HELP)] = "1,10,100",
+    samples: Annotated[
+        str, Option(metavar="COUNT", help="Samples for a risk that has to be simulated.")
+    ] = "10000",
+    seed: Annotated[int, Option(help="The seed of that simulation.")] = 0,
+) -> "Result":
+    """The Chernoff exponent, and the risk of Section 4's rule beside the recursive rule's."""
+    from proofs_check.api.efficiency import efficiency
+
+    return efficiency(model.model(), n, seed=seed, samples=samples, **vars(precision))
