@@ -147,7 +147,7 @@ class _Panels:
         return self._outside[key] + (inside if outward else -inside) + panel.error
 
     def mass(self, nodes: list[Node], size: Number = 0) -> Number:
-        """The integral over some nodes. The least certain panel is halved until it is negligible."""
+        """The integral over some nodes. The widest panel is halved until it is negligible."""
         heap: list[_Panel] = []
         total, size = arb(0), arb(size)
         deepest = max(nodes, default=(0, 0))[0] + 2 * self.bits + 2_000

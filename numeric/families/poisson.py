@@ -12,6 +12,7 @@ from numeric.families.base import (
     Samples,
 )
 
+_TABULATED_MEAN, _TABULATED_COUNTS = 10, 70  # what is left out has probability below 1e-34
 _MEAN = Domain(
     f"positive and at most {limits.POISSON_MEAN:,}", lambda x: 0 < x <= limits.POISSON_MEAN
 )
@@ -30,4 +31,11 @@ class Poisson(Discrete):
         return lambda k: k * log_mean - mean - ops.log_gamma(k + 1)
 
     def sample(self, rng: Random, size: int) -> Samples:
-        return rng.poisson(float(self.mean), size)
+        if self.mean > _TABULATED_MEAN:
+            return rng.poisson(float(self.mean), size)
+        import numpy as np
+
+        # Shuffling a multinomial draw is several times faster than NumPy's own sampler.
+        masses = np.cumprod([1, *(float(self.mean) / np.arange(1, _TABULATED_COUNTS))])
+        counts = rng.multinomial(size, masses / masses.sum())
+        return rng.permutation(np.repeat(np.arange(_TABULATED_COUNTS), counts))

@@ -1,0 +1,26 @@
+"""proofs-check simulate"""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from proofs_check.cli.options import N_HELP, ModelOptions, PrecisionOptions
+from proofs_check.cli.output import PlotOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Compute", output=PlotOptions)
+def simulate(
+    model: ModelOptions,
+    precision: PrecisionOptions,
+    n: Annotated[str, Option("--n", "-n", metavar="LIST", help=N_HELP)] = "1..10",
+    samples: Annotated[str, Option(metavar="COUNT", help="Random paths, such as 1e6.")] = "100000",
+    seed: Annotated[int, Option(help="The same seed gives the same paths.")] = 0,
+) -> "Result":
+    """Monte Carlo of the rule, with confidence intervals, beside the computed risk."""
+    from proofs_check.api.simulate import simulate
+
+    return simulate(model.model(), n, seed=seed, samples=samples, **vars(precision))
