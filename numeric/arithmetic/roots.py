@@ -47,13 +47,14 @@ class Inverse:
 
     def _approximate(self, level: Number) -> tuple[Number, Number]:
         """The root in t, and the slope there."""
-        mid = self._ops.mid
+        mid, noise = self._ops.mid, abs(level) * self._ulp
 
         def excess(t: Number) -> Number:
             value = self._f(self._stretch(t)) - level
             if not self._ops.is_finite(value):
                 raise Undecided("a threshold lies too near the end of its range")
-            return mid(value)
+            # What rounding cannot tell from 0 counts as 0, and ends the search.
+            return mid(value) * (abs(mid(value)) > self._ops.rad(value) + noise)
 
         a, fa, stride = self._last, excess(self._last), self._stride
         for _ in range(_DOUBLINGS):
@@ -68,6 +69,7 @@ class Inverse:
         # Secant steps from (a, b), kept inside a bracket that is halved when they crawl.
         left, right = (a, b) if a < b else (b, a)
         slope, moves = mid((fb - fa) / (b - a)), [2 * (right - left)] * 2
+        b, fb = (a, fa) if fa == 0 else (b, fb)
         while fb != 0:
             move = abs(fb / slope)
             if not move > 4 * self._ulp * (1 + abs(b)):

@@ -27,9 +27,10 @@ class Span:
     length: int
     bits: int
 
-    @property
-    def ball(self) -> Number:
-        return arb(self.centre, self.h)
+    def pieces(self, count: int) -> list[Number]:
+        """Balls that cover the span. On a narrower ball a series overestimates far less."""
+        width = self.h / count
+        return [self.centre + width * arb(k, 1) for k in range(1 - count, count, 2)]
 
     @property
     def working_bits(self) -> int:
@@ -84,26 +85,33 @@ class LevelChart(Chart):
 
     def model(self, span: Span) -> Polynomial:
         h, length = span.h, span.length
-        cancelled = (
-            0 if self.peak is None else self.limit.cancellation(-self.room(span.centre).log())
-        )
-        cancelled = max(cancelled, 0) + int(max(log2(span.centre), -2 * log2(span.centre)))
+        cancelled = int(max(log2(span.centre), -2 * log2(span.centre)))
+        if self.peak is not None:
+            cancelled += max(self.limit.cancellation(-self.room(span.centre).log()), 0)
         with working_precision(_ROUGH_BITS + cancelled) as rough:
-            bound = self._flux(rough, span.ball, length)[-1] * h**length / length
-        if not bound.is_finite() or log2(h) > 16:
+            pieces = span.pieces(6 if self.peak is None else 1)
+            remainder = sum(self._flux(rough, x, length)[-1].abs_upper() for x in pieces)
+            remainder *= h**length / length
+        if not remainder.is_finite():
             return polynomial([arb.nan()])
-        # The recurrence for u's coefficients runs the unstable way, and loses a factor e^h.
-        with working_precision(span.working_bits + cancelled + int(1.5 * float(h))) as ops:
-            flux = self._flux(ops, span.centre, length)
+        bits = span.working_bits + cancelled + (int(1.5 * float(h)) if h < length else 0)
+        with working_precision(bits if self.peak is None else bits + self.ops.bits) as ops:
             (law, u), (_, last) = (self._at(ops, span.centre + end) for end in (0, h))
-            coefficients = [u]
-            for k in range(length):
-                coefficients.append((coefficients[k] - law) / (k + 1))
-                law = flux[k] / (k + 1)
-            coefficients = taylor.scaled(coefficients, h)
+        with working_precision(bits) as ops:
+            flux = self._flux(ops, span.centre, length - 1)
+            laws = [law, *(c / k for k, c in enumerate(flux, 1))]
+            # (k + 1) u_(k+1) = u_k - F_k. Upwards it loses a factor e^h, so for a long panel it
+            # is run downwards from 0.
+            coefficients = [u if h < length else arb(0)]
+            for k in range(length) if h < length else reversed(range(length)):
+                known = coefficients[-1]
+                coefficients.append(
+                    (known - laws[k]) / (k + 1) if h < length else laws[k] + (k + 1) * known
+                )
+            coefficients = taylor.scaled(coefficients if h < length else coefficients[::-1], h)
             guess = polynomial(coefficients)
             # The polynomial misses the equation by its top term and by the remainder of F.
-            residual = abs(coefficients[-1]) + abs(bound)
+            residual = abs(coefficients[-1]) + abs(remainder)
             error = abs(guess(arb(1)) - last) + residual * (2 * h).min(1)
         with working_precision(span.working_bits):
             u = taylor.with_error(guess, error)

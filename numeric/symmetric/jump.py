@@ -14,6 +14,8 @@ from numeric.symmetric.limit import Limit, log2
 from numeric.symmetric.maps import SymmetricPair
 from numeric.symmetric.panel import Panel, build_panel
 
+_DEEP = 300
+
 
 class Jump:
     """Carries points of the orbit, or of the flow y' = -phi(y), towards `limit`.
@@ -51,7 +53,27 @@ class Jump:
                 with self._precision(y, depth) as ops:
                     if self.limit.steps_bound(ops, y, depth, self.rigorous) <= steps:
                         return self.limit.value(ops).union(self.limit.at(ops, depth)), steps
+        if depth is not None and (found := self._by_power_law(y, depth, steps)) is not None:
+            return found, steps
         return self._travel(y, start if depth is None else depth, steps, None)
+
+    def _by_power_law(self, y: Number, depth: Number, steps: Number) -> Number | None:
+        """An estimate very deep inside a limit above 0, where panels would need huge precision.
+
+        If the pace is proportional to gap^k there, the steps that lead to it are 1 / (k pace).
+        """
+        if self.limit.is_zero or depth < _DEEP or not isinstance(self.limit.scalar, SymmetricPair):
+            return None
+        with self._precision(y, depth) as ops:
+            pace, further, before = (
+                self.limit.pace(depth + shift, self.bits + 16) for shift in (0, 1, -_DEEP // 2)
+            )
+            power = (pace / further).log()
+            if log2((before / pace).log() / (_DEEP // 2) - power) > -self.bits:
+                return None
+            if self.rigorous:
+                raise Unverified("the gap to the limit is too small to certify")
+            return self.limit.at(ops, depth + (power * pace * steps).log() / power)
 
     def time_to(self, y: Number, target: Number) -> tuple[Number, Number]:
         """None and the time at which the orbit passes `target`, or else as `advance`."""
@@ -70,7 +92,7 @@ class Jump:
         needed = max(self.bits + 64, y.mid().bits())
         if depth is not None:
             needed = self.bits + 96 + max(self.limit.cancellation(depth), 0)
-            if not isinstance(self.limit.scalar, SymmetricPair):
+            if not (isinstance(self.limit.scalar, SymmetricPair) and self.limit.is_zero):
                 needed += self.bits - int(max(min(log2(self.limit.pace(depth)), 0), -1e6))
             if needed > limits.WORKING_BITS:
                 raise InputError("the orbit is too close to its limit there to be followed")

@@ -83,12 +83,15 @@ class Limit:
         The result errs on the shallow side. None means that the pace never falls so low.
         """
 
+        if start > deepest:
+            return start
+
         def excess(depth: Number) -> float:
             pace = self.pace(depth)
             return log2((depth - start) / (pace * steps)) if pace > 0 else math.inf
 
         low, width = start, arb(1)
-        while excess(high := (start + width).mid()) < 0:
+        while excess(high := min((start + width).mid(), arb(deepest + 1))) < 0:
             if high > deepest:
                 return high
             user = isinstance(self.scalar, Psi)

@@ -8,7 +8,7 @@ from itertools import islice
 
 from numeric import limits
 from numeric.arithmetic import Balls, Number, Pointwise, working_precision
-from numeric.errors import InputError, NotRational, Unverified
+from numeric.errors import InputError, NotRational, Undecided, Unverified
 from numeric.precision import Precision, is_tight, refine, refuse_inexact
 from numeric.progress import paced
 from numeric.symmetric.jump import Jump
@@ -119,15 +119,17 @@ class Walk:
         self._steps = {ops.bits: stepper(scalar, ops)}
         self._jump: Jump | None = None
         self._stalled = 0
+        self._least_bits = ops.bits + 256 * of_gap
 
     def value_at(self, n: int) -> Number:
         """y_n, or its gap to the limit. n never decreases from one call to the next."""
         while n - self.n > (self.warm_up if self._jump else 3 * self.warm_up) // self._thrift():
+            before = self.n
             if self.n < self.warm_up:
                 self.step(self.warm_up - self.n)
             elif (settled := self._settled(n)) is not None:
                 return settled
-            elif self.n < n:
+            elif self.n == before:
                 self._leap(n)
         self.step(n - self.n)
         if not self.of_gap:
@@ -140,13 +142,30 @@ class Walk:
         return 16 if self._jump and not self._stalled else 1
 
     def _working_bits(self) -> int:
-        return max(self.ops.bits, self._jump.working_bits if self._jump and self.of_gap else 0)
+        return max(self._least_bits, self._jump.working_bits if self._jump and self.of_gap else 0)
 
     def step(self, count: int) -> None:
         bits = self._working_bits()
-        if count == 1 and bits == self.ops.bits:
+        if count == 1 and not self.of_gap:
             self.y, self.n = self._steps[bits](self.y, self.n), self.n + 1
             return
+        if self.of_gap and isinstance(self.scalar, SymmetricPair):
+            self._step_gap(count)
+            return
+        self._step(count, bits)
+
+    def _step_gap(self, count: int) -> None:
+        """Steps with more bits as the gap closes, which may be at a geometric rate."""
+        for done in range(0, count, 32):
+            self._step(min(32, count - done), self._working_bits())
+            with working_precision(self._working_bits()) as ops:
+                gap = self._limit_of_gap().gap(ops, self.y)
+            if not gap > 0:
+                raise Undecided("the orbit cannot be told from its limit")
+            if (needed := self.ops.bits + log2(self.y / gap) * 1.2) > self._least_bits:
+                self._least_bits = int(needed) + 256
+
+    def _step(self, count: int, bits: int) -> None:
         with working_precision(bits) as ops:
             if bits not in self._steps:
                 self._steps[bits] = stepper(self.scalar, ops)

@@ -43,14 +43,15 @@ def _pair_step(pair: SymmetricPair, ops: Arithmetic) -> Step:
         middle = y.mid()
         return psi(middle) * (y / middle)
 
-    if floor is None:
-        return step
-    # Once the ball reaches the limit, the rest of the orbit stays between the two.
-    return lambda y, n: step(y, n) if y.mid() > floor + 64 * floor.rad() else _down_to(y, floor)
+    def shifted_step(y: Number, _: int) -> Number:
+        # The same holds of the gap to the limit. Once the ball is at the limit, it stays.
+        middle = y.mid()
+        gap = middle - floor
+        if gap.rel_accuracy_bits() > 8 and gap > 0 and (image := psi(middle)).is_finite():
+            return floor + (image - floor) * ((y - floor) / gap)
+        return y if y.contains(floor) else y.union(floor)
 
-
-def _down_to(y: Number, floor: Number) -> Number:
-    return y if y.contains(floor) else y.union(floor)
+    return step if floor is None else shifted_step
 
 
 def _user_step(user: Psi, ops: Arithmetic) -> Step:
