@@ -1,0 +1,291 @@
+"""Theorem 2.1 on consistency, and the fixed points (2.5) on which its proof rests."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import sympy
+
+from numeric.bounds.consistency import Consistency, consistency
+from numeric.bounds.formulas import pairs
+from numeric.families.base import Continuous, Finite
+from numeric.model import Model
+from numeric.precision import Precision
+from numeric.ratios.layout import layout
+from numeric.recursion.floor import Floor
+from numeric.recursion.solve import trajectory
+from numeric.recursion.states import State
+from numeric.symmetric.maps import scalar_map
+from numeric.symmetric.orbit import orbit
+from numeric.value import Accuracy, Value
+from proofs_check.claims.claim import Claim, check, compare, require
+from proofs_check.claims.evidence import shown
+from proofs_check.claims.ratio_bounds import (
+    EXAMPLE,
+    STEPS,
+    Case,
+    Lines,
+    every,
+    follow,
+    on_model,
+    proved,
+)
+from proofs_check.claims.strategies import family_models, ratios, symmetric_pairs
+from proofs_check.report.table import Math, prose
+from proofs_check.symbolic.positivity import identity
+
+Hypothesis: TypeAlias = Callable[[Case], None]
+
+_FAR = 10**100
+
+
+def assumption_1(case: Case) -> None:
+    """Some p_q / p_r is unbounded where p_r > 0. A zero in B may come from unequal supports."""
+
+    def unbounded(r: int, q: int) -> bool:
+        first, second = case.model.hypotheses[r], case.model.hypotheses[q]
+        if isinstance(first, Continuous) and isinstance(second, Continuous):
+            curved = (s for s in layout(first, second).stretches if s.direction)
+            return any(isinstance(end, int) for s in curved for end in (s.start, s.end))
+        return not (isinstance(first, Finite) or isinstance(second, Finite))
+
+    require(
+        any(case.b[r][q] == 0 and unbounded(r, q) for r, q in pairs(case.size)),
+        "no likelihood ratio is unbounded, against Assumption 1",
+    )
+
+
+def all_unbounded(case: Case) -> None:
+    for i, k in pairs(case.size):
+        require(case.b[i][k] == 0, f"p_{i + 1} / p_{k + 1} is bounded away from 0")
+
+
+def _row_without_zero(case: Case) -> None:
+    require(any(all(x != 0 for x in row) for row in case.b), "every row of B has a 0")
+    supports = {
+        law.support if isinstance(law, Continuous) else isinstance(law, Finite)
+        for law in case.model.hypotheses
+    }
+    rows = case.model.probabilities() or ()
+    shared = all(all(masses) or not any(masses) for masses in zip(*rows, strict=True))
+    require(len(supports) == 1 and shared, "the hypotheses have different supports")
+
+
+def _floor(case: Case, state: State) -> Value:
+    """A number that no later risk is below."""
+    columns = zip(*state.matrix, strict=True)
+    joint = [[w * y.ball() for w, y in zip(case.w, column, strict=True)] for column in columns]
+    return Value(Floor(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
+
+
+@on_model
+def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    yield case.show("B, with b_ik = ess inf p_i/p_k", case.b)
+    first, *_, last = case.states
+    yield prose(
+        f"the risks at n = 1, ..., {STEPS} are ", tuple(shown(s.risk, 6) for s in case.states)
+    )
+    verdict, reason = consistency(case.model, case.b)
+    if verdict is Consistency.INCONSISTENT:
+        yield reason
+        if floor := _floor(case, last):
+            yield compare("a lower bound on all later risks", floor, "==", "", 0)
+        yield check(False, "so the risk does not tend to 0")
+    elif not last.risk:
+        yield compare(f"risk_{last.n}", last.risk, "==", "", 0)
+    elif scalar := scalar_map(case.model):
+        (far,) = orbit(scalar, [_FAR], Precision(3))
+        falls = far.raw * 1000 < first.risk.raw
+        yield check(falls, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
+    else:
+        (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
+        yield compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+
+
+@on_model
+def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    yield case.show("B", case.b)
+    if floor := _floor(case, case.states[-1]):
+        yield compare("a lower bound on all later risks", floor, ">", "", 0)
+    else:
+        yield check(False, f"no floor shows by n = {STEPS}", accuracy=Accuracy.ESTIMATED)
+
+
+def _prove_example(risk: Callable[[Any], Any]) -> Lines:
+    n, t, x = sympy.symbols("n t x", positive=True)
+    rates, half = (1, 2), sympy.Rational(1, 2)
+    densities = [rate * sympy.exp(-rate * x) for rate in rates]
+
+    def first_column(n: Any) -> list[Any]:
+        return [n / (n + 1), half * n / (n + 1)]
+
+    yield (
+        "Suppose y_11 = n/(n+1) and y_21 = y_11/2, as at n = 0. With t = exp(-x) in (0, 1), "
+        "p_2/p_1 = 2t. So decision 1 is always kept, and decision 2 is left where t is small."
+    )
+    y11, y21 = first_column(n)
+    ratio = sympy.expand(densities[1] / densities[0]).subs(sympy.exp(-x), t)
+    (cut,) = sympy.solve((1 - y21) * ratio - (1 - y11), t)
+    tails = [sympy.integrate(p, (x, -sympy.log(t), sympy.oo)).subs(t, cut) for p in densities]
+    after = [y + (1 - y) * tail for y, tail in zip((y11, y21), tails, strict=True)]
+    yield from proved(
+        identity("y_21 p_2 / (y_11 p_1)", y21 * ratio / y11, t),
+        identity("the t below which decision 2 is left", cut, 1 / (n + 2)),
+        identity("y_11 at n + 1", after[0], first_column(n + 1)[0]),
+        identity("y_21 at n + 1", after[1], first_column(n + 1)[1]),
+        identity("risk_n = (1 - y_11 + y_21)/2", half * (1 - y11 + y21), risk(n)),
+    )
+
+
+def _example(risk: Callable[[Any], Any], name: str) -> Lines:
+    rows = ((f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n))) for s in follow(PAIR, 20))
+    yield from every("==", rows)
+
+
+@on_model
+def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    frozen = trajectory(case.model, [STEPS + 1], Precision()).frozen_at
+    if frozen is None:
+        # The gain in one step is 0 at a fixed point.
+        for old, new in pairwise(case.states):
+            yield compare(f"risk_{new.n}", new.risk, "!=", f"risk_{old.n}", old.risk)
+    else:
+        state = case.states[frozen - 1]
+        yield case.show(f"from n = {frozen} on, Y", state.matrix)
+        yield compare("the risk at that fixed point", state.risk, "==", "", 0)
+
+
+PAIR = Model("exponential(1)", "exponential(2)")
+STUCK = Model("exponential(1)", "exponential(2)", prior="3/4,1/4")
+UNBOUNDED = (
+    Model("normal(-1,1)", "normal(1,1)"),
+    Model("beta(1,2)", "beta(2,1)"),
+    Model("normal(0,1)", "normal(1,1)", "normal(3,1)", prior="1/2,1/3,1/6"),
+    Model("beta(1,3)", "beta(2,2)", "beta(3,1)"),
+)
+ASSUMPTION_1 = "Assumption 1 (some likelihood ratio is unbounded), and (2.2)."
+EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
+
+_ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."
+_NORMALS = family_models("normal({},1)", ratios(4, 2))
+_CONSISTENT = Math("risk_n -> 0", r"1 - \rho_n \to 0")
+_UNIQUE = Math(
+    "Psi(Pi) = Pi implies pi_ki = 0 for all k != i",
+    r"\Psi(\Pi) = \Pi \implies \pi_{ki} = 0 \text{ for all } k \ne i",
+)
+
+CLAIMS = [
+    Claim(
+        id="theorem-2.1",
+        place="Rukhin, Theorem 2.1",
+        covers=("Theorem 2.1",),
+        summary="One unbounded likelihood ratio makes the rule consistent",
+        statement=_CONSISTENT,
+        hypotheses=ASSUMPTION_1,
+        expected="refuted",
+        fault="error",
+        correction="theorem-2.1-corrected",
+        note="The pair is the paper's own, from the end of Section 3. Its risk is exactly "
+        "1/4 + 1/(4(n+1)), which theorem-2.1-example proves.",
+        formula=assumption_1,
+        test=_consistent,
+        instances=[PAIR, Model("normal(0,1)", "normal(0,2)"), UNBOUNDED[0]],
+        kind="continuous models",
+        search=EXPONENTIALS | _NORMALS,
+        draws=20,
+    ),
+    Claim(
+        id="theorem-2.1-example",
+        place="Rukhin, Theorem 2.1",
+        summary="For exponential rates 1 and 2 the risk tends to 1/4",
+        statement=Math("risk_n = 1/4 + 1/(4(n+1))", r"1 - \rho_n = \frac14 + \frac{1}{4(n+1)}"),
+        hypotheses="exponential(1) against exponential(2), with equal priors.",
+        expected="proved",
+        formula=lambda n: (1 + 1 / (n + 1)) / 4,
+        proof=_prove_example,
+        proved_for="every n, by induction",
+        test=_example,
+        instances=[str(PAIR)],
+        kind="the iteration, n <= 20",
+    ),
+    Claim(
+        id="theorem-2.1-corrected",
+        place="Rukhin, Theorem 2.1",
+        summary="If all the ratios are unbounded, the rule is consistent",
+        statement=_CONSISTENT,
+        hypotheses=_ALL_UNBOUNDED,
+        expected="supported",
+        note="No finite run shows a limit; docs/corrections.md has the proof. For two hypotheses "
+        "with one support the condition is also necessary: see theorem-2.1-necessary.",
+        formula=all_unbounded,
+        test=_consistent,
+        instances=[*UNBOUNDED, PAIR],
+        kind="symmetric pairs at n = 10^100; for the others, the risk still falls at n = 32",
+        search=symmetric_pairs(("normal({},1)",)) | _NORMALS,
+        draws=20,
+    ),
+    Claim(
+        id="theorem-2.1-necessary",
+        place="Rukhin, Theorem 2.1",
+        summary="Consistency needs a zero in every row of B",
+        statement=Math(
+            "if b_ik > 0 for some i and all k, then lim risk_n > 0",
+            r"\exists i\ \forall k\colon b_{ik} > 0 \implies \lim_n (1 - \rho_n) > 0",
+        ),
+        hypotheses="All the hypotheses have the same support.",
+        expected="supported",
+        note="The hypothesis is needed: uniform(0,1) against uniform(0,2) is consistent.",
+        formula=_row_without_zero,
+        test=_inconsistent,
+        instances=[
+            PAIR,
+            EXAMPLE,
+            Model("normal(0,1)", "normal(0,2)"),
+            Model("poisson(1)", "poisson(3)"),
+            Model("laplace(-1,1)", "laplace(1,1)"),
+            Model("uniform(0,1)", "uniform(0,2)"),
+            UNBOUNDED[0],
+        ],
+        kind="each with a certified floor under all later risks",
+        search=EXPONENTIALS,
+        draws=30,
+    ),
+    Claim(
+        id="eq-2.5",
+        place="Rukhin, (2.5)",
+        covers=("(2.5)",),
+        summary="With one unbounded ratio, fixed points make no errors",
+        statement=_UNIQUE,
+        hypotheses=ASSUMPTION_1,
+        expected="refuted",
+        fault="error",
+        correction="eq-2.5-corrected",
+        note="The rows of Pi sum to the priors, so the limit that the text checked calls I is "
+        "the diagonal matrix W.",
+        formula=assumption_1,
+        test=_fixed_points,
+        instances=[STUCK, UNBOUNDED[0]],
+        kind=f"continuous models, n <= {STEPS}",
+        search=EXPONENTIALS,
+        draws=50,
+    ),
+    Claim(
+        id="eq-2.5-corrected",
+        place="Rukhin, (2.5)",
+        summary="With all ratios unbounded, fixed points make no errors",
+        statement=_UNIQUE,
+        hypotheses=_ALL_UNBOUNDED,
+        expected="supported",
+        note="A fixed point gains nothing in a step, so it has pi_ki <= b_ik pi_ii = 0.",
+        formula=all_unbounded,
+        test=_fixed_points,
+        instances=[*UNBOUNDED, Model("uniform(0,2)", "uniform(1,3)"), STUCK],
+        kind=f"continuous models, n <= {STEPS}",
+        search=_NORMALS,
+        draws=20,
+    ),
+]

@@ -1,0 +1,301 @@
+"""Lemma A.2: envelopes for the orbit of psi, from the differential equation v' = -phi(v)."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, Literal, TypeAlias
+
+import sympy
+
+from numeric.arithmetic import Balls, Number
+from numeric.model import Model
+from numeric.precision import Precision
+from numeric.symmetric.envelopes import Envelope, _Recurrence, envelopes, upper_envelope
+from numeric.symmetric.flow import Flow
+from numeric.symmetric.hypotheses import failure
+from numeric.symmetric.maps import Psi, scalar_map
+from numeric.symmetric.orbit import certified_or_estimated, orbit
+from numeric.symmetric.stepping import Map
+from proofs_check.claims.claim import Claim, Unmet, compare, require
+from proofs_check.claims.evidence import Relation, shown
+from proofs_check.claims.ratio_bounds import Lines, proved
+from proofs_check.claims.strategies import maps
+from proofs_check.report.table import Math, prose
+from proofs_check.symbolic.arithmetic import Symbolic
+from proofs_check.symbolic.positivity import Cone, identity
+
+Formula: TypeAlias = Callable[[Any], Any]
+Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
+
+_PRECISION = Precision(digits=25)
+_NEAR, _FAR = 12, 1000
+_SPARSE = (1, 2, 3, 10, 100)
+_HIGHEST_DEGREE = 60
+
+
+def _meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
+    if (scalar := scalar_map(model)) is None:
+        raise Unmet("it has no scalar map psi")
+    if (failed := _failure(scalar)) and (concave or failed.upper):
+        raise Unmet(failed.reason)
+    return scalar
+
+
+_failure = lru_cache(maxsize=64)(failure)
+
+
+def _certified_hypotheses(scalar: Map) -> str:
+    """`failure` samples a user's map. A rational one is settled by counting real roots."""
+    if not isinstance(scalar, Psi):
+        return "psi is concave and increasing, as for every symmetric pair, and its limit is 0"
+    y, y1 = sympy.Symbol("y"), sympy.Rational(scalar.y1)
+    psi = scalar.psi(Symbolic())(y)
+    polynomials = sympy.fraction(sympy.together(psi))
+    if not all(p.is_polynomial(y) and _is_small(sympy.Poly(p, y)) for p in polynomials):
+        return "the hypotheses hold at several hundred points of (0, y_1)"
+    conditions = y - psi, 1 - psi.diff(y), psi.diff(y), -psi.diff(y, 2)
+    for condition in conditions:
+        top, bottom = sympy.fraction(sympy.cancel(condition))
+        for factor, power in sympy.Poly(top * bottom, y).sqf_list()[1]:
+            inside = factor.count_roots(0, y1) - [factor(0), factor(y1)].count(0)
+            require(power % 2 == 0 or not inside, f"{condition} changes sign in (0, y_1)")
+    return "on (0, y_1), phi, phi', psi' and -psi'' are not negative, by Sturm's theorem"
+
+
+def _is_small(polynomial: Any) -> bool:
+    return bool(polynomial.degree() <= _HIGHEST_DEGREE and polynomial.domain.is_Numerical)
+
+
+@lru_cache(maxsize=16)
+def _rows(scalar: Map, last: int) -> Sequence[Envelope]:
+    return envelopes(scalar, range(1, last + 1), _PRECISION)
+
+
+def _against_lower(relation: Relation, last: int) -> Callable[[Form, Model | Psi], Lines]:
+    def test(form: Form, model: Model | Psi) -> Lines:
+        scalar = _meeting_hypotheses(model, concave=True)
+        yield _certified_hypotheses(scalar)
+        for row in _rows(scalar, last):
+            n, lower = row.n, getattr(row, f"lower_{form}")
+            if form == "printed" and row.v and row.u is not None:
+                yield prose(f"v_{n} = ", shown(row.v), f", u_{n} = ", shown(row.u))
+            yield compare(f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower)
+
+    return test
+
+
+def _upper(time: Formula, model: Model | Psi) -> Lines:
+    scalar, ns = _meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
+    vs = upper_envelope(scalar, [time(n) + 1 for n in ns], _PRECISION)
+    for n, y, v in zip(ns, orbit(scalar, ns, _PRECISION), vs, strict=True):
+        yield compare(f"y_{n}", y, "<=", f"v_{n}", v)
+
+
+def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
+    """The integral from y_n to y_1 is at most T exactly when the flow is below y_n at time T."""
+    scalar = _meeting_hypotheses(model, concave=True)
+
+    def compute(ops: Balls, rigorous: bool) -> list[Number]:
+        flow, slope = Flow(scalar, ops, rigorous), scalar.slope(ops)
+        slopes = [slope(flow(k)) for k in range(1, _SPARSE[-1])]
+        require(slopes[0] > 0, "psi'(y_1) is 0, so the bound is infinite")
+        later = Flow(scalar, ops, rigorous)
+        return [later(1 + sum(map(step_time, slopes[: n - 1]))) for n in _SPARSE]
+
+    ends = certified_or_estimated(compute, _PRECISION, 60)
+    for n, y, end in zip(_SPARSE, orbit(scalar, _SPARSE, _PRECISION), ends, strict=True):
+        yield compare(f"y_{n}", y, ">=", "the point at which the integral reaches the sum", end)
+    yield from _upper(lambda n: n - 1, model)
+
+
+_PSI, _SLOPE, _PHI = map(sympy.Function, ("psi", "psi'", "phi"))
+_RECURRENCE = _Recurrence(_PSI, _SLOPE, lambda: _SLOPE(0))
+_Y, _V, _W = sympy.symbols("y v w", positive=True)
+
+
+def _prove_upper(time: Formula) -> Lines:
+    yield (
+        "Let T(y) be the integral of 1/phi from y to y_1. It decreases, and v_n solves "
+        "T(v_n) = n - 1. So it is enough that a step of psi adds at least 1 to T."
+    )
+    n, s, t = sympy.symbols("n s t", positive=True)
+    excess = sympy.Integral(1 / _PHI(t), (t, _Y - s, _Y)) - s / _PHI(_Y)
+    cone = Cone()
+    here, there = cone.positive("phi_y", _PHI(_Y)), cone.positive("phi_s", _PHI(_Y - s))
+    rise = cone.nonnegative("d", _PHI(_Y) - _PHI(_Y - s))
+    yield (
+        "Let E(s) = T(y - s) - T(y) - s/phi(y), with phi_y = phi(y) and phi_s = phi(y - s). As "
+        "phi increases, d = phi_y - phi_s >= 0."
+    )
+    yield from proved(
+        identity("E(0)", excess.subs(s, 0).doit(), 0),
+        cone.proves("E'(s)", excess.diff(s), ">=", rise / (here * there)),
+        identity("T(v_1)", time(1), 0),
+        identity("T(v_(n+1)) - T(v_n)", time(n + 1) - time(n), 1),
+    )
+    yield "At s = phi(y), E(s) >= 0 says that T(psi(y)) - T(y) >= 1."
+
+
+def _prove_lower(form: Form) -> Lines:
+    yield (
+        "Suppose y >= w, where w = v - u, and let l = max(w, 0). Then a = psi(y) - psi(l) >= 0, as "
+        "psi increases; c = psi(l) + psi'(l) (v - l) - psi(v) >= 0, as psi is concave; and "
+        "s = psi'(l) >= 0 and d = l - w >= 0. With w' for the next w:"
+    )
+    for case, w, level in (("w > 0", _W, _W), ("w <= 0", sympy.Symbol("w", nonpositive=True), 0)):
+        cone = Cone()
+        rise = cone.nonnegative("a", _PSI(_Y) - _PSI(level))
+        bend = cone.nonnegative("c", _PSI(level) + _SLOPE(level) * (_V - level) - _PSI(_V))
+        lift = cone.nonnegative("s", _SLOPE(level)) * cone.nonnegative("d", level - w)
+        gap = _PSI(_Y) - getattr(_RECURRENCE, form)(_V, _PSI(_V), w)
+        yield from proved(cone.proves(f"for {case}, psi(y) - w'", gap, ">=", rise + bend + lift))
+
+
+def _prove_sharper(form: Form) -> Lines:
+    yield (
+        "Suppose y <= w, where w = v - u. Then d = w - y >= 0; s = psi'(v) >= 0; and "
+        "c = psi(v) + psi'(v) (y - v) - psi(y) >= 0, as psi is concave. With w' for the next w:"
+    )
+    cone = Cone()
+    bend = cone.nonnegative("c", _PSI(_V) + _SLOPE(_V) * (_Y - _V) - _PSI(_Y))
+    lift = cone.nonnegative("s", _SLOPE(_V)) * cone.nonnegative("d", _W - _Y)
+    gap = getattr(_RECURRENCE, form)(_V, _PSI(_V), _W) - _PSI(_Y)
+    yield from proved(cone.proves("w' - psi(y)", gap, ">=", bend + lift))
+
+
+def _prove_two_sided(step_time: Formula) -> Lines:
+    yield (
+        "The lower bound is lemma-A.2-upper. A step from y has length f = phi(y), and on it phi is "
+        "at least g = phi(psi(y)), so it adds at most f/g. As psi is concave, c = g - f psi'(y) "
+        ">= 0; and as y <= v, d = psi'(y) - s >= 0, where s = psi'(v)."
+    )
+    cone = Cone()
+    length, least, slope = map(cone.positive, "fgs")
+    bend = cone.nonnegative("c", least - length * _SLOPE(_Y))
+    drop = cone.nonnegative("d", _SLOPE(_Y) - slope)
+    certificate = (bend + length * drop) / (slope * least)
+    gap = step_time(slope) - length / least
+    yield from proved(cone.proves("the term of the sum, less f/g", gap, ">=", certificate))
+
+
+def _pair(template: str, b: str = "1") -> Model:
+    return Model(template.format(f"-{b}"), template.format(b))
+
+
+_QUADRATIC, _NORMAL = Psi("y - y^2", "1/4"), _pair("normal({},1)")
+_SOME = (_QUADRATIC, Psi("y/(1 + y)", "1/2"), _NORMAL)
+_EVERY_FAMILY = (
+    _QUADRATIC,
+    _NORMAL,
+    Model("beta(1/2,2)", "beta(2,1/2)"),
+    _pair("gennorm({},1,3/2)"),
+    _pair("expcosh({},1,1)", "1/2"),
+    *map(_pair, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
+)
+_INCREASING = "phi(y) = y - psi(y) is positive, increasing and differentiable on (0, y_1)"
+_CONCAVE = f"{_INCREASING}, and psi is concave and increasing there."
+_GENERAL = "every psi that meets the hypotheses, and every n, by induction"
+_V_TEXT = "v_1 = y_1, integral from v_(n+1) to v_n of dt/phi(t) = 1"
+_V_LATEX = r"v_1 = y_1,\ \int_{v_{n+1}}^{v_n} \frac{dt}{\varphi(t)} = 1"
+
+
+def _statement(sign: str, latex_sign: str, point: str = "v_n") -> Math:
+    latex_point = point.replace("max", r"\max")
+    return Math(
+        f"y_n {sign} v_n - u_n, where u_1 = 0, u_(n+1) = u_n psi'({point}) + v_(n+1) - psi(v_n), "
+        + _V_TEXT,
+        rf"y_n {latex_sign} v_n - u_n,\quad u_1 = 0,\ "
+        rf"u_{{n+1}} = u_n \psi'({latex_point}) + v_{{n+1}} - \psi(v_n),\ {_V_LATEX}",
+    )
+
+
+CLAIMS = [
+    Claim(
+        id="lemma-A.2-upper",
+        place="Rukhin, Lemma A.2",
+        covers=("Lemma A.2",),
+        summary="The error y_n stays below the upper envelope v_n",
+        statement=Math(f"y_n <= v_n, where {_V_TEXT}", rf"y_n \le v_n,\quad {_V_LATEX}"),
+        hypotheses=f"{_INCREASING}.",
+        expected="proved",
+        note="The paper's proof uses that psi increases, which is not assumed. This one does not.",
+        formula=lambda n: n - 1,
+        proof=_prove_upper,
+        proved_for=_GENERAL,
+        test=_upper,
+        instances=[*_SOME, Psi("y - 3*y^2", "1/4")],
+        kind=f"maps, at some n <= {_FAR}",
+        search=maps(),
+        draws=40,
+    ),
+    Claim(
+        id="lemma-A.2-lower",
+        place="Rukhin, Lemma A.2",
+        covers=("Lemma A.2", "(A.3)"),
+        summary="The error y_n stays above the lower envelope v_n - u_n",
+        statement=_statement(">=", r"\ge"),
+        hypotheses=_CONCAVE,
+        expected="refuted",
+        fault="error",
+        correction="lemma-A.2-lower-corrected",
+        note="A concave psi lies below its tangent, and the proof needs it to lie above. The "
+        "printed v_n - u_n is in fact a sharper upper envelope: see lemma-A.2-sharper-upper.",
+        formula="printed",
+        test=_against_lower(">=", _NEAR),
+        instances=[_QUADRATIC, _NORMAL],
+        kind=f"maps, n <= {_NEAR}",
+        search=maps(),
+        draws=40,
+    ),
+    Claim(
+        id="lemma-A.2-lower-corrected",
+        place="Rukhin, Lemma A.2",
+        summary="It does, with the slope taken at the lower envelope",
+        statement=_statement(">=", r"\ge", "max(v_n - u_n, 0)"),
+        hypotheses=_CONCAVE,
+        expected="proved",
+        formula="corrected",
+        proof=_prove_lower,
+        proved_for=_GENERAL,
+        test=_against_lower(">=", _FAR),
+        instances=_EVERY_FAMILY,
+        kind=f"every family that meets the hypotheses, all n <= {_FAR}",
+        search=maps(),
+        draws=20,
+    ),
+    Claim(
+        id="lemma-A.2-sharper-upper",
+        place="Rukhin, Lemma A.2",
+        summary="The printed lower envelope is an upper one",
+        statement=_statement("<=", r"\le"),
+        hypotheses=_CONCAVE,
+        expected="proved",
+        formula="printed",
+        proof=_prove_sharper,
+        proved_for=_GENERAL,
+        test=_against_lower("<=", _NEAR),
+        instances=_SOME,
+        kind=f"maps, n <= {_NEAR}",
+        search=maps(),
+        draws=40,
+    ),
+    Claim(
+        id="lemma-A.2-two-sided",
+        place="Rukhin, Lemma A.2",
+        summary="The integral of 1/phi counts the steps, within bounds",
+        statement=Math(
+            "n - 1 <= integral from y_n to y_1 of dt/phi(t) <= sum over k < n of 1/psi'(v_k)",
+            r"n - 1 \le \int_{y_n}^{y_1} \frac{dt}{\varphi(t)} \le \sum_{k<n} \frac{1}{\psi'(v_k)}",
+        ),
+        hypotheses=_CONCAVE,
+        expected="proved",
+        note="Where psi'(0) = 1 the sum is n + o(n), which is what the rates of Section 2 need.",
+        formula=lambda slope: 1 / slope,
+        proof=_prove_two_sided,
+        proved_for=_GENERAL,
+        test=_two_sided,
+        instances=_SOME,
+        kind=f"maps, at some n <= {_SPARSE[-1]}",
+        search=maps(),
+        draws=20,
+    ),
+]
