@@ -96,11 +96,11 @@ def check_implementation(
     """For a test suite: ask `function` the vectors and `examples` drawn cases, and assert.
 
     It takes a `Case`, and returns the matrix, the risk, or a mapping of names to values; None
-    skips the case. A failure raises `AssertionError` with the scorecard and a shrunk case.
+    skips the case. A failure raises an `AssertionError` that shows, and holds, the `scorecard`.
     """
     from proofs_check.validation.drawn import smallest_failure
     from proofs_check.validation.protocol import ask_function
-    from proofs_check.validation.scorecard import mark, score
+    from proofs_check.validation.scorecard import ImplementationError, mark, score
 
     __tracebackhide__ = True  # pytest then points at the user's test
     if not callable(function):
@@ -130,5 +130,5 @@ def check_implementation(
             problems=problems,
         )
     if not card.passed:
-        raise AssertionError(str(card))
+        raise ImplementationError(card)
     return card

@@ -143,7 +143,7 @@ _TABLE: dict[Quantity, str] = {
         easy | categorical(0.5,0.3,0.2) categorical(0.11,0.32,0.57) | 0.45,0.55 | 1,2,3,10
         medium | normal(-1,1) normal(1,1) | | 100,1000
         medium | normal(0,1) normal(1,1) | 0.3,0.7 | 100
-        medium | normal(-1,1) normal(0,1) normal(2,1) | 0.2,0.3,0.5 | 1,2,3,20
+        medium | normal(-1,1) normal(0,1) normal(2,1) | 0.2,0.3,0.5 | 1,2,3,5
         medium | normal(-1,1) normal(0,1) normal(1,1) | 0.45,0.1,0.45 | 1,7,8,12
         medium | normal(0,1) normal(0.5,2) | 0.6,0.4 | 1,2,10
         medium | normal(3,1) normal(0,1) normal(2,1) normal(1,1) | | 1,2,5
@@ -153,21 +153,24 @@ _TABLE: dict[Quantity, str] = {
         medium | expcosh(-0.5,1,1) expcosh(0.5,1,1) | | 1,2,5
         medium | normal(0,1) laplace(1,1) | 0.4,0.6 | 1,2,3
         medium | exponential(1) exponential(2) exponential(5) | 0.2,0.3,0.5 | 1,2,5
-        medium | poisson(1) poisson(4) poisson(9) | 0.3,0.3,0.4 | 1,2,5
+        medium | poisson(1) poisson(4) poisson(9) | 0.3,0.3,0.4 | 1,2
         medium | bernoulli(0.1) bernoulli(0.01) | | 24,25,100
         medium | {_THREE} | 0.2,0.3,0.5 | 1,2,3,20
         hard | normal(-4,1) normal(4,1) | | 1,3,5,20
         hard | normal(0,1) normal(9,1) | 0.2,0.8 | 2,5,10
         hard | normal(-10,1) normal(10,1) | | 1,2,5
         hard | {_TEN} | | 1,2
+        hard | normal(-1,1) normal(0,1) normal(2,1) | 0.2,0.3,0.5 | 20
+        hard | poisson(1) poisson(4) poisson(9) | 0.3,0.3,0.4 | 5
         hard | laplace(-20,1) laplace(20,1) | | 1,3
         hard | poisson(1) poisson(100) | | 1,2
         hard | bernoulli(0.75) bernoulli(0.25) | | 1,2,3,10
         hard | bernoulli(0.7) bernoulli(0.3) | | 2,3,5,20
+        hard | bernoulli(0.65) bernoulli(0.35) | | 5,20
         hard | bernoulli(0.9) bernoulli(0.1) | | 2,5
         hard | categorical(0.1,0.2,0.7) categorical(0.3,0.6,0.1) | 0.75,0.25 | 1,2,5
         extreme | normal(-40,1) normal(40,1) | | 1,2
-        extreme | normal(-30,1) normal(30,1) | | 1,2,20
+        extreme | normal(-30,1) normal(30,1) | | 20,30
         extreme | poisson(1) poisson(2000) | | 1
         extreme | cauchy(-1,1) cauchy(1,1) | | 60
     """,

@@ -111,14 +111,14 @@ def cancellation_sign(subject: Subject, cells: Cells) -> str | None:
     if not all(_gap(cell) <= _noise(cell, _DOUBLE) for cell in wrong):
         return None
     damaged = {cell.column.name for cell in wrong}
-    exposed = [
-        cell
-        for cell in cells
-        if cell.column.name in damaged
-        and cell.expected != 0
-        and _unit(cell) < _DOUBLE / 100
-        and (_DOUBLE / 10 < _size(cell) < 1e-7 or cell.numeral is None or not cell.numeral.digits)
-    ]
+
+    def is_exposed(cell: Judged) -> bool:
+        """Whether that rounding would show here, and could not be mistaken for another error."""
+        if cell.grade is Grade.WRONG and (cell.expected == 0 or _found(cell) == 0):
+            return True
+        return _unit(cell) < _DOUBLE / 100 and _DOUBLE / 10 < _size(cell) < 1e-7
+
+    exposed = [cell for cell in cells if cell.column.name in damaged and is_exposed(cell)]
     noisy = sum(_gap(cell) > _DOUBLE / 1000 or _found(cell) == 0 for cell in exposed)
     return _CANCELLATION if noisy and 2 * noisy > len(exposed) else None
 

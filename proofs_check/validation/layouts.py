@@ -110,9 +110,11 @@ def _delimited(lines: list[str], columns: Sequence[str] | None) -> Grid:
             rows.append(cells)
             numbers.append(number)
     # R's write.table and printed data frames give their row names no header.
-    if columns is None and rows and all(len(row) == len(header) + 1 and row[-1] for row in rows):
-        if separator != "," or lines[numbers[0] - 1].startswith('"'):
-            header = ["", *header]
+    longer = (
+        columns is None and rows and all(len(row) == len(header) + 1 and row[-1] for row in rows)
+    )
+    if longer and (separator != "," or lines[numbers[0] - 1].startswith('"')):
+        header = ["", *header]
     width = len(header)
     for row, number in zip(rows, numbers, strict=True):
         if len(row) != width:

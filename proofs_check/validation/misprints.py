@@ -86,7 +86,7 @@ def _capped_by_theorem(subject: Subject) -> Forms:
         floor = settle(
             model,
             Precision(subject.digits),
-            lambda known: known.value(known.theorem_risk) if known.condition else None,
+            lambda q: q.value(q.theorem_risk) if q.bounded and q.condition else None,
         )
         if floor:
             what = "rho is held below the bound of Theorem 3.1, which holds at n = 1 only"

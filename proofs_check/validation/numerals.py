@@ -50,6 +50,8 @@ def read_numeral(text: str) -> Numeral | None:
         return Numeral(fmpq(fmpz(sign + top), fmpz(bottom)))
     if _MISSING.fullmatch(text):
         return None
+    if wrapped := re.fullmatch(r"np\.float\d+\(([^()]*)\)", text):  # repr in NumPy 2
+        return read_numeral(wrapped[1])
     if "−" in text:
         return read_numeral(text.replace("−", "-"))
     raise InputError(f"{quoted(text)} is not a number")

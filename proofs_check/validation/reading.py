@@ -105,9 +105,10 @@ def _results(grid: Grid, size: int) -> Results:
             count_columns.append(index)
         elif header:
             ignored.append(header)
-    # A column of bare 0s and 1s shows no format of its own, so it is held to the file's finest.
+    # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the file's finest.
     finest = max((column.printing for column in columns), key=lambda printing: printing.digits)
-    columns = [replace(c, printing=finest) if c.printing == Printing() else c for c in columns]
+    bare = (Printing(), Printing(digits=1))
+    columns = [replace(c, printing=finest) if c.printing in bare else c for c in columns]
     mark = "," if any("," in "".join(column.texts) for column in columns) else "."
     ns, *others = (read(index, lambda text: read_count(text, mark))[1] for index in count_columns)
     if any(other != ns for other in others):

@@ -93,11 +93,20 @@ class Scorecard(Result):
             values = (fault.quantity, fault.found, fault.expected, fault.error) if fault else ()
             told = (failure.mistake, failure.diagnosis, case.request, again)
             rows.append((case.id, failure.count, *(values or [None] * 4), *told))
-            notes += [f"{case.request}", f"  {failure.diagnosis}", prose("  To repeat it: ", again)]
+            inputs = " ".join(map("=".join, case.inputs))
+            notes += [f"{case.id} ({inputs}): {failure.diagnosis}", prose("To repeat it: ", again)]
         hidden = ("mistake", "diagnosis", "request", "reproduce")
         columns = [Column("case", "smallest case"), Column("cases", "cases"), *FAULT_COLUMNS]
         columns += [Column(key, key, machine_only=True) for key in hidden]
         return Table("Failures", columns, rows, notes=notes, key="failures")
+
+
+class ImplementationError(AssertionError):
+    """A function failed its check. The message is the scorecard."""
+
+    def __init__(self, scorecard: Scorecard) -> None:
+        super().__init__(scorecard)
+        self.scorecard = scorecard
 
 
 @dataclass(frozen=True)

@@ -71,12 +71,15 @@ class Subject:
     def right(self) -> Outcomes:
         return self.solve(self.model, self.steps) if self.steps else {}
 
+    def knowing(self, right: Outcomes) -> "Subject":
+        """The same, with its right answers given."""
+        vars(known := replace(self))["right"] = right
+        return known
+
     def at(self, ns: Sequence[int]) -> "Subject":
         """The same at some of its n, without computing them again."""
-        fewer = replace(self, ns=ns)
         kind = _Tied if self.tie_rule else dict
-        vars(fewer)["right"] = kind({n: self.right[n] for n in fewer.steps})
-        return fewer
+        return replace(self, ns=ns).knowing(kind({n: self.right[n] for n in ns if n}))
 
     @property
     def tie_rule(self) -> Ties | None:

@@ -27,6 +27,8 @@ _LAST_STEP, _MOST_STATES, _MOST_STEPS = 2_000, 200, 10_000  # of one path, at on
 class _InDoubles:
     def __init__(self, model: Model) -> None:
         self.masses = np.array(model.probabilities(), dtype=float)
+        if all(law.name == "bernoulli" for law in model.hypotheses):
+            self.masses[:, 0] = 1 - self.masses[:, 1]  # as a program gets it
         self.priors = np.array(model.priors, dtype=float)
         self.start = np.ones((model.size, 1))  # one state, which says nothing
 
@@ -57,8 +59,9 @@ class _InDoubles:
 
 def _in_doubles(subject: Subject) -> _InDoubles | None:
     model = subject.model
-    finite = subject.is_recursion and isinstance(model, Model) and model.probabilities()
-    return _InDoubles(model) if finite and isinstance(model, Model) else None
+    if subject.tie_rule and isinstance(model, Model) and model.probabilities():
+        return _InDoubles(model)
+    return None
 
 
 def rounded_ties(subject: Subject) -> Forms:

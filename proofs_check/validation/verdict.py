@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numeric.counts import number_text
 from numeric.errors import InputError
@@ -119,8 +119,10 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         )
     lengths = [column.printing.digits for column in results.columns]
     judge = Judge.of(rtol, max(lengths) if all(lengths) else 0)
-    solve = Recursion(judge.digits, not names <= {"risk", "rho", "y"}, force)
+    solve = Recursion(judge.digits, force=force)
     subject = Subject(model, sorted(set(results.ns)), solve, judge.digits)
+    if subject.steps and names <= {"risk", "rho", "y"}:  # a long file is spared the matrices
+        subject = subject.knowing(replace(solve, with_matrix=False)(model, subject.steps))
 
     trials = [(subject, judge.compare(results, subject.right))]
     for other in subject.under_other_ties():

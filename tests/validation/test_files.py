@@ -1,0 +1,265 @@
+"""Result files: those of other programs, their ordinary variations, and what must never pass."""
+
+import io
+import json
+import math
+import random
+import shlex
+
+import pytest
+
+from numeric.errors import InputError
+from numeric.model import Model
+from numeric.symmetric.maps import Psi
+from proofs_check.api.validate import validate
+from proofs_check.validation.reading import read_results
+from tests.validation.fuzzing import fuzz
+from tests.validation.support import OUTPUTS, A, B, judged, matrix, risks, table
+
+R = risks(A, range(1, 21))
+R1, R2 = R[:2]
+TAIL = risks(B, range(1, 11))
+Y = matrix(A, 1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "first_bad_n", "mistake", "compared"),
+    [
+        ("good-r.csv", A, None, None, 100),
+        ("good-r-semicolon.csv", A, None, None, 100),
+        ("good-spreadsheet.csv", A, None, None, 20),
+        ("good-5-digits.csv", A, None, None, 20),
+        ("good-far-tail.csv", B, None, None, 20),
+        ("good-pari.tsv", B, None, None, 10),
+        ("bad-index-shift.csv", A, "1", "index-shift", 95),
+        ("bad-transposed.csv", A, "1", "transposed", 100),
+        ("bad-rho-for-risk.csv", A, "1", "rho-for-risk", 20),
+        ("bad-priors-ignored.csv", A, "1", "priors-ignored", 100),
+        ("bad-one-row.csv", A, "17", None, 20),
+        ("bad-tail-cancellation.csv", B, "3", "cancellation", 20),
+        ("bad-all-missing.csv", A, "1", None, 0),
+    ],
+)
+def test_files_of_other_programs(cli, name, model, first_bad_n, mistake, compared):
+    run = cli("validate --format json", OUTPUTS / name, *model.arguments())
+    good, found = name.startswith("good"), run.json
+    assert (run.status, found["passed"], found["diagnosis"] is None) == (1 - good, good, good)
+    assert (found["first_bad_n"], found["mistake"]) == (first_bad_n, mistake)
+    assert found["compared"] == str(compared)
+
+
+def test_the_report_gives_digits_values_and_the_limit():
+    coarse = validate(OUTPUTS / "good-5-digits.csv", A)
+    assert coarse.quantities[0].digits == 5
+    assert "Only the 5 printed digits" in str(coarse)
+    fine = validate(OUTPUTS / "good-pari.tsv", B)
+    assert fine.quantities[0].digits >= 36
+    assert not fine.notes
+    one = validate(OUTPUTS / "bad-one-row.csv", A)
+    ((fault),) = one.faults
+    assert (fault.found, fault.error) == ("0.114590859758161", 1e-6)
+    assert float(fault.expected) == pytest.approx(R[16], rel=1e-13)
+    assert "No known mistake" in one.diagnosis
+    assert validate(OUTPUTS / "bad-one-row.csv", A, rtol=2e-6).passed
+    assert "Nothing could be compared" in validate(OUTPUTS / "bad-all-missing.csv", A).diagnosis
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"n\trisk\n2\t{R2}\n1\t{R1}\n",
+        f"# made by a script\n% again\nn risk\n 1  {R1}\n# halfway\n 2  {R2}",
+        f"# n risk\n1.000000000000000000e+00 {R1:.18e}\n2.000000000000000000e+00 {R2:.18e}\n",
+        f'"n" "risk"\n"1" 1 {R1}\n"2" 2 {R2}\n',
+        f"n and risk of a run\nn,risk\n1,{R1}\nn,risk\n2,{R2}\n",
+        f"sep=;\nN;Risk;\n1;{R1};\n;;\n2;{R2};\n".replace(".", ","),
+        f'n,risk\n1,"{R1}"\n2,"{R2}"\n'.replace(".", ","),
+        f"| n | risk |\n|--:|:--|\n| 1 | {R1} |\n| 2 | {R2} |\n",
+        f"n,risk\r1e+00,{R1 * 10:.15f}D-1\r2.0,{R2 * 10:.15f}f-1\r",
+        f"n,risk\n1,{R1 * 100}%\n2,{R2 * 1e100:.15e}".replace("e+99", "-001"),
+        "n,risk\n1,{}/{}\n2,{}//{}\n".format(*R1.as_integer_ratio(), *R2.as_integer_ratio()),
+        f"n,seconds,risk\n1,NA,{R1}\n2,slow,{R2}\n",
+        f"n,risk\n0,0.3\n1,{R1}\n1,{R1}\n",
+        f"n,Y[1;2],y_2_1\n1,{Y[0][1]},{Y[1][0]}\n",
+        json.dumps([{"n": 1, "risk": R1}, {"N": 2, "Risk": R2}]),
+        json.dumps({"n": [1, 2], "risk": [R1, R2], "means": "0,1"}),
+        json.dumps({"n": {"0": 1, "1": 2}, "risk": {"0": R1, "1": R2}}),
+        json.dumps({"columns": ["n", "risk"], "data": [[1, R1], [2, R2]]}),
+        json.dumps({"model": {"a": 1}, "results": [{"n": [1], "risk": [R1], "rho": [1 - R1]}]}),
+        json.dumps({"n": 1, "risk": R1}) + "\n" + json.dumps({"n": 2, "risk": R2}),
+    ],
+)
+def test_ordinary_variations_pass(text):
+    result = judged(text)
+    assert (result.passed, result.compared) == (True, 2)
+    assert min(quantity.digits for quantity in result.quantities) >= 14
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"1,{R1}\n2,{R2}", f"step err\n1 {R1}\n2 {R2}", f"[[1,{R1}],[2,{R2}]]", "1 0,253\n2 0,221"],
+)
+def test_columns_name_a_file_without_a_header(text):
+    assert judged(text, columns="n,risk").compared == 2
+    with pytest.raises(InputError, match="--columns n,risk"):
+        judged(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "ns"),
+    [
+        ("n,y\n1e+05,0.1\n10^30,0.1\n1e400,0.1", [10**5, 10**30, 10**400]),
+        ('n,y\n"1,000",0.1\n1.000,0.1', [1000, 1]),
+        ("n;y\n1.000;0,1\n1,000;0,1\n2 000;0,1", [1000, 1, 2000]),
+    ],
+)
+def test_spellings_of_n(text, ns):
+    assert read_results(io.StringIO(text), 2).ns == ns
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("n,risk\n", "no rows"),
+        ("n,error\n1,0.25\n", "no header"),
+        ("n,risk\n1,0,253\n2,0,221\n", "decimal commas"),
+        ("n,risk\n1,0.253\n2,abc\n", "line 3, column 'risk': 'abc' is not a number"),
+        ("n,risk\n1.5,0.253\n", "whole number"),
+        ("n,risk\n-1,0.253\n", "whole number"),
+        ("n,risk\n1,0.253\nNA,0.2\n", "line 3"),
+        ("n,risk\n1e999999999,0.253\n", "limited"),
+        ("n,n,risk\n1,2,0.253\n", "two columns"),
+        ("n risk rho\n1 0.253\n", "2 cells for 3 columns"),
+        ("n,y13\n1,0.2\n", "y11 to y22"),
+        ("n,y00,y11\n1,0.2,0.3\n", "y11 to y22"),
+        ("n,y\n1,0.253\n", "equal priors"),
+        ('{"rows": [{"n": 1, "risk": 0.253}', "not valid JSON"),
+        ('[{"n": 1, "risk": 0.9, "risk": 0.253}]', "twice"),
+        ('{"n": [1, 2], "risk": [0.253]}', "one length"),
+        ("[" * 100_000, "nested"),
+        ("n,risk\n1,0.253".encode("utf-16").decode("latin-1"), "UTF-8"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_unusable_files_are_refused_with_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        judged(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "first_bad_n"),
+    [
+        *((table([*R[:4], gap, *R[5:]], "{}"), A, 5) for gap in ("NA", "nan", "", "Inf", "#N/A")),
+        (table(R) + "21", A, 21),
+        (table(R)[:-12], A, 20),  # the last number is cut short
+        (table([*R[:4], 0.17, *R[5:]]), A, 5),  # right to its own two digits
+        (table(R) + "3,0.21\n", A, 3),
+        (f"n,risk,risk\n1,{R1},0.3\n", A, 1),
+        (table([*TAIL[:9], 9e-14]), B, 10),
+        (table([TAIL[0], 9e-14], ns=[1, 10]), B, 10),
+        (table([*TAIL[:9], 0.0]), B, 10),
+        (table([*TAIL[:9], 0.0], "{:.6e}"), B, 10),
+        (table([R1 + 1e-5, R2], "{:.5f}"), A, 1),
+        (table([-R1, R2]), A, 1),
+        (f"n,risk,y22\n1,{R1},1\n2,{R2},1\n", A, 1),
+        (json.dumps([{"n": 1, "risk": R1}, {"n": 2}]), A, 2),
+        (table([0.0] * 3, "{:.6f}", ns=[2, 3, 4]), B, None),
+        (table(R[:3], "{:.1f}"), A, None),
+        ("n,risk\n0,0.3\n", A, None),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)
+def test_these_never_pass(text, model, first_bad_n):
+    result = judged(text, model)
+    assert (result.passed, result.first_bad_n) == (False, first_bad_n)
+    assert result.diagnosis
+
+
+@pytest.mark.parametrize("digits", [3, 6, 8])
+@pytest.mark.parametrize("style", ["f", "e", "g", "round"])
+def test_a_column_is_held_to_the_precision_it_was_printed_at(style, digits):
+    model, ns = Model("normal(-2,1)", "normal(2,1)"), range(1, 31)
+    right = risks(model, ns)
+
+    def printed(values):
+        if style == "round":
+            return table([round(x, digits) for x in values])
+        return table(values, f"{{:.{digits}{style}}}")
+
+    assert judged(printed(right), model).passed
+    for row in (0, 4, 29):
+        leading = math.floor(math.log10(right[row])) + (style == "g")
+        unit = 10.0 ** (-digits + (leading if style in "eg" else 0))
+        wrong = [x + 1.6 * unit * (index == row) for index, x in enumerate(right)]
+        assert judged(printed(wrong), model, rtol=1e-12).first_bad_n == row + 1
+
+
+def test_zeros_of_a_fixed_format_are_not_counted():
+    result = judged(table(TAIL, "{:.6f}"), B)
+    assert (result.passed, result.compared, result.quantities[0].uninformative) == (True, 1, 9)
+    assert "9 of the values" in str(result)
+
+
+def test_unknown_columns_are_named():
+    assert "not checked: rsik" in str(judged(f"n,rho,rsik\n1,{1 - R1},0.9\n"))
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+@pytest.mark.parametrize(
+    ("model", "options", "compared"),
+    [
+        ("'normal(0,1)' 'normal(1,1)' --prior 0.3,0.7", "--n 1..3 --digits 4", 18),
+        ("'normal(-1,1)' 'normal(1,1)'", "--n 1,1e9,1e1000 --digits 30", 18),
+        ("'bernoulli(0.6)' 'bernoulli(0.5)'", "--n 1..3 --exact", 18),
+        ("'bernoulli(0.6)' 'bernoulli(0.5)'", "--n 1..3", 18),
+        ("--psi 'y - y^2' --y1 1/4", "--n 1..12 --exact", 12),
+        (" ".join(f"'poisson({k})'" for k in range(1, 12)), "--n 1", 123),
+    ],
+)
+def test_our_own_output_passes(cli, tmp_path, model, options, compared, format):
+    path = shlex.quote(str(tmp_path / f"out.{format}"))
+    assert cli(f"iterate {model} {options} --output {path}").status == 0
+    found = cli(f"validate {path} {model} --format json").json
+    assert (found["passed"], found["compared"]) == (True, str(compared))
+
+
+def test_an_entry_of_a_large_matrix_must_be_unambiguous():
+    assert read_results(io.StringIO("n,y110,y12\n1,0,0"), 11).columns[0].name == "y1_10"
+    with pytest.raises(InputError, match="ambiguous"):
+        read_results(io.StringIO("n,y111\n1,0"), 11)
+
+
+def test_a_bare_map_is_judged_exactly():
+    psi = Psi("y - y^2", y1="1/4")
+    assert judged("n,y\n1,1/4\n2,3/16\n3,39/256", psi, rtol=0).passed
+    assert judged(f"n,y\n3,{39 * 10**40 + 1}/{256 * 10**40}", psi, rtol=0).first_bad_n == 3
+
+
+@pytest.mark.parametrize("file", ["-", ""])
+def test_standard_input(cli, monkeypatch, file):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(table(R).encode("utf-8-sig"))))
+    assert cli(f"validate {file}", *A.arguments()).status == 0
+
+
+def test_a_model_file_names_the_model(cli, tmp_path):
+    path = tmp_path / "model.toml"
+    text = 'hypotheses = ["Normal(0, 1)", "normal(1,1)"]\r\nprior = [0.3, 0.7]\r\n'
+    path.write_bytes(text.encode("utf-8-sig"))
+    assert cli("validate --model", path, OUTPUTS / "good-r.csv").status == 0
+
+
+def test_bad_command_lines(cli, tmp_path):
+    good, model = OUTPUTS / "good-r.csv", A.arguments()
+    cli("validate", good).refused("its model")
+    cli("validate", tmp_path / "absent.csv", *model).refused("No such file")
+    cli("validate --rtol 2", good, *model).refused("--rtol")
+    cli("validate --rtol nan", good, *model).refused("--rtol")
+    cli("validate --case psi-001", good, *model).refused("--run")
+    cli("validate --run true", good).refused("no file")
+    cli("validate --columns a,b", good, *model).refused("--columns needs")
+
+
+def test_fuzzed_files_give_a_result_or_an_input_error():
+    read, refused = fuzz(random.Random(1), 1500)
+    assert min(read, refused) > 200
