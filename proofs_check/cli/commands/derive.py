@@ -1,0 +1,21 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from proofs_check.cli.options import MapOptions
+from proofs_check.cli.output import PlotOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Check the papers", output=PlotOptions)
+def derive(
+    model: MapOptions,
+    digits: Annotated[int, Option(help="Significant digits of the constants.")] = 15,
+) -> "Result":
+    """Derive psi, its derivatives and the rate; without a model, for an abstract F."""
+    from proofs_check.api.derive import derive as run
+
+    return run(model.read() if model.given else None, digits=digits)

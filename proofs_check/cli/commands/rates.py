@@ -1,0 +1,26 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from proofs_check.cli.options import N_HELP, MapOptions, PrecisionOptions
+from proofs_check.cli.output import PlotOptions
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Compute", output=PlotOptions)
+def rates(
+    model: MapOptions,
+    precision: PrecisionOptions,
+    n: Annotated[str | None, Option("--n", "-n", help=N_HELP, show_default="10 to 1e1000")] = None,
+    order: Annotated[
+        int | None,
+        Option(help="Of the expansion, for a map with a power series.", show_default="3"),
+    ] = None,
+) -> "Result":
+    """y_n against the rate formula that applies, as printed and as corrected."""
+    from proofs_check.api.rates import rates as run
+
+    return run(model.read(), n, order=order, **vars(precision))

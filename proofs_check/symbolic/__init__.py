@@ -1,0 +1,1 @@
+"""SymPy at work: its arithmetic, derivations and certificates."""

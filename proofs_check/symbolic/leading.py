@@ -1,0 +1,224 @@
+"""The leading term of phi at the limit of the orbit, for each family and for a user's map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+
+import sympy
+from flint import arb
+from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
+
+from numeric.arithmetic import Arithmetic, Function, Number, working_precision
+from numeric.errors import InputError, Undecided
+from numeric.families.gennorm import GeneralisedNormal
+from numeric.precision import Precision
+from numeric.symmetric.limit import find_limit
+from numeric.symmetric.maps import Psi, SymmetricPair
+from numeric.symmetric.orbit import gaps, orbit
+from numeric.value import Accuracy, Value
+from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.algebra import sign, tidy
+from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
+from proofs_check.symbolic.evaluation import NotReal, as_formula, evaluate, substitute
+from proofs_check.symbolic.functions import Expr, Root, U
+from proofs_check.symbolic.germs import LOG, POWER, NoExpansion, Term, leading_term
+from proofs_check.symbolic.pairs import B, BetaForms, PairForms, Parameters, ShiftForms, generalised
+from proofs_check.symbolic.user import expression_of
+
+_X = sympy.Symbol("x", positive=True)
+_SETTLING_STEPS, _LIMIT_DIGITS = 200, 40
+_SERIES_BITS = 4_000  # the size of a gennorm shape, times the terms that it takes
+
+
+@dataclass(frozen=True)
+class Leading:
+    """|phi| ~ `term` in the distance x from y to `limit`; `parameters` fixes their symbols."""
+
+    term: Term
+    limit: Expr = sympy.S.Zero
+    parameters: Parameters = field(default_factory=dict)
+
+
+def leading(scalar: Psi | SymmetricPair) -> Leading:
+    """Raises `NoExpansion`, with the reason, if phi has no such term."""
+    if isinstance(scalar, Psi):
+        return _of_user(scalar)
+    forms, parameters = generalised(scalar)
+    return replace(of_family(forms), parameters=parameters)
+
+
+def _term(expr: Expr, variable: Expr = _X) -> Term:
+    found = leading_term(as_formula(expr, variable))
+    assert found is not None
+    return found
+
+
+def _tidied(term: Term) -> Term:
+    return Term(tidy(term.coefficient), tuple((tidy(p), tidy(c)) for p, c in term.scale))
+
+
+@cache
+def of_family(forms: PairForms) -> Leading:
+    """With an unbounded ratio, phi and phi' vanish at 0: integrate the leading -psi'' twice."""
+    if isinstance(forms, ShiftForms) and forms.peak is not None:
+        return _bounded(forms)
+    family = forms.pair.family if isinstance(forms, ShiftForms) else None
+    if isinstance(family, GeneralisedNormal):
+        if family.shape.numerator.bit_length() * family.shape > _SERIES_BITS:
+            raise NoExpansion("the shape has too many digits")
+        size, scale = power_law_term(exact(family.shape), int(family.shape))
+        return Leading(Term(size / family.normaliser(SYMBOLIC), scale))
+    if isinstance(forms, BetaForms):
+        size, scale = _term(-forms.curvature(), Y).integral().integral()
+        return Leading(Term(sympy.factor(size), scale))
+    return Leading(_tidied(_term(-forms.explicit.psi_second, Y).integral().integral()))
+
+
+def power_law_term(s: Expr, last: int) -> Term:
+    """phi's for the density p = exp(-|u|^s), s > 1, from -psi'' ~ p(t + b) / (y^2 g'(t)).
+
+    With w = b/t, the gain is g(t) = 2 b s t^(s-1) R(w), where R(0) = 1. Put g(t) = 2 b s r^(s-1).
+    Lagrange's formula gives (t + b)^s as a sum of e_j b^j r^(s-j), in which only j <= s matters:
+    `last` is the whole part of s.
+    """
+    domain = sympy.construct_domain([s], field=True)[0]
+    ring, w = sympy.ring("w", domain)
+    shape, length = domain.from_sympy(s), last + 1
+    plus = rs_exp(rs_log(1 + w, w, length + 2) * shape, w, length + 2)  # (1 + w)^s
+    odd = ring({(k - 1,): c / shape for (k,), c in plus.items() if k % 2})
+    log_ratio = rs_log(odd, w, length) / (shape - 1) if odd != 1 else ring(0)  # log(r / t)
+    weight = rs_mul(plus, 1 - w * rs_diff(log_ratio, w), w, length)
+
+    def of_level(exponent: Expr) -> Expr:  # r^exponent / L^(exponent / (s - 1))
+        return _X ** sympy.cancel(-exponent / (s - 1))  # x stands for 2 b s
+
+    coefficient, scale = of_level(2 - s) / (_X * (s - 1)), []
+    for j in range(length):
+        rest = rs_exp(log_ratio * (j - shape), w, j + 1) if j and log_ratio else ring(1)
+        size = domain.to_sympy(rs_mul(weight, rest, w, j + 1).get((j,), domain.zero)) * B**j
+        if j == s:
+            coefficient *= sympy.exp(-size)
+        elif size != 0:
+            scale.append(
+                (
+                    sympy.cancel((s - j) / (s - 1)),
+                    size * of_level(s - j) if j != 1 else size / (2 * B * s) - 2,
+                )
+            )
+    logarithm = [(LOG, sympy.cancel((s - 2) / (s - 1)))] * (s != 2)
+    size, decay = Term(coefficient, (*scale, *logarithm)).integral().integral()
+    values = {_X: 2 * B * s}
+    return Term(substitute(size, values), tuple((p, substitute(c, values)) for p, c in decay))
+
+
+def _summit(forms: ShiftForms) -> Expr:
+    """Where the likelihood ratio is greatest: at a kink, at infinity, or where it is level."""
+    if forms.pair.family.kinks:
+        return B
+    if len(forms.ends) == 1:
+        return sympy.oo
+    roots = sympy.roots(sympy.numer(sympy.together(forms.gain.diff(U))), U)
+    (summit,) = (root for root in roots if sign(root) == 1)
+    return summit
+
+
+def _bounded(forms: ShiftForms) -> Leading:
+    """At distance x from the limit c / (1 + c), the level is x (1 + c)^2 / c below its peak.
+
+    The set where the gain exceeds it has some probability F, and phi' = F + H ~ (1 + c) F.
+    """
+    summit = _summit(forms)
+    if summit == sympy.oo:
+        paths, top = [-sympy.log(_X)], _term(forms.gain.xreplace({U: -sympy.log(_X)})).coefficient
+    else:
+        paths, top = [summit - _X, summit + _X], forms.gain.xreplace({U: summit})
+    c = _short(SYMBOLIC.exp(-top))
+    slopes: dict[Expr, Expr] = {}  # phi' is the sum of slopes[r] x^r
+    for u in paths:
+        drop = leading_term(as_formula(top - forms.gain.xreplace({U: u}), _X))
+        if drop is None:  # a plateau, which is an atom of the ratio
+            slopes[sympy.S.Zero] = (1 + c) * forms.tail(summit - B)
+            continue
+        mass = _term(forms.density(u - B) * abs(u.diff(_X))).integral()
+        r = dict(mass.scale)[POWER] / dict(drop.scale)[POWER]
+        reach = _short((1 + c) ** 2 / (c * drop.coefficient))
+        slopes[r] = slopes.get(r, 0) + _short((1 + c) * mass.coefficient) * power(reach, r)
+    r = min(slopes)
+    return Leading(Term(slopes[r], ((POWER, r),) if r else ()).integral(), _short(c / (1 + c)))
+
+
+def _short(constant: Expr) -> Expr:
+    """Tidied, and with no root in a denominator."""
+    if constant.has(sympy.exp):
+        return tidy(constant)
+    return sympy.factor(sympy.radsimp(sympy.cancel(sympy.expand(sympy.together(constant)))))
+
+
+def _of_user(user: Psi) -> Leading:
+    precision = Precision(_LIMIT_DIGITS, "arb")
+    try:
+        (y,) = orbit(user, [_SETTLING_STEPS], precision)
+        with working_precision(precision.bits) as ops:
+            found = find_limit(user, ops, y.ball())
+            near = found.value(ops)
+        side = found.side
+        if not found.is_zero:  # y may have met the limit to all its digits
+            side = 1 if gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw > 0 else -1
+    except (InputError, Undecided) as reason:
+        raise NoExpansion(f"its limit cannot be found: {reason}") from None
+    limit = exact(found.point) if isinstance(found.point, Fraction) else _closed_form(user, near)
+    if limit is None:
+        return _at_simple_root(user, near)
+
+    def term_from(side: int) -> Term | None:
+        def formula(ops: Arithmetic) -> Function:
+            phi, origin = user.phi(ops), evaluate(limit, ops)
+            return lambda x: side * phi(origin + side * x)
+
+        return leading_term(formula)
+
+    if (term := term_from(side)) is None:
+        raise NoExpansion("psi(y) = y there, so the orbit stands still")
+    overshoots = term.scale == ((POWER, 1),) and sign(term.coefficient - 1) == 1
+    if overshoots and term != term_from(-side):
+        raise NoExpansion("the orbit alternates about a kink of psi")
+    return Leading(term, limit)
+
+
+def _closed_form(user: Psi, near: Number) -> Expr | None:
+    """An irrational fixed point, if it is a root of a linear or quadratic part of the formula."""
+    phi = Y - expression_of(user)
+
+    def candidates() -> Iterator[Expr]:
+        for part in sympy.preorder_traversal(phi):
+            degree = sum(abs(p.exp) for p in part.atoms(sympy.Pow) if p.has(Y) and p.exp.is_Integer)
+            if part.is_Add and degree <= 4 and part.has(Y) and part.is_polynomial(Y):
+                polynomial = sympy.Poly(part, Y)
+                yield from sympy.roots(polynomial) if polynomial.degree() <= 2 else ()
+
+    for root in candidates():
+        try:
+            with working_precision(128) as ops:
+                close = abs(evaluate(root, ops) - near) < 2.0**-60
+            if close and sign(substitute(phi, {Y: root})) == 0:
+                return root
+        except NotReal:
+            continue
+    return None
+
+
+def _at_simple_root(user: Psi, near: Number) -> Leading:
+    """A fixed point with no closed form is named by an interval on which psi contracts."""
+    phi = (Y - expression_of(user)).xreplace({Y: U})
+    for digits in (2, 4, 8, 16, 32):
+        point = Value(near, Accuracy.ESTIMATED)
+        low, high = (Fraction(point.decimal(digits, way)) for way in ("down", "up"))
+        with working_precision(256) as ops:
+            ends = ops.number(low), ops.number(high)
+            crosses = user.phi(ops)(ends[0]) < 0 < user.phi(ops)(ends[1])
+            if crosses and 0 < abs(user.slope(ops)(arb.union(*ends))) < 1:
+                limit = Root(phi, 0, exact(low), exact(high))
+                slope = phi.diff(U).xreplace({U: limit})
+                return Leading(Term(slope, ((POWER, sympy.S.One),)), limit)
+    raise NoExpansion("its limit has no closed form, and psi' is 0 or 1 in size there")
