@@ -91,7 +91,7 @@ class Verification(Result):
 
     def _verdicts(self) -> Table:
         rows = [self._row(judgement) for judgement in self.claims]
-        headers = {"id": "claim", "verdict": "verdict", "reading": "what it says [evidence]"}
+        headers = {"id": "claim", "verdict": "verdict", "reading": "what it says"}
         columns = [
             Column(key, headers.get(key, key), machine_only=key not in headers)
             for key in (rows[0] if rows else headers)
@@ -109,23 +109,13 @@ class Verification(Result):
 
     def _row(self, judgement: Judgement) -> dict[str, Cell]:
         claim, search, found = judgement.claim, judgement.finding.search, judgement.counterexample
-        basis = [judgement.basis] if not self.model else []
-        if found and claim.fault == "slip":
-            basis.append("a slip")
-        if search:
-            basis.append(f"{search.met} of {search.draws} draws met the hypotheses")
-        elif self.search and claim.test:
-            basis.append("not searched")
-        if self.model and judgement.verdict is Verdict.SUPPORTED and claim.expected == "refuted":
-            basis.append("false in general")
-        if not judgement.passed:
-            basis.append("UNEXPECTED")
+        remarks = "; ".join(self._remarks(judgement))
         return {
             "id": claim.id,
             "verdict": str(judgement.verdict),
             "expected": judgement.expected and str(judgement.expected),
             "passed": judgement.passed,
-            "reading": f"{claim.summary} [{'; '.join(basis) or judgement.basis}]".strip(),
+            "reading": f"{claim.summary} [{remarks}]".strip() if remarks else claim.summary,
             "summary": claim.summary,
             "place": claim.place,
             "fault": claim.fault,
@@ -139,6 +129,21 @@ class Verification(Result):
             "seed": search.seed if search else claim.seed,
         }
 
+    def _remarks(self, judgement: Judgement) -> Iterator[str]:
+        claim, finding = judgement.claim, judgement.finding
+        if search := finding.search:
+            yield f"{search.met} of {search.draws} draws met the hypotheses"
+        elif judgement.verdict is Verdict.SUPPORTED and not self.model:
+            yield counted(finding.held, "case")
+        elif judgement.verdict is Verdict.SUPPORTED and claim.expected == Verdict.REFUTED:
+            yield "holds here, but not in general"
+        if self.search and finding.trials and not search:
+            yield "not searched"
+        if finding.counterexamples and claim.fault == "slip":
+            yield "a slip"
+        if not judgement.passed:
+            yield "UNEXPECTED"
+
     def _notes(self) -> Iterator[str | Prose]:
         refuted = [judgement for judgement in self.claims if judgement.counterexample]
         if self.search or len(self.claims) <= 5:
@@ -151,6 +156,8 @@ class Verification(Result):
                 "the text checked, perhaps the scanner's. For the working, run, say, ",
                 Command((*words, *(self.model.arguments() if self.model else ()))),
             )
+        if any(j.finding.search and j.expected is Verdict.REFUTED for j in self if not j.passed):
+            yield "A search can miss a rare counterexample: raise --draws, or change --seed."
         yield f"Seed {self.seed}; {', '.join(map(' '.join, self.versions.items()))}."
         failed = sum(not judgement.passed for judgement in self.claims)
         total = counted(len(self.claims), "claim")

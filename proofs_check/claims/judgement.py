@@ -49,23 +49,13 @@ class Judgement:
         """A claim that states no expected verdict passes if it is proved or supported."""
         if self.claim.expected is None:
             return self.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
-        return self.verdict is (self.expected or self.verdict) is not Verdict.UNDECIDED
+        return self.verdict is not Verdict.UNDECIDED and self.expected in (None, self.verdict)
 
     @property
     def inapplicable(self) -> str | None:
         """Why the claim says nothing of the user's model, if it does not."""
         unmet = self.finding.having(Status.UNMET)
         return unmet[0].text if self.on_model and unmet else None
-
-    @property
-    def basis(self) -> str:
-        """The evidence in a few words."""
-        finding = self.finding
-        if self.counterexample:
-            return "counterexample"
-        if self.verdict is Verdict.UNDECIDED:
-            return "none"
-        return "proof" if finding.proof else counted(finding.held, "case")
 
     @property
     def evidence(self) -> Prose:

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, configuration
 from hypothesis.errors import Unsatisfiable
+from hypothesis.internal.conjecture import providers
 
 from proofs_check.claims.claim import Claim
 from proofs_check.claims.trial import Status, Trial, try_instance
@@ -57,7 +59,7 @@ def search(claim: Claim, seed: int, draws: int) -> Search:
             kept[Status.FAILS] = trial  # Hypothesis runs the smallest one last
             raise _Found
 
-    with _scratch_storage(), suppress(_Found, Unsatisfiable):
+    with _isolated(), suppress(_Found, Unsatisfiable):
         attempt()
     met = counts.total() - counts[Status.UNMET]
     held, unsettled = counts[Status.HOLDS], counts[Status.UNSETTLED]
@@ -65,10 +67,14 @@ def search(claim: Claim, seed: int, draws: int) -> Search:
 
 
 @contextmanager
-def _scratch_storage() -> Iterator[None]:
-    """Keep Hypothesis's caches out of the user's folder."""
+def _isolated() -> Iterator[None]:
+    """Keep Hypothesis's caches out of the user's folder, and source code out of its draws.
+
+    It would read every local module for constants to try, so that a seed would not fix the draws.
+    """
     home = vars(configuration).get("__hypothesis_home_directory")
-    with tempfile.TemporaryDirectory() as scratch:
+    unread = patch.object(providers, "is_local_module_file", lambda _: False, create=True)
+    with tempfile.TemporaryDirectory() as scratch, unread:
         configuration.set_hypothesis_home_dir(scratch)
         try:
             yield

@@ -138,7 +138,7 @@ CLAIMS = [
         id="lemma-A.1-strict",
         place="Rukhin, Lemma A.1",
         covers=("Lemma A.1",),
-        summary="With one unbounded ratio, it rises at every step",
+        summary="With one unbounded ratio, the risk always falls",
         statement=Math("rho_n > rho_(n-1)", r"\rho_n > \rho_{n-1}"),
         hypotheses=ASSUMPTION_1,
         expected="refuted",
@@ -156,7 +156,7 @@ CLAIMS = [
     Claim(
         id="lemma-A.1-strict-corrected",
         place="Rukhin, Lemma A.1",
-        summary="It rises exactly when Y is outside the stopping set",
+        summary="The risk falls exactly outside the stopping set",
         statement=Math(
             "rho_n > rho_(n-1) if and only if pi_ki > b_ik pi_ii at n - 1 for some k and i",
             r"\rho_n > \rho_{n-1} \iff \pi_{ki} > b_{ik} \pi_{ii} "

@@ -231,7 +231,7 @@ CLAIMS = [
         id="lemma-A.2-lower",
         place="Rukhin, Lemma A.2",
         covers=("Lemma A.2", "(A.3)"),
-        summary="The error y_n stays above the lower envelope v_n - u_n",
+        summary="The error y_n stays above the envelope v_n - u_n",
         statement=_statement(">=", r"\ge"),
         hypotheses=_CONCAVE,
         expected="refuted",
@@ -249,7 +249,7 @@ CLAIMS = [
     Claim(
         id="lemma-A.2-lower-corrected",
         place="Rukhin, Lemma A.2",
-        summary="It does, with the slope taken at the lower envelope",
+        summary="v_n - u_n is below y_n if psi' is taken lower down",
         statement=_statement(">=", r"\ge", "max(v_n - u_n, 0)"),
         hypotheses=_CONCAVE,
         expected="proved",
@@ -281,7 +281,7 @@ CLAIMS = [
     Claim(
         id="lemma-A.2-two-sided",
         place="Rukhin, Lemma A.2",
-        summary="The integral of 1/phi counts the steps, within bounds",
+        summary="The integral of 1/phi nearly counts the steps",
         statement=Math(
             "n - 1 <= integral from y_n to y_1 of dt/phi(t) <= sum over k < n of 1/psi'(v_k)",
             r"n - 1 \le \int_{y_n}^{y_1} \frac{dt}{\varphi(t)} \le \sum_{k<n} \frac{1}{\psi'(v_k)}",

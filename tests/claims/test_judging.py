@@ -1,0 +1,120 @@
+"""Verdicts from evidence, on claims whose truth is plain."""
+
+from fractions import Fraction
+
+import pytest
+from flint import arb, fmpq
+from hypothesis import strategies as st
+
+from numeric.arithmetic import working_precision
+from numeric.errors import InputError, Undecided
+from numeric.value import Accuracy, Value
+from proofs_check.claims.claim import Claim, check, compare, require
+from proofs_check.claims.evidence import plain
+from proofs_check.claims.judge import judge
+
+THIRD = Fraction(1, 3)
+
+
+def ball(middle, radius):
+    with working_precision(300):
+        return Value(arb(fmpq(*middle.as_integer_ratio())) + arb(0, radius), Accuracy.CERTIFIED)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "answers"),
+    [  # to <, <=, ==, !=, >=, >
+        (THIRD, THIRD, "FTTFTF"),
+        (THIRD, THIRD + Fraction(1, 10**500), "TTFTFF"),
+        (ball(THIRD, 1e-80), THIRD - Fraction(1, 10**70), "FFFTTT"),
+        (ball(THIRD, 1e-30), THIRD, "?TT?T?"),
+        (ball(THIRD, 1e-3), THIRD, "??????"),
+        (ball(Fraction(1, 10**40), 1e-30), Fraction(2, 10**40), "??????"),
+        (ball(Fraction(0), 1e-30), 0, "?TT?T?"),
+        (arb.nan(), 0, "??????"),
+    ],
+)
+def test_a_comparison_says_only_what_is_certain(left, right, answers):
+    found = (compare("", left, r, "", right).holds for r in ("<", "<=", "==", "!=", ">=", ">"))
+    assert "".join({True: "T", False: "F", None: "?"}[holds] for holds in found) == answers
+
+
+def test_a_line_shows_enough_digits_to_tell_the_sides_apart():
+    line = plain(compare("", ball(THIRD, 1e-60), "==", "", THIRD + Fraction(1, 10**30)).line)
+    left, right = map(Fraction, line.split(" < "))
+    assert left < right
+
+
+def raising(error):
+    raise error
+
+
+EVIDENCE = {
+    "true": lambda: [compare("", 1, "<", "", 2)],
+    "false": lambda: [compare("", 1, "<", "", 2), compare("", 2, "<", "", 1)],
+    "float false": lambda: [compare("", 2.0, "<", "", 1)],
+    "float true": lambda: [compare("", 0.5, "<", "", 1)],
+    "open": lambda: [check(True, "yes"), check(None, "perhaps")],
+    "words": lambda: ["nothing but words"],
+    "unmet": lambda: require(False, "too small"),
+    "hard": lambda: raising(Undecided("too close")),
+}
+
+
+@pytest.mark.parametrize(
+    ("proof", "instances", "verdict"),
+    [
+        (None, ["true", "unmet", "hard"], "supported"),
+        (None, ["float true"], "supported"),
+        (None, ["true", "false"], "refuted"),
+        (None, ["true", "float false"], "undecided"),
+        (None, ["open", "words", "unmet", "hard"], "undecided"),
+        (None, [], "undecided"),
+        ("true", ["true"], "proved"),
+        ("true", ["false"], "refuted"),
+        ("true", ["float false"], "undecided"),
+        *((proof, ["true"], "undecided") for proof in EVIDENCE if proof != "true"),
+    ],
+)
+@pytest.mark.parametrize("expected", ["proved", "refuted"])
+def test_the_verdict_follows_from_the_evidence_alone(proof, instances, verdict, expected):
+    claim = Claim(
+        id="x",
+        expected=expected,
+        proof=proof and (lambda _: EVIDENCE[proof]()),
+        proved_for="all",
+        test=lambda _, name: EVIDENCE[name](),
+        instances=instances,
+    )
+    assert judge(claim).verdict == verdict
+
+
+def small_if_even(bound, k):
+    require(k % 2 == 0, "it is odd")
+    return compare("k", k, "<", "", bound)
+
+
+EVEN = Claim(id="even", formula=41, test=small_if_even, instances=[90], search=st.integers(0, 60))
+
+
+def test_the_search_shrinks_and_leaves_out_the_listed_instances():
+    assert [t.instance for t in judge(EVEN, search=True).counterexamples] == ["42"]
+    finding = judge(EVEN.with_formula(80), search=True)
+    assert finding.verdict == "supported"
+    assert (finding.search.draws, finding.search.met, finding.held) == (61, 31, 31)
+
+
+def test_the_search_depends_on_its_seed_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, again, *others = (
+        judge(EVEN, search=True, seed=seed).search.draws for seed in (0, *range(8))
+    )
+    assert first == again
+    assert set(others) != {first}
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("fields", [{}, {"proof": print}, {"test": print, "expected": "undecided"}])
+def test_an_incomplete_claim_is_refused(fields):
+    with pytest.raises(InputError):
+        Claim(id="x", **fields)

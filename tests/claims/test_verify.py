@@ -1,0 +1,185 @@
+"""The commands verify and explain, and the processes behind them."""
+
+import json
+import multiprocessing
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+
+from proofs_check import Model, explain, verify
+from proofs_check.claims.claim import Claim, check, compare
+
+E = "'bernoulli(1/2)' 'bernoulli(4/5)'"
+
+
+def claim(id, action):
+    return Claim(id=id, test=lambda *_: action(), instances=[1])
+
+
+TRUE = claim("true", lambda: check(True, "fine"))
+
+
+def test_json_gives_verdicts_versions_and_seeds(cli):
+    run = cli("verify lemma-a.1 theorem-2.1 eq-2.3-simulated --format json")
+    rows = run.json["claims"]
+    assert [(row["id"], row["verdict"], row["expected"]) for row in rows] == [
+        ("lemma-A.1", "proved", "proved"),
+        ("theorem-2.1", "refuted", "refuted"),
+        ("eq-2.3-simulated", "supported", "supported"),
+    ]
+    assert (run.status, run.json["seed"], rows[2]["seed"]) == (0, "0", "1994")
+    assert dict(run.json["versions"]).keys() >= {"python", "sympy", "python-flint", "hypothesis"}
+
+
+def test_the_table_fits_a_terminal_and_has_a_legend(cli, monkeypatch):
+    monkeypatch.setattr("proofs_check.cli.output._terminal_width", lambda: 80)
+    text = cli("verify 'lemma-A.1*' bernoulli-stopping-time-corrected").out
+    assert max(map(len, text.splitlines())) <= 80
+    assert "supported       1  true in every case tried, which is not a proof" in text
+    assert text.endswith("4 claims checked: every verdict is as expected.\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("verify theorem-3.2", "did you mean theorem-3.1"),
+        ("verify lemma-A.2", "lemma-A.2-upper, lemma-A.2-lower"),
+        (f"verify --search {E}", "not both"),
+        ("verify --draws 5", "goes with --search"),
+        ("verify --search --draws 0", "draws must be"),
+        ("verify --jobs 0", "jobs must be"),
+        ("verify --timeout nan", "timeout must be"),
+        ("verify --model missing.toml", "missing.toml"),
+        ("explain", "one claim"),
+        ("explain 'lemma*'", "one claim"),
+    ],
+)
+def test_bad_input(cli, line, words):
+    cli(line).refused(words)
+
+
+def test_a_model_file_is_judged_by_the_claims_that_apply(cli, tmp_path):
+    (path := tmp_path / "m.toml").write_text('hypotheses = ["bernoulli(1/2)", "bernoulli(4/5)"]')
+    run = cli("verify --format json --model", path)
+    verdicts = {row["id"]: (row["verdict"], row["expected"]) for row in run.json["claims"]}
+    reasons = {row["id"]: row["reason"] for row in run.json["not_applicable"]}
+    assert run.status == 0
+    assert verdicts["theorem-3.1"] == ("refuted", None)
+    assert verdicts["m-matrix"] == ("supported", None)  # false only from four hypotheses on
+    assert verdicts["lemma-A.1"] == ("supported", "supported")  # one model is no proof
+    assert "Assumption 1" in reasons["theorem-2.1"]
+    assert not verdicts.keys() & reasons.keys()
+
+
+def test_a_claim_that_is_named_and_does_not_apply_is_no_pass(cli):
+    run = cli(f"verify theorem-2.1 {E} --format json")
+    assert (run.status, run.json["claims"][0]["verdict"]) == (1, "undecided")
+
+
+def test_explain_shows_the_working_and_commands_that_repeat_it(cli):
+    data = cli("explain lemma-A.1-strict --format json").json
+    assert (data["verdict"], data["correction_verdict"]) == ("refuted", "supported")
+    assert data["working"][-1]["line"] == "rho_2 = 3/4 = rho_1 = 3/4"
+    for key in ("command", "counterexample_command"):
+        again = cli(shlex.join(shlex.split(data[key])[1:]), "--format", "json")
+        assert again.json["claims"][0]["verdict"] == "refuted"
+
+
+def test_the_lower_envelope_fails_by_hand(cli):
+    run = cli("explain lemma-A.2-lower --psi 'y - y^2' --y1 1/4")
+    assert "y_3 = 39/256 < v_3 - u_3 = 61/400" in run.out
+
+
+def test_a_users_own_claim_runs_on_a_users_own_model():
+    def test(bound, model):
+        return compare("the first prior", model.priors[0], "<=", "", bound)
+
+    own = Claim(id="own", formula=Fraction(1, 2), test=test)
+    fair, biased = (Model("poisson(1)", "poisson(2)", prior=w) for w in (None, "2/3,1/3"))
+    assert verify(own, model=fair).passed
+    result = explain(own, model=biased)
+    assert (result.passed, result.command) == (False, None)
+    assert result.judgement.counterexample.model == biased
+    assert "the first prior = 2/3 > 1/2" in str(result)
+
+
+def test_the_results_do_not_depend_on_the_processes():
+    ids = "eq-2.3", "theorem-3.1", "eq-3.7", "lemma-A.1-strict"
+    one, three = (verify(ids, search=True, draws=15, jobs=jobs).render("json") for jobs in (1, 3))
+    assert one == three
+
+
+@pytest.fixture(scope="module")
+def mishaps():
+    return verify(
+        claim("raises", lambda: 1 / 0),
+        claim("dies", lambda: os.kill(os.getpid(), signal.SIGKILL)),
+        claim("hangs", lambda: time.sleep(60)),
+        claim("bare", lambda: [True]),
+        claim("<false>\0", lambda: check(False, "a & b")),
+        TRUE,
+        jobs=2,
+        timeout=1,
+    )
+
+
+def test_a_crash_or_a_timeout_is_undecided_and_the_rest_carry_on(mishaps):
+    assert [j.verdict for j in mishaps] == ["undecided"] * 4 + ["refuted", "supported"]
+    errors = [j.finding.error for j in mishaps][:4]
+    for error, words in zip(errors, ["ZeroDivision", "status -9", "time", "check()"], strict=True):
+        assert words in error
+    assert not mishaps.passed
+    assert not multiprocessing.active_children()
+
+
+def test_junit(mishaps, cli, tmp_path):
+    suite = ElementTree.fromstring(mishaps.render("junit")).find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["6", "1", "4"]
+    assert "a & b" in suite.find(".//failure").get("message")
+    assert cli("verify lemma-A.1 --output", path := tmp_path / "out.xml").status == 0
+    assert ElementTree.parse(path).find(".//testcase").get("name") == "lemma-A.1"
+
+
+SCRIPT = """
+import os, time
+from proofs_check import verify
+from proofs_check.claims.claim import Claim
+
+def wait(formula, instance):
+    os.write(1, b"%d\\n" % os.getpid())
+    time.sleep(60)
+
+verify([Claim(id=id, test=wait, instances=[1]) for id in "abc"], jobs=2)
+"""
+
+
+def test_an_interrupt_of_a_script_with_no_main_guard_leaves_no_process(tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    with subprocess.Popen(
+        [sys.executable, script],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        workers = {int(process.stdout.readline()) for _ in range(2)}
+        process.send_signal(signal.SIGINT)
+    assert len(workers) == 2
+    for pid in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+
+
+def test_a_search_from_the_command_line_leaves_the_folder_empty(tmp_path):
+    line = [sys.executable, "-m", "proofs_check", "verify", "eq-3.7", "--search", "--format=json"]
+    run = subprocess.run(line, cwd=tmp_path, capture_output=True, check=True)
+    (row,) = json.loads(run.stdout)["claims"]
+    assert row["verdict"] == "refuted"
+    assert 1 <= int(row["met_hypotheses"]) <= int(row["draws"])
+    assert not list(tmp_path.iterdir())
