@@ -9,7 +9,7 @@ from numeric.errors import InputError, unknown
 from proofs_check.report.table import Command, Table
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from proofs_check.report.figures.canvas import Picture
 
 Format: TypeAlias = Literal["text", "json", "csv", "markdown", "latex"]
 
@@ -54,7 +54,7 @@ class Result(ABC):
 
         return (render_json if format == "json" else render_csv)(self.tables())
 
-    def plot(self, path: str | Path | None = None, kind: str | None = None) -> "Figure":
+    def plot(self, path: str | Path | None = None, kind: str | None = None) -> "Picture":
         """The result's figure, also saved as PDF, SVG or PNG if a path is given.
 
         `kind` chooses where there are several; the error for an unknown one lists them.

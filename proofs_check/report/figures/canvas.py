@@ -23,6 +23,7 @@ T = TypeVar("T")
 _STYLE = {
     "figure.figsize": (5.4, 3.6),
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.07,
     "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
     "font.size": 10,

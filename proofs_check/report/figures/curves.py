@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from proofs_check.api.efficiency import Efficiency
     from proofs_check.api.envelopes import Envelopes
     from proofs_check.api.experience import Experience
+    from proofs_check.api.rates import Rates
+    from proofs_check.api.simulate import Simulation
 
 DIGITS = 8  # of anything that is computed only to be drawn
 _RUNGS = 12
@@ -85,12 +87,9 @@ def envelopes(picture: Picture, result: "Envelopes") -> None:
     """Beneath y_n, each envelope's distance from it, which is too small to see above."""
     ns, ys, *bounds = _columns(result.rows, "n", "y", "v", "lower_printed", "lower_corrected")
     labels = "$v_n$", "$v_n-u_n$ as printed", "$v_n-u_n$ corrected"
-    above, below = picture.subplots(2, sharex=True)
-    picture.set_figheight(4.6)
-    chart(above, ns, [Curve("$y_n$", ys), *map(Curve, labels, bounds)], "$y_n$ and its envelopes")
-    excesses = [Curve("", list(map(_excess, bound, ys))) for bound in bounds]
-    chart(below, ns, [level("", 0, ns), *excesses], "envelope$\\,/\\,y_n - 1$", math.inf)
-    above.set_xlabel("")
+    upper = [Curve("$y_n$", ys), *map(Curve, labels, bounds)]
+    lower = [level("", 0, ns), *(Curve("", list(map(_excess, bound, ys))) for bound in bounds)]
+    _two_charts(picture, ns, (upper, "error"), (lower, "envelope / $y_n - 1$", math.inf))
     picture.finish(result.model)
 
 
@@ -99,3 +98,34 @@ def _excess(value: Value | None, y: Value) -> float | None:
         return None
     with working_precision(bits_for(y.digits)):
         return float((value.ball() / y.ball() - 1).mid())
+
+
+def simulation(picture: Picture, result: "Simulation") -> None:
+    ns, risks, *simulated = _columns(result.rows, "n", "risk", "estimate", "low", "high")
+    curves = [Curve("computed", risks), Curve("simulated, with its interval", *simulated)]
+    chart(picture.subplots(), ns, curves, "risk")
+    picture.finish(result.model)
+
+
+def rates(picture: Picture, result: "Rates") -> None:
+    ns, gaps, *formulas = _columns(result.rows, "n", "gap", "printed", "corrected", "expansion")
+    if formulas[0] == formulas[1]:  # there is nothing to correct
+        formulas[1] = [None] * len(ns)
+    labels = "the formula as printed", "the formula derived", "the expansion"
+    name = "$y_n$" if result.rate.reaches_zero else r"$|y_n-y_\infty|$"
+    values, ratios = (
+        [[getattr(x, k, None) for x in f] for f in formulas] for k in ("value", "ratio")
+    )
+    upper = [Curve(name, gaps), *map(Curve, labels, values)]
+    lower = [level("", 1, ns), *(Curve("", ratio) for ratio in ratios)]
+    _two_charts(picture, ns, (upper, name), (lower, f"{name} / formula"))
+    picture.finish(result.model)
+
+
+def _two_charts(picture: Picture, ns: Sequence[int], upper: Any, lower: Any) -> None:
+    """One chart above another, each from the last arguments of `chart`."""
+    picture.set_figheight(4.6)
+    above, below = picture.subplots(2, sharex=True)
+    chart(above, ns, *upper)
+    chart(below, ns, *lower)
+    above.set_xlabel("")

@@ -58,7 +58,7 @@ def stopping_set(picture: Picture, result: Any) -> None:
     axes.plot(*zip(*points, strict=True), "o-", color="black", markersize=2.5, label="the rule")
     _name_point(axes, points[0], 1, (-5, -5))
     if len(rows) > 1:
-        _name_point(axes, points[-1], rows[-1].n, (-7, -7) if min(points[-1]) < 0.9 else (0, 7))
+        _name_point(axes, points[-1], rows[-1].n, (-13, -7) if min(points[-1]) < 0.9 else (0, 7))
     low = max(0, min(min(point) for point in points) - 0.15)
     limits = (low - (1 - low) / 30, 1 + (1 - low) / 15)
     axes.set(xlabel="$y_{11}(n)$", ylabel="$y_{22}(n)$", xlim=limits, ylim=limits, aspect=1)

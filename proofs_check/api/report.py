@@ -1,0 +1,102 @@
+"""The whole check as a folder: tables, figures, and a LaTeX document that includes them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from proofs_check.api.explain import Explanation
+from proofs_check.api.verify import Verification, verify
+from proofs_check.claims.catalogue import catalogue
+from proofs_check.claims.claim import Verdict
+from proofs_check.report import document
+from proofs_check.report.exhibits import EXHIBITS
+from proofs_check.report.files import PathLike
+from proofs_check.report.folder import Folder
+from proofs_check.report.latex import render_latex
+from proofs_check.report.result import Result
+from proofs_check.report.table import Column, Command, Fact, Table, prose
+
+
+@dataclass(frozen=True)
+class Report(Result):
+    """`files` were written. It has `passed` if every verdict is the one expected."""
+
+    directory: Path
+    files: tuple[Path, ...]
+    verification: Verification
+
+    @property
+    def source(self) -> Path:
+        return self.directory / document.SOURCE
+
+    @property
+    def pdf(self) -> Path | None:
+        return path if (path := self.directory / document.PDF) in self.files else None
+
+    @property
+    def passed(self) -> bool:
+        return self.verification.passed
+
+    def tables(self) -> list[Table]:
+        facts = [
+            Fact(Column("source", "document"), str(self.source)),
+            Fact(Column("pdf", "PDF"), str(self.pdf) if self.pdf else None),
+            Fact(Column("file_count", "files written"), len(self.files)),
+            Fact(Column("passed", "every verdict as expected"), self.passed),
+        ]
+        rows = [(str(path),) for path in self.files]
+        notes = [prose(j.surprise, ".") for j in self.verification if not j.passed]
+        columns = [Column("file", "file", machine_only=True)]
+        return [Table("Report", columns, rows, facts, notes, key="files")]
+
+
+def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = None) -> Report:
+    """Judge every claim, and write the report into `directory`; with `pdf`, compile it too.
+
+    A file there is replaced only if an earlier report wrote it and it has not been edited since.
+    Otherwise, as on any failure, nothing is written.
+    """
+    folder = Folder(Path(directory))
+    refutable = [id for id, claim in catalogue().items() if claim.expected == Verdict.REFUTED]
+    planned = [document.VERDICTS, *map(document.refutation_path, refutable)]
+    planned += [exhibit.path for exhibit in EXHIBITS]
+    folder.check([document.SOURCE, *[document.PDF] * pdf, *planned, *map(_data_path, planned)])
+    if pdf:
+        document.find_pdflatex()
+
+    verification = verify(jobs=jobs)
+    refuted = [judgement.id for judgement in verification if judgement.verdict is Verdict.REFUTED]
+    files = {document.SOURCE: document.main_file(refuted).encode()}
+    files |= _tables(document.VERDICTS, verification, _command("verify"))
+    for id in refuted:
+        path = document.refutation_path(id)
+        files |= _tables(path, _explanation(verification, id), _command("explain", id))
+    for exhibit in EXHIBITS:
+        result = exhibit.compute()
+        if exhibit.caption:
+            files[exhibit.path] = result.plot(kind=exhibit.kind).image("pdf")
+        else:
+            files |= _tables(exhibit.path, result, exhibit.command_line())
+    if pdf:
+        files[document.PDF] = document.build_pdf(files)
+    folder.write(files)
+    return Report(folder.path, tuple(folder.path / name for name in files), verification)
+
+
+def _command(*words: str) -> Command:
+    return Command(("proofs-check", *words, "--format", "latex"))
+
+
+def _data_path(path: str) -> str:
+    return path.replace(".tex", ".json")
+
+
+def _tables(path: str, result: Result, command: Command) -> dict[str, bytes]:
+    latex = render_latex(result.tables(), command=command, in_document=True)
+    return {path: latex.encode(), _data_path(path): result.render("json").encode()}
+
+
+def _explanation(verification: Verification, id: str) -> Explanation:
+    """What `explain` gives, from the evidence that is already at hand."""
+    ids = filter(None, (id, verification[id].claim.correction))
+    part = replace(verification, claims=tuple(verification[each] for each in ids))
+    return Explanation(part, Command(("proofs-check", "verify", id)))

@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from proofs_check.cli.registry import command
+
+if TYPE_CHECKING:
+    from proofs_check.report.result import Result
+
+
+@command("Publish")
+def report(
+    directory: Annotated[Path, Argument(metavar="DIR", help="The folder to write into.")],
+    pdf: Annotated[bool, Option("--pdf", help="Also build report.pdf, with pdflatex.")] = False,
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", help="Processes; one to a core by default.")
+    ] = None,
+) -> "Result":
+    """Write all tables and figures, and a LaTeX document that includes them."""
+    from proofs_check.api.report import write_report
+
+    return write_report(directory, pdf=pdf, jobs=jobs)
