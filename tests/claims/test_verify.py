@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 from proofs_check import Model, explain, verify
-from proofs_check.claims.claim import Claim, check, compare
+from proofs_check.claims import Claim, check, compare
 
 E = "'bernoulli(1/2)' 'bernoulli(4/5)'"
 
