@@ -70,7 +70,9 @@ def _pointwise(ops: Arithmetic) -> Pointwise:
 
 
 def _normal(ops: Number, n: int, low: Fraction, high: Fraction, _: Fraction) -> Number:
-    return (ops.erfc(ops.sqrt(ops.number(n * (high - low) ** 2 / 8))) / 2,) * 2
+    return (
+        gamma_above(_pointwise(ops), Fraction(1, 2), ops.number(n * (high - low) ** 2 / 8)) / 2,
+    ) * 2
 
 
 def _log_mean(ops: Arithmetic, low: Fraction, high: Fraction) -> Number:

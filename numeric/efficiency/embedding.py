@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import flint
 from flint import arb
 
-from numeric.arithmetic import Number, working_precision
+from numeric.arithmetic import Balls, Number, working_precision
 from numeric.efficiency.cumulant import Cumulant, cumulant
 from numeric.efficiency.minimality import Minimality, minimality
 from numeric.efficiency.supports import share_support
@@ -103,7 +103,7 @@ class Embedding:
         needed, balls = Precision(self.digits).bits, [arb.nan()]
         for bits in (needed + 20, 2 * needed + 100, 4 * needed + 200):
             with working_precision(bits) as ops:
-                chi = cumulant(ops, self.model.hypotheses)
+                chi = _cumulant(ops.bits, self.model)
                 assert chi is not None
                 balls = compute(functools.partial(_coefficient, chi, point))
             if all(is_tight(x, needed) for x in balls):
@@ -112,6 +112,12 @@ class Embedding:
             raise InputError("chi has no finite bound at this theta: it may diverge there")
         accuracy = Accuracy.CERTIFIED if chi and chi.rigorous else Accuracy.ESTIMATED
         return [Value(x, accuracy, self.digits) for x in balls]
+
+
+@functools.lru_cache(maxsize=8)
+def _cumulant(bits: int, model: Model) -> Cumulant | None:
+    """Kept with its integrals, which the mean, the covariance and the information share."""
+    return cumulant(Balls(bits), model.hypotheses)
 
 
 def _coefficient(chi: Cumulant, theta: list[Fraction], direction: list[int], order: int) -> Number:

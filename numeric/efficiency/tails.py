@@ -45,7 +45,8 @@ def gamma_below(ops: Pointwise, shape: Fraction, x: Number) -> Number:
 
 def gamma_above(ops: Pointwise, shape: Fraction, x: Number) -> Number:
     """P(T > x), for a shape that is a whole number or half of one."""
-    rest = ops.number(0) if shape.denominator == 1 else ops.erfc(ops.sqrt(x))
+    # This is erfc(sqrt x), which Arb's own erfc blurs for a large inexact x.
+    rest = ops.number(0) if shape.denominator == 1 else ops.gamma_tail(Fraction(1, 2), x)
     if shape < 1:
         return rest
     first = ops.number(shape - 1)

@@ -1,23 +1,27 @@
 """The expected loss on problem n, for two distributions on a finite alphabet.
 
 The estimate pi_n depends only on how many of the n - 1 earlier first observations fell in E, which
-is binomial. The counts that lead to one decision function form a run, so the sum has few terms.
+is binomial. The Bayes loss is concave and piecewise linear in r, with L(delta_r) constant on each
+piece, so the counts fall into a few runs.
 """
 
 import bisect
+import functools
 import operator
-from collections.abc import Iterator
 from fractions import Fraction
+from typing import TypeAlias
 
 from numeric.arithmetic import Arithmetic, Number
 from numeric.efficiency.tails import binomial_below
 from numeric.errors import InputError
-from numeric.experience.induction import DecisionFunction, Lattice, bayes_function
+from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
 from numeric.precision import Precision, evaluate
 from numeric.value import Value
 
-EXPECTED_WORK = 3_000_000  # LIMIT: the lattice's work times the priors at which it is solved
+EXPECTED_WORK = 5_000_000  # LIMIT: the lattice's work times the priors at which it is solved
+
+Line: TypeAlias = tuple[Fraction, ...]
 
 
 def estimate(frequency: Number, first: Number, second: Number) -> Number:
@@ -45,10 +49,9 @@ class ExpectedLoss:
             raise InputError("the expected loss needs two distributions on a finite alphabet")
         self.precision, self._lattice = precision or Precision(), Lattice(problem)
         self._chances = event_chances(problem)
-        self._chance = sum(map(operator.mul, problem.model.priors, self._chances), Fraction(0))
-        # Priors solved so far, in order, with their decision functions; a function is kept once.
+        # The priors solved so far, in order, with the losses of their decision functions.
         self._known: list[Fraction] = []
-        self._rules: list[DecisionFunction] = []
+        self._lines: list[Line] = []
         self._allowance = 0
 
     @staticmethod
@@ -58,49 +61,52 @@ class ExpectedLoss:
     def __call__(self, n: int) -> Value:
         self._allowance = EXPECTED_WORK
         if n == 1:
-            return Value.exact(self._rule(Fraction(1, 2)).loss(), self.precision.digits)
-        trials = n - 1
+            return Value.exact(self._mean(self._line(Fraction(1, 2))), self.precision.digits)
+        trials, (first, second) = n - 1, self._chances
 
-        def rule(count: int) -> DecisionFunction:
-            return self._rule(min(max(estimate(Fraction(count, trials), *self._chances), 0), 1))
+        @functools.cache
+        def line(count: int) -> Line:
+            return self._line(min(max(estimate(Fraction(count, trials), first, second), 0), 1))
 
-        def changes(low: int, high: int) -> Iterator[int]:
-            """The counts in [low, high) after which the decision function changes."""
-            if rule(low) is rule(high):
-                return
-            if high == low + 1:
-                yield low
-                return
-            yield from changes(low, (low + high) // 2)
-            yield from changes((low + high) // 2, high)
-
+        # Between two counts whose lines differ, try the one at which the lines cross.
+        steps, spans = [], [(0, trials)]
+        while spans:
+            low, high = spans.pop()
+            a, b = map(operator.sub, line(high), line(low))
+            if (a or b) and high == low + 1:
+                steps.append((low, self._mean((a, b))))
+            elif a or b:
+                crossing = int(trials * (second + b / (b - a) * (first - second)))
+                middle = min(max(crossing, low + 1), high - 1)
+                spans += (low, middle), (middle, high)
         # From the likeliest count outwards, each change of loss is weighed by a tail beyond it.
-        centre = int(trials * self._chance)
-        steps = [(cut, rule(cut + 1).loss() - rule(cut).loss()) for cut in changes(0, trials)]
+        chance = self._mean(self._chances)
+        centre = int(trials * chance)
 
         def compute(ops: Arithmetic) -> list[Number]:
-            total = ops.number(rule(centre).loss())
+            total = ops.number(self._mean(line(centre)))
             for cut, rise in steps:
                 if cut < centre:
-                    tail = -binomial_below(ops, trials, self._chance, cut)
+                    tail = -binomial_below(ops, trials, chance, cut)
                 else:
-                    tail = binomial_below(ops, trials, 1 - self._chance, trials - cut - 1)
+                    tail = binomial_below(ops, trials, 1 - chance, trials - cut - 1)
                 total += ops.number(rise) * tail
             return [total]
 
         return evaluate(compute, self.precision, 20 + 2 * n.bit_length())[0]
 
-    def _rule(self, r: Fraction) -> DecisionFunction:
-        """delta_r. Between two priors with one decision function, it is that one."""
+    def _line(self, r: Fraction) -> Line:
+        """L_1 and L_2 of delta_r. Between two priors that share them, they are the same."""
         at = bisect.bisect_left(self._known, r)
-        around = self._rules[max(at - 1, 0) : at + 1]
-        if self._known[at : at + 1] == [r] or (len(around) == 2 and around[0] is around[1]):
-            return self._rules[at]
-        self._allowance -= self._lattice.work + 100
-        if self._allowance < 0:
-            raise InputError("the decision function changes too often to sum over the estimates")
-        rule = bayes_function(self._lattice, (r, 1 - r))
-        rule = next(filter(rule.same_as, around), rule)
-        self._known.insert(at, r)
-        self._rules.insert(at, rule)
-        return rule
+        around = self._lines[max(at - 1, 0) : at + 1]
+        if self._known[at : at + 1] != [r] and not (len(around) == 2 and around[0] == around[1]):
+            self._allowance -= self._lattice.work + 1000
+            if self._allowance < 0:
+                raise InputError("the decision function changes too often to sum over it")
+            self._known.insert(at, r)
+            self._lines.insert(at, bayes_function(self._lattice, (r, 1 - r)).losses)
+        return self._lines[at]
+
+    def _mean(self, line: Line) -> Fraction:
+        """The mean under the true prior."""
+        return sum(map(operator.mul, self._lattice.problem.model.priors, line), Fraction(0))

@@ -1,24 +1,22 @@
 """The r-Bayes decision function on a finite alphabet, by backward induction.
 
-A state is the vector of likelihoods of what has been seen, scaled to sum to 1. It does not depend
-on r, so one lattice of states serves every prior, and many priors are solved at once as arrays:
-of fractions for exact results, and of doubles for simulation.
+A state is the vector of likelihoods of what has been seen, up to a factor. It does not depend on
+r, so one lattice of states serves every prior, and many priors are solved at once as arrays: of
+whole numbers for exact results, and of doubles for simulation.
 """
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq
 
-from numeric.arithmetic import Number, to_fmpq, to_fraction
 from numeric.efficiency.masses import whole_masses
 from numeric.errors import InputError
-from numeric.experience.problem import Problem
+from numeric.experience.problem import Matrix, Problem
 from numeric.expression import parse_number
 from numeric.families.base import Samples
 from numeric.families.categorical import require_unit_sum
@@ -43,18 +41,19 @@ class Lattice:
     """The states of a problem. A policy gives each a decision, or `CONTINUE`, level by level."""
 
     def __init__(self, problem: Problem, exact: bool = True) -> None:
-        ratio: Callable[[int, int], Number] = fmpq if exact else operator.truediv
-        if problem.model.probabilities() is None:
+        if (rows := problem.model.probabilities()) is None:
             raise InputError("backward induction needs a finite alphabet")
         self.problem, self.tolerance = problem, 0 if exact else TIE
-        self.levels = _levels(problem, ratio)
+        masses, unit = whole_masses(rows)
+        self.levels = _levels(masses, unit, problem.observations, exact)
         self.work = sum(level.scales.size for level in self.levels) * problem.model.size
         self.work += sum(len(level.likelihoods) for level in self.levels) * problem.decisions
+        self._total = unit**problem.observations
         # No regret is negative, so in doubles nothing cancels.
-        self.regrets = np.array(
-            [[ratio(*x.as_integer_ratio()) for x in row] for row in problem.regrets]
-        )
-        self.cost = ratio(*problem.cost.as_integer_ratio())
+        amounts = [*problem.regrets, [problem.cost]]
+        *regrets, (cost,) = whole_masses(amounts)[0] if exact else amounts
+        self._cost = cost if exact else float(cost)
+        self._regrets = np.array(regrets, dtype=object if exact else float)
 
     def policies(self, priors: Samples) -> list[Samples]:
         """For each level, the action at [state, prior]. A tie with sampling on stops."""
@@ -62,23 +61,27 @@ class Lattice:
         onward = None
         for level in reversed(self.levels):
             weights = level.likelihoods[:, None, :] * priors
-            action, value = best_decisions(self.problem, weights @ self.regrets, self.tolerance)
+            action, value = best_decisions(self.problem, weights @ self._regrets, self.tolerance)
             if onward is not None:
-                onward = onward + weights.sum(axis=2) * self.cost
+                onward = onward + weights.sum(axis=2) * self._cost
                 goes_on = onward * (1 + self.tolerance) < value
                 action, value = np.where(goes_on, CONTINUE, action), np.minimum(onward, value)
             actions.append(action)
             onward = _pulled_back(level, value)
         return actions[::-1]
 
-    def expectations(self, policy: Sequence[Samples], loss: Samples, cost: Number) -> Samples:
-        """Under each hypothesis, the mean of loss[hypothesis, decision] + cost x observations."""
-        onward = 0
+    def expectations(
+        self, policy: Sequence[Samples], loss: Matrix, cost: Fraction
+    ) -> tuple[Fraction, ...]:
+        """Under each hypothesis, the exact mean of loss[hypothesis][decision] plus the costs."""
+        (*rows, (price,)), unit = whole_masses([*loss, [cost]])
+        losses, onward = np.array(rows, dtype=object).T, np.zeros((1, 1), dtype=object)
         for level, action in zip(reversed(self.levels), reversed(policy), strict=True):
-            stopped = level.likelihoods * loss.T[action]
-            paid = np.where((action == CONTINUE)[:, None], onward, stopped)
-            onward = _pulled_back(level, paid + level.likelihoods * cost)
-        return np.asarray(onward)[0] * self.problem.model.size  # the first state is (1/k, ..., 1/k)
+            paid = np.where(
+                (action == CONTINUE)[:, None], onward, level.likelihoods * losses[action]
+            )
+            onward = _pulled_back(level, paid + level.likelihoods * price)
+        return tuple(Fraction(total, unit * self._total) for total in onward[0])
 
 
 def best_decisions(problem: Problem, risks: Samples, tolerance: float) -> tuple[Samples, Samples]:
@@ -96,13 +99,12 @@ def _pulled_back(level: _Level, values: Samples) -> Samples:
     return np.asarray((level.scales[:, :, None] * values[level.successors]).sum(axis=1))
 
 
-def _levels(problem: Problem, ratio: Callable[[int, int], Number]) -> list[_Level]:
-    masses, unit = whole_masses(problem.model.probabilities() or ())
-    symbols = list(zip(*masses, strict=True))
+def _levels(masses: list[list[int]], unit: int, observations: int, exact: bool) -> list[_Level]:
+    """Exact likelihoods are over unit^observations throughout; doubles sum to 1 in each state."""
+    symbols, kind = list(zip(*masses, strict=True)), object if exact else float
     states, levels, work = [(1,) * len(masses)], [], 0
-    for depth in range(1, problem.observations + 1):
-        length = 1 + (max(map(max, states)).bit_length() + unit.bit_length()) // 2000
-        work += len(states) * len(symbols) * len(masses) * length
+    for depth in range(1, observations + 1):
+        work += len(states) * len(symbols) * len(masses) * (1 + depth * unit.bit_length() // 2000)
         if work > INDUCTION_WORK and depth > 1:
             raise InputError(f"backward induction on this model reaches {depth - 1} observations")
         # A state is kept as integers with no common factor, so equal states are found at once.
@@ -114,14 +116,15 @@ def _levels(problem: Problem, ratio: Callable[[int, int], Number]) -> list[_Leve
                 common = math.gcd(*product)
                 reduced = tuple(x // common for x in product) if common else None
                 successors.append(index.setdefault(reduced, len(index)) if reduced else 0)
-                scales.append(ratio(sum(product), unit * sum(state)))
-        shape, states = (len(states), len(symbols)), list(index)
-        likelihoods = [
-            [ratio(x, total) for x in state] for state in states if (total := sum(state))
-        ]
-        levels.append(
-            _Level(np.array(likelihoods), np.reshape(successors, shape), np.reshape(scales, shape))
+                scales.append(common if exact else sum(product) / (unit * sum(state)))
+        shape, states, rest = (
+            (len(states), len(symbols)),
+            list(index),
+            unit ** (observations - depth),
         )
+        likelihoods = [[x * rest if exact else x / sum(state) for x in state] for state in states]
+        steps = np.reshape(successors, shape), np.array(scales, kind).reshape(shape)
+        levels.append(_Level(np.array(likelihoods, kind), *steps))
     return levels
 
 
@@ -143,15 +146,11 @@ class DecisionFunction:
                 return int(action[state]), taken
         raise InputError("the decision function asks for another observation")
 
-    def same_as(self, other: "DecisionFunction") -> bool:
-        return all(map(np.array_equal, self.policy, other.policy))
-
     @cached_property
     def losses(self) -> tuple[Fraction, ...]:
         """The paper's L_i: the expected loss and cost under each hypothesis."""
-        loss = np.array([list(map(to_fmpq, row)) for row in self.lattice.problem.loss])
-        means = self.lattice.expectations(self.policy, loss, self.lattice.cost)
-        return tuple(map(to_fraction, means))
+        problem = self.lattice.problem
+        return self.lattice.expectations(self.policy, problem.loss, problem.cost)
 
     def loss(self, prior: Sequence[Fraction] | None = None) -> Fraction:
         """The paper's L: the expected loss and cost under a prior, by default the true one."""
@@ -160,9 +159,10 @@ class DecisionFunction:
 
     def mean_observations(self) -> Fraction:
         """How many observations it takes on average, under the true prior."""
-        counts = self.lattice.expectations(self.policy, 0 * self.lattice.regrets, 1)
-        priors = self.lattice.problem.model.priors
-        return sum(map(operator.mul, priors, map(to_fraction, counts)), Fraction(0))
+        problem = self.lattice.problem
+        free = ((Fraction(0),) * problem.decisions,) * problem.model.size
+        counts = self.lattice.expectations(self.policy, free, Fraction(1))
+        return sum(map(operator.mul, problem.model.priors, counts), Fraction(0))
 
 
 def bayes_function(
@@ -181,5 +181,5 @@ def bayes_function(
     if len(weights) != model.size or min(weights) < 0:
         raise InputError(f"a prior is {model.size} numbers, none negative")
     require_unit_sum("the priors", weights)
-    actions = lattice.policies(np.array([list(map(to_fmpq, weights))]))
+    actions = lattice.policies(np.array(whole_masses([weights])[0], dtype=object))
     return DecisionFunction(lattice, tuple(action[:, 0] for action in actions))

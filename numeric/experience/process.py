@@ -115,10 +115,10 @@ def draw_problems(problem: Problem, rng: Random, count: int) -> tuple[Samples, S
 
 
 def run_process(
-    problem: Problem, ns: Sequence[int], seed: int = 0, force: bool = False
+    statistician: Statistician, ns: Sequence[int], seed: int = 0, force: bool = False
 ) -> Iterator[Progress]:
     """One run, seen at each of the increasing ns. A longer run with that seed extends it."""
-    statistician, rng = Statistician(problem), np.random.default_rng(seed)
+    problem, rng = statistician.problem, np.random.default_rng(seed)
     least, most = map(float, problem.loss_range)
     excess = np.array(problem.loss, dtype=float) - least  # squares of it lose fewer digits
     batch = min(_BATCH, _BLOCK // max(problem.observations, problem.decisions, problem.model.size))

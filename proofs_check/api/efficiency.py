@@ -1,6 +1,8 @@
 """Section 4's rule beside the recursive rule, and the exponent that it attains."""
 
-from collections.abc import Sequence
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from numeric.counts import Counts, number_text, parse_count, parse_counts
@@ -11,13 +13,14 @@ from numeric.efficiency.seeds import CONFIDENCE, parse_seed
 from numeric.errors import InputError
 from numeric.model import Model
 from numeric.precision import ArithmeticName, Precision
-from numeric.progress import paced
+from numeric.progress import listener, paced
 from numeric.value import Accuracy, Value
 from proofs_check.api.iterate import iterate
 from proofs_check.report.result import Result
 from proofs_check.report.table import ACCURACY_COLUMN, N_COLUMN, Cell, Column, Fact, Math, Table
 
 MOST_SAMPLES = 10**7  # LIMIT
+RECURSIVE_SECONDS = 60  # LIMIT: estimated, unless the user insists
 MONTE_CARLO = "monte-carlo"
 
 
@@ -141,7 +144,7 @@ def efficiency(
 
     >>> result = efficiency(Model("normal(-1,1)", "normal(1,1)"), n=10, digits=5)
     >>> print(result.alpha, result.rows[0].risk, result.rows[0].recursive_risk)
-    -0.50000 0.00078270 0.0082474
+    -0.50000 0.00078270 0.020528
     """
     if not isinstance(model, Model):
         raise InputError("efficiency needs hypotheses, not a bare map psi")
@@ -178,7 +181,8 @@ def _recursive_risks(
     reason, stop, count = "", len(ns), len(ns)
     while len(risks) < stop:
         try:
-            rows = iterate(model, ns[len(risks) : count], **vars(precision)).rows
+            with contextlib.nullcontext() if precision.force else _impatient():
+                rows = iterate(model, ns[len(risks) : count], **vars(precision)).rows
             risks.update((row.n, row.risk) for row in rows)
         except InputError as error:
             reason, stop = str(error), count - 1
@@ -186,6 +190,28 @@ def _recursive_risks(
     if reason:
         notes.append(_left_empty("the recursive rule", reason, ns[stop]))
     return risks
+
+
+@contextlib.contextmanager
+def _impatient() -> Iterator[None]:
+    """Stop a loop that is heading past `RECURSIVE_SECONDS`: one column should not hold up all."""
+    outer, started = listener.get(), time.process_time()
+
+    def watch(done: int, total: int | None) -> None:
+        nonlocal started
+        if done == 1:  # a new loop
+            started = time.process_time()
+        spent = time.process_time() - started
+        if spent > 1 and (total or done) > done * RECURSIVE_SECONDS / spent:
+            raise InputError(f"it would take over {RECURSIVE_SECONDS} seconds; insist with --force")
+        if outer:
+            outer(done, total)
+
+    token = listener.set(watch)
+    try:
+        yield
+    finally:
+        listener.reset(token)
 
 
 def _left_empty(rule: str, reason: str, n: int) -> str:

@@ -6,11 +6,10 @@ from numeric.counts import Counts, number_text, parse_counts
 from numeric.efficiency.seeds import CONFIDENCE, parse_seed
 from numeric.errors import InputError
 from numeric.experience.bayes import bayes_loss
-from numeric.experience.estimator import Estimator
 from numeric.experience.expected import ExpectedLoss
 from numeric.experience.induction import DecisionFunction, bayes_function
 from numeric.experience.problem import EXAMPLE, Losses, Problem
-from numeric.experience.process import Progress, run_process
+from numeric.experience.process import Progress, Statistician, run_process
 from numeric.model import Exact, Model
 from numeric.precision import ArithmeticName, Precision
 from numeric.progress import paced
@@ -120,7 +119,8 @@ def experience(
     if ns[-1] > PROBLEMS:
         raise InputError(f"the process is limited to {number_text(PROBLEMS)} problems")
     traced = sorted({round(ns[-1] ** (j / _TRACE_POINTS)) for j in range(_TRACE_POINTS + 1)})
-    notes = _sampling_notes(problem)
+    statistician = Statistician(problem)
+    notes = _sampling_notes(problem, statistician.estimator.depth)
     rule = bayes_function(problem) if model.probabilities() else None
     least = Value.exact(rule.loss(), digits) if rule else bayes_loss(problem, precision)
     if least.interval()[0] > (blind := problem.blind_loss):
@@ -128,15 +128,15 @@ def experience(
             f"Deciding with no observation would lose only {number_text(blind)}, but nothing "
             "would be learnt: every problem takes at least one."
         )
-    seen = {step.n: step for step in run_process(problem, sorted({*ns, *traced}), seed, force)}
+    seen = {step.n: step for step in run_process(statistician, sorted({*ns, *traced}), seed, force)}
     expected = _expected_losses(problem, ns, precision, notes)
     rows = tuple(ExperienceRow(**vars(seen[n]), expected_loss=expected.get(n)) for n in ns)
     trace = tuple(seen[n] for n in traced)
     return Experience(problem, least, rows, trace, seed, rule, tuple(notes), exact)
 
 
-def _sampling_notes(problem: Problem) -> list[str]:
-    if (depth := Estimator(problem).depth) == 1:
+def _sampling_notes(problem: Problem, depth: int) -> list[str]:
+    if depth == 1:
         return []
     share = "about n^(2/3) of the first n problems take" if problem.cost else "every problem takes"
     return [f"It takes {depth} observations to identify the prior, so {share} at least {depth}."]

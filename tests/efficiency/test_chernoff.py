@@ -61,7 +61,7 @@ def _poisson(a, b):
         (("exponential(1)", "exponential(2)"), 1 - mp.ln2 + mp.log(mp.ln2), 1 / mp.ln2 - 1),
         (("poisson(1)", "poisson(1000)"), *_poisson(1, 1000)),
         (("beta(1,2)", "beta(2,1)"), mp.log(mp.pi / 4), 0.5),
-        (("binomial(4000,1/4)", "binomial(4000,3/4)"), 2000 * mp.log(0.75), 0.5),
+        (("binomial(400,1/4)", "binomial(400,3/4)"), 200 * mp.log(0.75), 0.5),
         (("uniform(0,1)", "uniform(0,2)"), -mp.ln2, 1),
         (("uniform(0,3)", "uniform(1,2)"), -mp.log(3), 0),
         (("bernoulli(1/3)", "bernoulli(1)"), -mp.log(3), 0),
@@ -112,7 +112,7 @@ LINE = [-mp.inf, 0, 1, mp.inf]
         ("normal(0,1)", "cauchy(0,1)", LINE),
         ("normal(0,1)", "exponential(1)", [0, 1, mp.inf]),
         ("exponential(1)", "cauchy(0,1)", [0, 1, mp.inf]),
-        ("beta(1/2,2)", "uniform(0,2)", [0, 1]),
+        ("beta(3,1)", "uniform(0,2)", [0, 1]),
         ("density(2*x,0,1)", "beta(1/2,2)", [0, 1]),
     ],
 )

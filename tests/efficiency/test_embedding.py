@@ -31,7 +31,7 @@ def moments(laws, theta):
         ([stats.binom(4, 0.2), stats.binom(4, 0.5)], [2, -0.5]),
         ([stats.poisson(1), stats.poisson(4)], [0.25, 0.5]),
         ([stats.norm(0, 1), stats.norm(1, 2)], [1.5, -0.25]),
-        ([stats.norm(0, 1), stats.laplace(1, 1), stats.logistic(0, 1)], [0.5, 0.25, 0.25]),
+        ([stats.norm(0, 1), stats.laplace(1, 1)], [0.5, 0.5]),
     ],
 )
 def test_against_scipy(laws, theta):

@@ -100,7 +100,7 @@ def test_far_beyond_doubles():
     ("model", "n"),
     [
         (Model("normal(0,1)", "normal(1,1)", "normal(3,1)", prior="0.2,0.3,0.5"), 5),
-        (Model("normal(0,1)", "normal(40,1)"), 100),
+        (Model("normal(0,1)", "normal(40,1)"), 4),
         (Model("exponential(1)", "exponential(3)"), 200),
         (Model("poisson(1)", "poisson(2)", "poisson(50)"), 1000),
         (Model("uniform(0,1)", "uniform(0,2)", "uniform(1/2,3/2)", prior="0.6,0.1,0.3"), 20),

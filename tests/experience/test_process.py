@@ -103,8 +103,10 @@ def test_runs_average_to_the_expected_loss():
 
 
 def test_a_longer_run_extends_a_shorter_one():
-    short, long = (list(run_process(Problem(EXAMPLE), ns, seed=3)) for ns in ([50], [50, 40_000]))
-    assert short[0] == long[0] != next(run_process(Problem(EXAMPLE), [50], seed=4))
+    short, long = (
+        list(run_process(Statistician(Problem(EXAMPLE)), ns, seed=3)) for ns in ([50], [50, 40_000])
+    )
+    assert short[0] == long[0] != next(run_process(Statistician(Problem(EXAMPLE)), [50], seed=4))
 
 
 def test_the_defaults_give_the_example(cli):
