@@ -87,7 +87,9 @@ class LevelChart(Chart):
         h, length = span.h, span.length
         cancelled = int(max(log2(span.centre), -2 * log2(span.centre)))
         if self.peak is not None:
-            cancelled += max(self.limit.cancellation(-self.room(span.centre).log()), 0)
+            # Next to a cusp of the density, the threshold needs the digits of phi itself.
+            small = -log2(self._at(self.ops, span.centre)[1])
+            cancelled += int(max(self.limit.cancellation(-self.room(span.centre).log()), small, 0))
         with working_precision(_ROUGH_BITS + cancelled) as rough:
             pieces = span.pieces(6 if self.peak is None else 1)
             remainder = sum(self._flux(rough, x, length)[-1].abs_upper() for x in pieces)

@@ -14,7 +14,7 @@ from numeric.symmetric.limit import Limit, log2
 from numeric.symmetric.maps import SymmetricPair
 from numeric.symmetric.panel import Panel, build_panel
 
-_DEEP = 300
+_DEEP = 300  # a depth; see `_by_power_law`
 
 
 class Jump:
@@ -29,6 +29,7 @@ class Jump:
     ) -> None:
         self.limit, self.bits, self.flow, self.rigorous = limit, bits, flow, rigorous
         self.of_gap = of_gap or limit.is_zero
+        self._is_pair = isinstance(limit.scalar, SymmetricPair)
         self.working_bits = 0
         self._charts: list[Chart] = []
         self._panel: Panel | None = None
@@ -39,20 +40,18 @@ class Jump:
             return found, steps
         with self._precision(y) as ops:
             start = self._depth(ops, y)
-            # Past this depth, y and its limit share all the digits.
-            deepest = math.inf if self.of_gap else 0.7 * (self.bits - log2(self.limit.value(ops)))
-            settles = isinstance(self.limit.scalar, SymmetricPair) or not self.rigorous
-            if not (settles or self.limit.fixed or self.of_gap):
-                deepest *= 0.9
-            elif not settles:
-                deepest = math.inf
+            # Past `deepest`, y and its limit share all the digits. The orbit of a pair is known to
+            # stay there; of a user's irrational root, not enough is known to go further.
+            deepest = math.inf
+            if not self.of_gap and (self._is_pair or self.limit.is_rough_root):
+                deepest = 0.7 * (self.bits - log2(self.limit.value(ops)))
             depth = self.limit.depth_after(start, arb(steps), deepest)
-            if depth is not None and depth > deepest:
-                if not settles:
-                    raise Unverified("the limit of psi is not a simple or rational fixed point")
-                with self._precision(y, depth) as ops:
-                    if self.limit.steps_bound(ops, y, depth, self.rigorous) <= steps:
-                        return self.limit.value(ops).union(self.limit.at(ops, depth)), steps
+        if depth is not None and depth > deepest:
+            if self.rigorous and not self._is_pair:
+                raise Unverified("the limit of psi is not a simple or rational fixed point")
+            with self._precision(y, depth) as ops:
+                if self.limit.steps_bound(ops, y, depth, self.rigorous) <= steps:
+                    return self.limit.value(ops).union(self.limit.at(ops, depth)), steps
         if depth is not None and (found := self._by_power_law(y, depth, steps)) is not None:
             return found, steps
         return self._travel(y, start if depth is None else depth, steps, None)
@@ -62,7 +61,7 @@ class Jump:
 
         If the pace is proportional to gap^k there, the steps that lead to it are 1 / (k pace).
         """
-        if self.limit.is_zero or depth < _DEEP or not isinstance(self.limit.scalar, SymmetricPair):
+        if self.limit.is_zero or depth < _DEEP or not self._is_pair:
             return None
         with self._precision(y, depth) as ops:
             pace, further, before = (
@@ -92,7 +91,7 @@ class Jump:
         needed = max(self.bits + 64, y.mid().bits())
         if depth is not None:
             needed = self.bits + 96 + max(self.limit.cancellation(depth), 0)
-            if not (isinstance(self.limit.scalar, SymmetricPair) and self.limit.is_zero):
+            if not (self._is_pair and self.limit.is_zero):
                 needed += self.bits - int(max(min(log2(self.limit.pace(depth)), 0), -1e6))
             if needed > limits.WORKING_BITS:
                 raise InputError("the orbit is too close to its limit there to be followed")
@@ -145,14 +144,15 @@ class Jump:
         depth = self.limit.depth_after(start, budget / 4, math.inf) if budget > 1 << 32 else None
         if depth is None or not 0 < self.limit.pace(depth) < 2**-24:
             return y, 0
+        if not self.limit.side * (y - (edge := self.limit.at(ops, depth))) > 0:
+            return y, 0
         doubt = self.limit.steps_bound(ops, y, depth, self.rigorous)
-        edge = self.limit.at(ops, depth)
         # psi increases, so the first point past the edge lies no further than psi(edge).
         return edge if self.flow else edge.union(self.limit.scalar.psi(ops)(edge)), doubt
 
     def _next_panel(self, ops: Balls, y: Number, steps: Number, budget: Number) -> Panel | None:
         if not self._charts:
-            if isinstance(self.limit.scalar, SymmetricPair):
+            if self._is_pair:
                 self._charts = [LevelChart(self.limit, ops, self.flow)]
             else:
                 kinds = DepthChart, PlainChart
@@ -163,8 +163,8 @@ class Jump:
                 del self._charts[1:]
             chart = self._charts[-1]
         self._panel = build_panel(chart, y, steps, budget)
-        if self._panel is None:
-            chart.share = chart.share.max(2**-10) if not self.flow else chart.share
+        if self._panel is None and not self.flow:
+            chart.share = chart.share.max(2**-10)
         return self._panel
 
     def _within(self, panel: Panel, y: Number, steps: Number) -> Number | None:

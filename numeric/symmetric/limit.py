@@ -17,7 +17,6 @@ from numeric.symmetric.maps import Psi, SymmetricPair
 from numeric.symmetric.stepping import Map
 from numeric.value import dyadic
 
-_BITS_PER_NAT = 1 / math.log(2)
 _CONCAVITY_PIECES = 400_000
 
 
@@ -53,6 +52,11 @@ class Limit:
     def is_zero(self) -> bool:
         with working_precision(32) as ops:
             return bool(self.value(ops).is_zero())
+
+    @property
+    def is_rough_root(self) -> bool:
+        """Whether the point is a zero of phi that Newton's method found but nothing confirms."""
+        return not (self.fixed or isinstance(self.point, Fraction))
 
     def gap(self, ops: Balls, y: Number) -> Number:
         return self.side * (y - self.value(ops))

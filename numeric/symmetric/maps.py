@@ -176,13 +176,13 @@ class BetaPair(SymmetricPair):
         return ops.beta_cdf(self.b, self.a, ops.number(Fraction(1, 2)))
 
     def laws(self, ops: Arithmetic) -> Laws:
-        exponent, half = 1 / (self.b - self.a), ops.number(Fraction(1, 2))
+        exponent, nearly_all = 1 / (self.b - self.a), ops.number(Fraction(255, 256))
 
         def at(y: Number) -> tuple[Number, Number, Number]:
             odds = ops.power(y / (1 - y), exponent)
             x = odds / (1 + odds)
             inside = ops.beta_cdf(self.a, self.b, x)
-            near_one = ops.is_negative(half - inside)
+            near_one = ops.is_negative(nearly_all - inside)
             outside = ops.beta_cdf(self.b, self.a, 1 - x) if near_one else 1 - inside
             return inside, outside, ops.beta_cdf(self.b, self.a, x)
 

@@ -194,32 +194,32 @@ class Walk:
         return self._jump
 
     def _settled(self, n: int) -> Number | None:
-        """The value at n, if the orbit has reached its limit or contracts to it."""
+        """The value at n, if the orbit contracts to its limit; it may move closer instead."""
         limit, steps = self.jump().limit, n - self.n
         relative = self.of_gap or limit.is_zero
         if isinstance(self.scalar, SymmetricPair) and not relative:
-            floor = limit.value(self.ops)
-            return self.y.union(floor) if not self.y > floor * (1 + 2.0**-1000) else None
+            rest = self.y.union(limit.value(self.ops))
+            return rest if is_tight(rest, self.precision.bits + 2) else None
         with working_precision(self._working_bits() + relative * steps.bit_length()) as ops:
             origin = limit.value(ops)
-            if (ratio := limit.ratio(ops, self.y, self.rigorous)) is None:
-                return None
-            gap = contracted(self.y - origin, ratio, steps)
-            value = gap if self.of_gap else origin + gap
-            if is_tight(value, self.precision.bits + 2) or not abs(self.y - origin) > 0:
-                return value
-            if ratio.contains(0) and relative:
-                self.step(min(steps, 8))
-                if log2(self.y - origin) < -(1 << 24):
-                    raise InputError("y_n falls doubly exponentially, and is too small to print")
+            if (ratio := limit.ratio(ops, self.y, self.rigorous)) is not None:
+                gap = contracted(self.y - origin, ratio, steps)
+                value = gap if self.of_gap else origin + gap
+                if is_tight(value, self.precision.bits + 2) or not abs(self.y - origin) > 0:
+                    return value
+            elif (ratio := limit.ratio(ops, origin, self.rigorous)) is None:
                 return None
             # Close in until psi' is constant to the accuracy that its power needs.
             bits = self.bits + relative * steps.bit_length()
-            further = int((bits / (1 - ratio.abs_upper())).upper().ceil().mid().fmpz())
-        if further > 3 * self.warm_up and ratio > 0.9:
+            further = int((bits / (1 - ratio.abs_upper())).upper().ceil().mid().fmpz()) // 4 + 1
+        if ratio.contains(0) and relative:
+            self.step(min(steps, 8))
+            if log2(self.y - origin) < -(1 << 24):
+                raise InputError("y_n falls doubly exponentially, and is too small to print")
+        elif further > self.warm_up and ratio > 0.9:
             self._leap(min(n, self.n + further))
-        else:
-            self.step(min(steps, further // 4 + 1))
+        elif self.n < 10 * PATIENCE:
+            self.step(min(steps, further))
         return None
 
     def _leap(self, n: int) -> None:

@@ -89,7 +89,7 @@ def _require_probability(
     ends = y.lower(), y.upper()
     if y.rad() * 2**20 < y.mid() and not any(psi(end).is_finite() for end in ends):
         raise undefined(n)
-    raise Undecided("psi magnifies errors at every step, or is undefined on its orbit")
+    raise Undecided("psi magnifies errors (chaos, with no limit), or is undefined on its orbit")
 
 
 def undefined(n: int) -> InputError:

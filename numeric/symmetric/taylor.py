@@ -60,7 +60,9 @@ def exponential(centre: Number, rate: Number, length: int) -> Polynomial:
 
 
 def log1p(p: Polynomial, length: int, tolerance: Number) -> Polynomial:
-    """log(1 + p) to about `tolerance`; not finite unless |p| < 1/2."""
+    """log(1 + p) to about `tolerance`; not finite unless 1 + p varies by less than half."""
+    centre = p[0].mid()
+    p = (p - centre) * (1 / (1 + centre))
     size = norm(p)
     if not size < 0.5:
         return polynomial([arb.nan()])
@@ -70,4 +72,4 @@ def log1p(p: Polynomial, length: int, tolerance: Number) -> Polynomial:
     total = polynomial([arb(1) / terms])
     for k in range(terms - 1, 0, -1):
         total = arb(1) / k - product(total, p, length)
-    return with_error(product(total, p, length), remainder)
+    return with_error(product(total, p, length), remainder) + centre.log1p()
