@@ -1,6 +1,8 @@
 """Judging another implementation: its result file, its program, or its Python function."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -30,15 +32,26 @@ def validate(
     columns: str | Sequence[str] | None = None,
     force: bool = False,
 ) -> Validation:
-    """Judge a result file, given as a path or an open file. `columns` names those of one without
-    a header.
+    """Judge a result file, by its path or open. `columns` stands in for a header.
 
     >>> import io
     >>> validate(io.StringIO("n,y\\n1,3/16\\n2,39/256"), Psi("y - y^2", y1="1/4")).mistake
     'index-shift'
     """
     size = model.size if isinstance(model, Model) else 2
-    return judge_results(read_results(results, size, columns), model, rtol, force)
+    with _collecting_seldom():
+        return judge_results(read_results(results, size, columns), model, rtol, force)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A long file is millions of small objects, and scanning them for cycles doubles the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _judge(rtol: float) -> Judge:
@@ -57,7 +70,7 @@ def validate_program(
     rtol: float = DEFAULT_RTOL,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> "Scorecard":
-    """Feed the vectors up to `difficulty` to a program, which has `timeout` seconds for them all."""
+    """Feed the vectors up to `difficulty` to a program, with `timeout` seconds for them all."""
     import shlex
 
     from proofs_check.validation.process import command_words

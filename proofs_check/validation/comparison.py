@@ -1,6 +1,7 @@
 """Printed numbers against the right ones."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -93,54 +94,64 @@ class Judge:
         most = min(max(asked, _USUAL_DIGITS), FINEST_DIGITS)
         return cls(rtol, min(max(printed or most, min(asked, 15)), most) + _SPARE_DIGITS)
 
-    def cells(self, results: Results, outcomes: Outcomes) -> list[list[Judged]]:
-        """Each column's cells, less those for which `outcomes` has no value."""
+    def cells(self, results: Results, outcomes: Outcomes) -> list[Judged]:
+        """The cells, less those for which `outcomes` has no value."""
         with working_precision(bits_for(self.digits) + 10):
-            return [list(self._column(results.ns, c, outcomes)) for c in results.columns]
+            return [
+                Judged(results.ns[row], column, row, expected, error, grade)
+                for column in results.columns
+                for row, expected, error, grade in self._grades(results.ns, column, outcomes)
+            ]
 
-    def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> Iterator[Judged]:
+    def _grades(
+        self, ns: Sequence[int], column: Found, outcomes: Outcomes
+    ) -> Iterator[tuple[int, Number, float, Grade]]:
         name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
+        nothing: dict[str, Number] = {}
         for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
-            if (expected := outcomes.get(n, {}).get(name)) is None:
+            if (expected := outcomes.get(n, nothing).get(name)) is None:
                 continue
-            error, grade = math.inf, Grade.WRONG
-            if numeral:
-                found = arb(numeral.value)
-                if expected == 0:
-                    error = 0 if found == 0 else math.inf
-                else:
-                    error = abs(float((found - expected) / expected))
-                if error <= rtol:
-                    grade = Grade.CLOSE
-                elif (place := column.printing.last_place(numeral)) is not None:
-                    # Just below a power of ten, the same number of digits reaches a place further.
-                    carried = abs(found) > abs(expected) and _is_power_of_ten(numeral)
-                    unit = arb(10) ** (place - (carried and column.printing.place is None))
-                    if abs(found - expected) <= _HALF_UNIT * unit + rtol * abs(arb(expected)):
-                        telling = numeral.digits and numeral.place + numeral.digits - place > 1
-                        grade = Grade.ROUNDED if telling else Grade.COARSE
-            yield Judged(n, column, row, expected, error, grade)
+            if numeral is None:
+                yield row, expected, math.inf, Grade.WRONG
+                continue
+            found = arb(numeral.value)
+            if not (error := abs(float((found - expected) / expected))) < math.inf:
+                error = 0 if found == expected else math.inf  # 0 was expected
+            if error <= rtol:
+                yield row, expected, error, Grade.CLOSE
+            else:
+                yield row, expected, error, _by_rounding(numeral, column.printing, expected, rtol)
 
     def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
-        columns, faults = [], []
-        for column, cells in zip(results.columns, self.cells(results, outcomes), strict=True):
-            wrong = [cell for cell in cells if cell.grade is Grade.WRONG]
-            missing = sum(cell.numeral is None for cell in wrong)
-            errors = [c.error for c in cells if c.grade is not Grade.COARSE and c.numeral]
-            columns.append(
-                Agreement(
-                    name=column.name,
-                    digits=self._digits(max(errors), column.printing) if errors else None,
-                    compared=len(errors),
-                    wrong=len(wrong) - missing,
-                    missing=missing,
-                    uninformative=len(cells) - len(errors) - missing,
-                    printing=column.printing,
-                    limited_by_printing=any(cell.grade is Grade.ROUNDED for cell in cells),
-                )
-            )
-            faults += wrong
+        faults: list[Judged] = []
+        with working_precision(bits_for(self.digits) + 10):
+            columns = [self._agreement(results.ns, c, outcomes, faults) for c in results.columns]
         return Comparison(columns, sorted(faults, key=lambda cell: cell.n))
+
+    def _agreement(
+        self, ns: Sequence[int], column: Found, outcomes: Outcomes, faults: list[Judged]
+    ) -> Agreement:
+        """How the column fared. Its faults are added to `faults`."""
+        errors, counts, missing = [], Counter[Grade](), 0
+        for row, expected, error, grade in self._grades(ns, column, outcomes):
+            if grade is not Grade.CLOSE:
+                counts[grade] += 1
+                if grade is Grade.WRONG:
+                    faults.append(Judged(ns[row], column, row, expected, error, grade))
+                if grade is Grade.COARSE or column.numerals[row] is None:
+                    missing += grade is Grade.WRONG
+                    continue
+            errors.append(error)
+        return Agreement(
+            name=column.name,
+            digits=self._digits(max(errors), column.printing) if errors else None,
+            compared=len(errors),
+            wrong=counts[Grade.WRONG] - missing,
+            missing=missing,
+            uninformative=counts[Grade.COARSE],
+            printing=column.printing,
+            limited_by_printing=counts[Grade.ROUNDED] > 0,
+        )
 
     def _digits(self, error: float, printing: Printing) -> int:
         """Rounding to d digits leaves a relative error of up to 5 / 10^d."""
@@ -155,5 +166,15 @@ def reference(x: Number, digits: int) -> Value:
     return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.ESTIMATED, digits)
 
 
-def _is_power_of_ten(numeral: Numeral) -> bool:
-    return str(numeral.value).partition("e")[0].strip("+-0") == "1"
+def _by_rounding(numeral: Numeral, printing: Printing, expected: Number, rtol: float) -> Grade:
+    """The grade of a value that is outside the tolerance."""
+    if (place := printing.last_place(numeral)) is None:
+        return Grade.WRONG
+    found, size = arb(numeral.value), abs(arb(expected))
+    # Just below a power of ten, the same number of digits reaches one place further.
+    is_power_of_ten = str(numeral.value).partition("e")[0].strip("+-0") == "1"
+    unit = arb(10) ** (place - (printing.place is None and is_power_of_ten and abs(found) > size))
+    if not abs(found - expected) <= _HALF_UNIT * unit + rtol * size:
+        return Grade.WRONG
+    telling = numeral.digits and numeral.place + numeral.digits - place > 1
+    return Grade.ROUNDED if telling else Grade.COARSE

@@ -99,7 +99,7 @@ def _of_logic(
 
     def reproduces(outcomes: Outcomes) -> bool:
         """Nothing contradicts them, and in each row that they cover they explain every fault."""
-        cells = [c for column in judge.cells(results, outcomes) for c in column if c.numeral]
+        cells = [cell for cell in judge.cells(results, outcomes) if cell.numeral]
         covered = {place for place in wrong if place[0] in outcomes}
         return (
             all(c.grade is not Grade.WRONG for c in cells)
@@ -124,7 +124,7 @@ def _of_logic(
 def _of_rounding(
     mistakes: Sequence[Mistake], subject: Subject, results: Results, judge: Judge
 ) -> Iterator[Diagnosis]:
-    cells = [cell for column in judge.cells(results, subject.right) for cell in column]
+    cells = judge.cells(results, subject.right)
     for mistake in mistakes:
         text = None
         with suppress(InputError), working_precision(bits_for(judge.digits)):
@@ -135,7 +135,7 @@ def _of_rounding(
 
 
 def caught(subjects: Sequence[Subject]) -> dict[int, tuple[str, ...]]:
-    """For each n, the mistakes whose commonest form fails there under the tie rule of each subject."""
+    """For each n, the mistakes whose commonest form fails there, under every subject's tie rule."""
     first = subjects[0]
     flags: dict[int, tuple[str, ...]] = dict.fromkeys(first.steps, ())
     for mistake in MISTAKES:

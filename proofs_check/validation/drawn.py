@@ -76,7 +76,7 @@ def _like(draw: st.DrawFn, templates: Sequence[Case]) -> Case:
 
 
 def _is_fair(case: Case) -> bool:
-    """Whether it is a model, and one that doubles can follow: without ties, tails or instability."""
+    """Whether it is a model, and one that doubles can follow: no ties, tails or instability."""
     try:
         ((subject, _),) = subjects([case], digits=17)
         right = subject.right[case.n]

@@ -8,23 +8,27 @@ the size that the mistake gives them, in the places where it must, and are nowhe
 import math
 import sys
 from collections.abc import Callable, Sequence
-from fractions import Fraction
+from contextlib import suppress
+from random import Random
 from typing import TypeAlias
 
 import numpy as np
 from flint import arb
 
 from numeric.arithmetic import working_precision
+from numeric.errors import Undecided
 from numeric.model import Model
+from numeric.recursion.reduction import reduced
+from numeric.recursion.regions import RegionWalk
+from numeric.value import bits_for
 from proofs_check.validation.comparison import Grade, Judged, Outcomes
 from proofs_check.validation.slips import Forms
-from proofs_check.validation.subject import Subject
+from proofs_check.validation.subject import Subject, entries, named
 
 Cells: TypeAlias = Sequence[Judged]
 
 _DOUBLE, _SINGLE = 2.0**-53, 2.0**-24  # the relative error of one rounding
 _NEAR_UNDERFLOW = 1e-290
-_NUDGE = Fraction(1, 10**15)
 _LAST_NUDGED_STEP = 1_000
 
 _CANCELLATION = (
@@ -146,37 +150,45 @@ def single_precision_sign(subject: Subject, cells: Cells) -> str | None:
 
 
 def nudged(subject: Subject) -> Outcomes:
-    """The right answers for priors that differ by a few roundings of a double."""
-    model, ns = subject.model, [n for n in subject.steps if n <= _LAST_NUDGED_STEP]
-    if not (ns and subject.is_recursion and isinstance(model, Model)):
+    """(2.3) on an infinite sample space, with no error but one rounding of each entry a step."""
+    if not (subject.is_recursion and isinstance(subject.model, Model)):
         return {}
-    weights = [w * (1 + _NUDGE * k * k) for k, w in enumerate(model.priors)]
-    priors = [w / sum(weights) for w in weights]
-    return subject.solve(Model(*model.hypotheses, prior=priors, ties=model.ties), ns)
+    model, outcomes = reduced(subject.model), {}
+    ns = {n for n in subject.steps if n <= _LAST_NUDGED_STEP}
+    noise = Random(0)
+    with suppress(Undecided), working_precision(bits_for(subject.digits) + 100) as ops:
+        walk = None if model.probabilities() else RegionWalk(model, ops)
+        while walk and walk.n < max(ns, default=0):
+            walk.advance()
+            walk.columns = [
+                [(y + y * arb(noise.uniform(-2, 2) * _DOUBLE)).mid() for y in column]
+                for column in walk.columns
+            ]
+            if walk.n in ns:
+                matrix = entries(list(zip(*walk.columns, strict=True)))
+                outcomes[walk.n] = {**named(*walk.numbers()[:2]), **matrix}
+    return outcomes
 
 
 def instability(subject: Subject) -> Forms:
-    if isinstance(subject.model, Model) and subject.model.probabilities() is None:
-        yield "The model is unstable in doubles.", nudged(subject)
+    yield "The model is unstable in doubles.", nudged(subject)
 
 
 def instability_sign(subject: Subject, cells: Cells) -> str | None:
-    """The errors grow as the effect of a nudge to the priors does."""
+    """The errors grow as those of `nudged` do."""
     wrong = _wrong(cells)
     if min(cell.n for cell in wrong) > _LAST_NUDGED_STEP:
         return None
-    moved = next((outcomes for _, outcomes in instability(subject)), {})
-    if not moved:
-        return None
     effects, effect = {}, 0.0
-    for n, row in moved.items():
+    for n, row in nudged(subject).items():
         right = subject.right[n]
         changes = (abs(float(arb(row[key] / x - 1))) for key, x in right.items() if x != 0)
         effects[n] = effect = max(effect, *changes)
-    if not all(1e-12 < effects[c.n] > c.error / 1e4 for c in wrong if c.n in effects):
+    errors = [(cell.error, effects[cell.n]) for cell in wrong if cell.n in effects]
+    if not (errors and all(moved > max(1e-12, error / 1e4) for error, moved in errors)):
         return None
     return (
-        f"The model itself is unstable in doubles: a change of 1e-15 in its priors moves the right "
+        "The model itself is unstable in doubles: one rounding a step moves the right "
         f"answer by {effect:.0e} of itself by n = {max(effects)}, and the errors found grow in the "
         "same way. Use more precision, or the scalar map if the pair is symmetric."
     )

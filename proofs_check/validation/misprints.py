@@ -97,6 +97,6 @@ def _lower_envelope(subject: Subject) -> Forms:
     scalar, ns = scalar_map(subject.model), [n for n in subject.steps if n <= _LAST_ENVELOPE]
     if scalar is not None and ns and failed_hypothesis(scalar) is None:
         found = envelopes(scalar, ns, Precision(subject.digits))
-        risks = {envelope.n: envelope.lower_printed.raw for envelope in found}
+        risks = {e.n: e.lower_printed.raw for e in found if e.lower_printed is not None}
         what = "these are v_n - u_n of Lemma A.2, which lie above y_n"
         yield _wording(what, "lemma-A.2-lower"), _with_risks(subject, risks)

@@ -86,31 +86,34 @@ def _results(grid: Grid, size: int) -> Results:
     if len(grid.rows) > limits.ROWS:
         raise InputError(f"a result file is limited to {limits.ROWS:,} rows")
 
-    def read(index: int, reader: Callable[[str], T]) -> tuple[list[str], list[T]]:
-        texts, values = [row[index] for row in grid.rows], []
+    def read(index: int, reader: Callable[[str], T]) -> list[T]:
+        values: list[T] = []
         try:
-            for text in texts:
-                values.append(reader(text))
+            values.extend(map(reader, cells[index]))
         except InputError as error:
             place = f"{grid.unit} {grid.numbers[len(values)]}"
             raise InputError(f"{place}, column {quoted(grid.header[index])}: {error}") from None
-        return texts, values
+        return values
 
-    columns, count_columns, ignored = [], [], []
+    cells = list(zip(*grid.rows, strict=True))
+    columns: list[Found] = []
     for index, header in enumerate(grid.header):
         if is_quantity(header):
-            name, (texts, numerals) = quantity_name(header, size), read(index, read_numeral)
-            columns.append(Found(name, texts, numerals, infer_printing(numerals)))
-        elif is_count(header):
-            count_columns.append(index)
-        elif header:
-            ignored.append(header)
+            name = quantity_name(header, size)
+            # A symmetric matrix repeats its columns, and one reading serves them.
+            if twin := next((column for column in columns if column.texts == cells[index]), None):
+                columns.append(replace(twin, name=name))
+            else:
+                numerals = read(index, read_numeral)
+                columns.append(Found(name, cells[index], numerals, infer_printing(numerals)))
+    count_columns = [index for index, header in enumerate(grid.header) if is_count(header)]
+    ignored = [name for name in grid.header if name and not (is_count(name) or is_quantity(name))]
     # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the file's finest.
     finest = max((column.printing for column in columns), key=lambda printing: printing.digits)
     bare = (Printing(), Printing(digits=1))
     columns = [replace(c, printing=finest) if c.printing in bare else c for c in columns]
     mark = "," if any("," in "".join(column.texts) for column in columns) else "."
-    ns, *others = (read(index, lambda text: read_count(text, mark))[1] for index in count_columns)
+    ns, *others = (read(index, lambda text: read_count(text, mark)) for index in count_columns)
     if any(other != ns for other in others):
         raise InputError("two columns are named n, and they differ")
     return Results(ns, columns, ignored)

@@ -28,7 +28,7 @@ _SEARCHES = 25  # through all the known mistakes, for the smallest failing cases
 
 @dataclass(frozen=True)
 class Failure:
-    """The smallest of the `count` cases that fail in one way. `fault` is None if it gave no number."""
+    """The smallest of `count` cases that fail in one way. Without an answer it has no `fault`."""
 
     case: Case
     count: int
@@ -71,7 +71,9 @@ class Scorecard(Result):
         for (quantity, family, status), count in counts.items():
             groups[quantity, family if quantity in tried else "all"][status] += count
         columns = [Column(key, key) for key in ("quantity", "family", *STATUSES)]
-        rows = [(*key, *(tally[status] for status in STATUSES)) for key, tally in groups.items()]
+        rows: list[list[Cell]] = [
+            [*key, *(tally[s] for s in STATUSES)] for key, tally in groups.items()
+        ]
         facts = [
             Fact(Column("passed", "passed"), self.passed),
             *(Fact(Column(f"cases_{s}", f"cases {s}"), self.count(s)) for s in STATUSES),

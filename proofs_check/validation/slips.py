@@ -92,7 +92,7 @@ def swapped_hypotheses(subject: Subject) -> Forms:
     if not isinstance(model := subject.model, Model):
         return
     labels = range(model.size)
-    orders = {"The hypotheses are swapped, last for first": labels[::-1]}
+    orders = {"The hypotheses are swapped, last for first": [*reversed(labels)]}
     for i, k in combinations(labels if 2 < model.size <= _MOST_PAIRS else (), 2):
         order = [{i: k, k: i}.get(label, label) for label in labels]
         orders[f"Hypotheses {i + 1} and {k + 1} are swapped"] = order

@@ -1,6 +1,6 @@
 """What an implementation was asked, in a form that can be asked again with something changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -29,7 +29,7 @@ def named(risk: Number, rho: Number) -> dict[str, Number]:
     return {"risk": risk, "rho": rho, "y": risk}
 
 
-class _Tied(dict[int, dict[str, Number]]):
+class _Tied(dict[int, Mapping[str, Number]]):
     """Outcomes on the way to which a tie was met."""
 
 

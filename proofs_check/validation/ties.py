@@ -1,4 +1,4 @@
-"""Ties broken by rounding, on a finite alphabet: (2.3) in doubles, and a search over its choices."""
+"""Ties broken by rounding, on a finite alphabet: (2.3) in doubles, and a search of its choices."""
 
 from collections import defaultdict
 from collections.abc import Iterator

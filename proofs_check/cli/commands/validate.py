@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -40,7 +40,7 @@ def validate(
     """Judge another implementation's results, or its program, and say what is wrong."""
     from proofs_check.api.validate import validate, validate_program
 
-    running = choice.given() | ({} if timeout is None else {"timeout": timeout})
+    running: dict[str, Any] = choice.given() | ({} if timeout is None else {"timeout": timeout})
     if run is not None:
         if file or columns or model.given:
             raise InputError("--run takes no file and no model; quote the whole command")
