@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 
 class Quantities:
-    """Fractions and balls, for use inside `working_precision(bits)`. A test is None if unsettled."""
+    """Fractions and balls, for use inside `working_precision(bits)`. An open test is None."""
 
     def __init__(self, model: Model, b: list[list[Value]], precision: Precision, bits: int) -> None:
         self.size, self.precision, self.bits = model.size, precision, bits

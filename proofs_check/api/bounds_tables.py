@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from numeric.value import Accuracy
+from numeric.bounds.linear import sign
+from numeric.value import Accuracy, Value
 from proofs_check.report.table import (
     ACCURACY_COLUMN,
     N_COLUMN,
@@ -48,6 +49,7 @@ def _matrices(result: "Bounds") -> Table:
         *fact("B", _B, result.matrix, large),
         *fact("determinant", Math("det B", r"\det B"), result.determinant),
         *fact("inverse", _INVERSE, result.inverse, large),
+        *fact("principal_minors", "principal minors", tuple(_numbered_minors(result)), hidden=True),
         *fact("assumption_2", "Ratios bounded", result.bounded),
         *test("minors_positive", "Principal minors positive", result.minors_positive, too_many),
         *test("m_matrix", prose(_INVERSE, " is an M-matrix"), result.m_matrix),
@@ -72,7 +74,7 @@ def _matrices(result: "Bounds") -> Table:
         notes.append("B is singular, so Theorem 3.1 gives no bound; the linear programme does.")
     numbers = [result.determinant, *(result.dual or ()), *(result.primal or ())]
     numbers += [x for row in result.inverse or () for x in row]
-    if any(not x.is_exact and x.raw.contains(0) for x in numbers):
+    if any(sign(x.raw) is None for x in numbers):
         notes.append("A number such as 0e-40 is that close to 0, but was not proved to be 0.")
     return Table(
         f"Ratio bounds for {result.model}", facts=facts, notes=notes, fractions=result.exact
@@ -118,13 +120,15 @@ def _rows(result: "Bounds") -> Table:
     return Table("The rule beside the bounds", columns, rows, fractions=result.exact)
 
 
+def _numbered_minors(result: "Bounds") -> list[tuple[tuple[int, ...], Value]]:
+    return [(tuple(i + 1 for i in rows), x) for rows, x in result.principal_minors.items()]
+
+
 def _minors(result: "Bounds") -> list[Table]:
     """Those that are not positive, which Lemma A.3 rules out."""
-    rows = [
-        (tuple(i + 1 for i in indices), minor)
-        for indices, minor in result.principal_minors.items()
-        if not minor.raw > 0
-    ]
+    rows = [(indices, x) for indices, x in _numbered_minors(result) if not x.raw > 0]
     columns = [Column("indices", "rows and columns"), Column("minor", "minor")]
     title = "Principal minors that are not certainly positive"
-    return [Table(title, columns, rows, key="minors", fractions=result.exact)] if rows else []
+    return (
+        [Table(title, columns, rows, key="failed_minors", fractions=result.exact)] if rows else []
+    )

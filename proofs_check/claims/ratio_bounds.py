@@ -9,12 +9,13 @@ from math import prod
 from typing import Any, TypeAlias
 
 from flint import fmpq_poly
+from hypothesis import strategies as st
 
 from numeric.arithmetic import Number, working_precision
 from numeric.bounds.entries import ratio_values
 from numeric.bounds.formulas import Matrix, Vector, dot
 from numeric.bounds.linear import all_signs
-from numeric.bounds.quantities import Quantities
+from numeric.bounds.quantities import MINORS_HYPOTHESES, Quantities
 from numeric.errors import Undecided
 from numeric.families.categorical import Categorical
 from numeric.model import Model, Priors
@@ -160,6 +161,15 @@ def smoothed(*weights: str) -> Model:
     return Model(*map(density, weights))
 
 
+@st.composite
+def two_level_models(draw: st.DrawFn, symbols: int, low: int, high: int) -> Model:
+    """Many hypotheses whose weights take two values. Here (3.1) is often an equality."""
+    size = draw(st.integers(4, MINORS_HYPOTHESES))
+    rows = st.lists(st.integers(1, 2**symbols - 1), min_size=size, max_size=size, unique=True)
+    levels = str.maketrans("01", f"{low}{high}")
+    return finite(*(f"{row:0{symbols}b}".translate(levels) for row in draw(rows)))
+
+
 SLACKS = Math(
     "s_ikj = b_ij - b_ik b_kj >= 0, d_ij = 1 - b_ij b_ji > 0",
     r"s_{ikj} = b_{ij} - b_{ik} b_{kj} \ge 0,\ d_{ij} = 1 - b_{ij} b_{ji} > 0",
@@ -170,6 +180,8 @@ EXAMPLE = finite("11", "14")
 FIGURES = (Model("bernoulli(0.1)", "bernoulli(0.01)"), Model("bernoulli(0.35)", "bernoulli(0.05)"))
 # Continuous, with no likelihood ratio constant on a set of positive measure: these meet (2.2).
 SMOOTH_PAIR = Model("cauchy(0,1)", "cauchy(0,3)")
+SMOOTH_LOPSIDED = Model(*SMOOTH_PAIR.hypotheses, prior="1/9,8/9")
+SMOOTH_WITNESS = Model("uniform(0,1)", "density((2+9*x^8)/3,0,1)")  # it exceeds (3.3) at n = 2
 SMOOTH_TRIPLE = Model("logistic(-1,1)", "logistic(0,1)", "logistic(2,1)")
 PAIRS = (EXAMPLE, *FIGURES, finite("123", "511", prior="2/5,3/5"), SMOOTH_PAIR)
 TRIPLES = (finite("31", "11", "13"), finite("433", "343", "334"), finite("611", "152", "127"))

@@ -14,7 +14,6 @@ from numeric.bounds.formulas import (
     weighted,
 )
 from numeric.bounds.linear import all_signs
-from numeric.model import Model
 from proofs_check.claims.claim import Claim, compare, require
 from proofs_check.claims.ratio_bounds import (
     BOUNDED,
@@ -25,8 +24,9 @@ from proofs_check.claims.ratio_bounds import (
     PAIRS,
     SAMPLE,
     SLACKS,
-    SMOOTH_PAIR,
+    SMOOTH_LOPSIDED,
     SMOOTH_TRIPLE,
+    SMOOTH_WITNESS,
     STEPS,
     TRIPLES,
     Case,
@@ -37,6 +37,7 @@ from proofs_check.claims.ratio_bounds import (
     finite,
     on_model,
     proved,
+    two_level_models,
 )
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -168,10 +169,10 @@ CLAIMS = [
         correction="theorem-3.1-corrected",
         note="The proof treats the decision as a function of one observation. From n = 2 on it "
         "depends on the earlier ones too, whose joint likelihood ratios are not bounded by B. "
-        "Both of the paper's figures exceed the bound, and so does a Cauchy pair that meets (2.2).",
+        "Both of the paper's figures exceed it; so does a continuous pair that meets (2.2).",
         formula=printed_bound,
         test=_at_every_n,
-        instances=[EXAMPLE, *FIGURES, SMOOTH_PAIR],
+        instances=[EXAMPLE, *FIGURES, SMOOTH_WITNESS],
         kind=FOLLOWED,
         search=finite_models((2, 3), (2, 3)),
     ),
@@ -239,7 +240,7 @@ CLAIMS = [
         test=_without_condition,
         instances=[
             finite("11", "12", prior="3/4,1/4"),
-            Model(*SMOOTH_PAIR.hypotheses, prior="1/9,8/9"),
+            SMOOTH_LOPSIDED,
         ],
         kind=MODELS,
         search=finite_models((2, 2)),
@@ -258,7 +259,8 @@ CLAIMS = [
         test=_below_one,
         instances=[_HEAVY, *TRIPLES],
         kind="finite models",
-        search=finite_models((4, 5), (4, 5)),
+        search=two_level_models(5, 3, 4),
+        draws=1000,
     ),
     Claim(
         id="weights-below-one-corrected",

@@ -7,7 +7,6 @@ import sympy
 
 from numeric.bounds.formulas import Matrix, stopping_slacks, two_hypotheses_rho, weighted
 from numeric.bounds.linear import all_signs
-from numeric.model import Model
 from proofs_check.claims.claim import Claim, compare, require
 from proofs_check.claims.ratio_bounds import (
     BOUNDED,
@@ -16,7 +15,9 @@ from proofs_check.claims.ratio_bounds import (
     FOLLOWED,
     MODELS,
     PAIRS,
+    SMOOTH_LOPSIDED,
     SMOOTH_PAIR,
+    SMOOTH_WITNESS,
     STEPS,
     Case,
     Lines,
@@ -123,7 +124,7 @@ def _sharp(rho: Formula, case: Case) -> Lines:
 
 def _prove_sharp(rho: Formula) -> Lines:
     p1, p2, w1, w2 = sympy.symbols("p_1 p_2 w_1 w_2")
-    yield "For p_2 < p_1, b_12 = (1 - p_1)/(1 - p_2) and b_21 = p_2/p_1; the rule decides 1 on x = 1."
+    yield "With p_2 < p_1, b_12 = q_1/q_2 and b_21 = p_2/p_1; the rule decides 1 on x = 1."
     b = [[1, (1 - p1) / (1 - p2)], [p2 / p1, 1]]
     yield from proved(identity("(3.4)", rho(b, [w1, w2]), w1 * p1 + w2 * (1 - p2)))
 
@@ -142,7 +143,7 @@ CLAIMS = [
         note="It fails from n = 2 on, as Theorem 3.1 does.",
         formula=two_hypotheses_rho,
         test=_at_every_n,
-        instances=[EXAMPLE, *FIGURES, SMOOTH_PAIR],
+        instances=[EXAMPLE, *FIGURES, SMOOTH_WITNESS],
         kind=FOLLOWED,
         search=finite_models((2, 2)),
     ),
@@ -178,7 +179,7 @@ CLAIMS = [
         test=_side_cases,
         instances=[
             finite("11", "12", prior="3/4,1/4"),
-            Model(*SMOOTH_PAIR.hypotheses, prior="1/9,8/9"),
+            SMOOTH_LOPSIDED,
         ],
         kind=FOLLOWED,
         search=finite_models((2, 2)),

@@ -18,7 +18,6 @@ from numeric.bounds.formulas import (
 )
 from numeric.bounds.linear import all_signs, block, greatest, least
 from numeric.bounds.programme import optimum
-from numeric.model import Model
 from proofs_check.claims.claim import Claim, compare, require
 from proofs_check.claims.ratio_bounds import (
     BOUNDED,
@@ -28,7 +27,8 @@ from proofs_check.claims.ratio_bounds import (
     MODELS,
     PAIRS,
     SAMPLE,
-    SMOOTH_PAIR,
+    SMOOTH_LOPSIDED,
+    SMOOTH_WITNESS,
     STEPS,
     TRIPLES,
     Case,
@@ -162,7 +162,7 @@ def _prove_remark(total: Formula) -> Lines:
 
 _COUNTER = finite("433", "343", "334")
 _SEPARATED = [finite("91", "19"), finite("911", "191", "119"), finite("9001", "0901", "0091")]
-_BETWEEN = finite("122", "212", "334")
+_BETWEEN = finite("111", "122", "212")
 
 CLAIMS = [
     Claim(
@@ -203,7 +203,7 @@ CLAIMS = [
         "both of the paper's figures exceed it.",
         formula=lambda b, w: greatest(floor_risks(b, w)),
         test=_always,
-        instances=[EXAMPLE, *FIGURES, Model(*SMOOTH_PAIR.hypotheses, prior="1/9,8/9")],
+        instances=[EXAMPLE, *FIGURES, SMOOTH_LOPSIDED],
         kind=FOLLOWED,
         search=finite_models((2, 3), (2, 3)),
     ),
@@ -217,7 +217,7 @@ CLAIMS = [
         hypotheses=BOUNDED,
         expected="supported",
         note="So the rule is inconsistent under Assumption 2, as Section 3 says. The term (j, k) "
-        "of (3.6) has its fixed point at the risk w_j b_jk, and no step crosses the least of these.",
+        "of (3.6) has its fixed point at the risk w_j b_jk, and no step crosses the least.",
         formula=lambda b, w: least(floor_risks(b, w)),
         test=_always,
         instances=SAMPLE,
@@ -237,7 +237,7 @@ CLAIMS = [
         note="In the text checked the sum runs over k. The proof goes on to use the sum over j.",
         formula=transposed,
         test=_unit_sums,
-        instances=[EXAMPLE, SMOOTH_PAIR],
+        instances=[EXAMPLE, SMOOTH_WITNESS],
         kind=MODELS,
         search=finite_models(),
     ),

@@ -11,7 +11,6 @@ from typing import Any
 
 from numeric.bounds.formulas import Matrix, dot, pairs, transposed
 from numeric.bounds.linear import all_signs, sign
-from numeric.model import Model
 from proofs_check.claims.claim import Claim, compare, require
 from proofs_check.claims.ratio_bounds import (
     BOUNDED,
@@ -19,7 +18,7 @@ from proofs_check.claims.ratio_bounds import (
     MODELS,
     SAMPLE,
     SLACKS,
-    SMOOTH_PAIR,
+    SMOOTH_LOPSIDED,
     Case,
     Lines,
     assume,
@@ -29,6 +28,7 @@ from proofs_check.claims.ratio_bounds import (
     on_model,
     proved,
     smoothed,
+    two_level_models,
 )
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -75,7 +75,7 @@ def _minors(largest: float, case: Case) -> Lines:
 
 def _prove_minors(largest: int) -> Lines:
     yield from _prove_nonsingular(largest)
-    yield "I + t (B - I) meets the hypotheses too, so its determinant stays positive from t = 0 to 1."
+    yield "I + t (B - I) meets the hypotheses too, so its determinant is positive up to t = 1."
     yield from proved(*matrices.path_from_identity())
 
 
@@ -217,7 +217,8 @@ CLAIMS = [
             test=_nonsingular,
             instances=[finite(*_SINGULAR), smoothed(*_SINGULAR), EXAMPLE],
             kind=MODELS,
-            search=finite_models((5, 6), (4, 5), weight=2),
+            search=two_level_models(4, 1, 2),
+            draws=1000,
         ),
         4,
         _prove_nonsingular,
@@ -236,7 +237,8 @@ CLAIMS = [
             test=_minors,
             instances=[finite(*_NEGATIVE), smoothed(*_NEGATIVE), EXAMPLE],
             kind=MODELS,
-            search=finite_models((5, 7), (4, 5), weight=2),
+            search=two_level_models(4, 1, 2),
+            draws=1000,
         ),
         4,
         _prove_minors,
@@ -256,7 +258,7 @@ CLAIMS = [
         note="The text checked has a_kn for a_nk, which is right only for a symmetric A.",
         formula=_eliminate_as_printed,
         test=_pivots,
-        instances=[EXAMPLE, Model(*SMOOTH_PAIR.hypotheses, prior="1/9,8/9")],
+        instances=[EXAMPLE, SMOOTH_LOPSIDED],
         kind=MODELS,
         search=finite_models(),
     ),
@@ -316,6 +318,7 @@ CLAIMS = [
             instances=[finite(*_CYCLIC), smoothed(*_CYCLIC), EXAMPLE],
             kind=MODELS,
             search=finite_models((3, 4), (3, 4)),
+            draws=1000,
         ),
         3,
         _prove_m_matrix,
