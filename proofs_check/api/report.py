@@ -1,5 +1,6 @@
 """The whole check as a folder: tables, figures, and a LaTeX document that includes them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +13,12 @@ from proofs_check.report.exhibits import EXHIBITS
 from proofs_check.report.files import PathLike
 from proofs_check.report.folder import Folder
 from proofs_check.report.latex import render_latex
+from proofs_check.report.notation import Notation
 from proofs_check.report.result import Result
 from proofs_check.report.table import Column, Command, Fact, Table, prose
+
+_LONGEST_TITLE = 300  # of a counterexample, which names its model
+_REPEATED = ("place", "meaning", "correction_place", "correction_meaning")
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
         document.find_pdflatex()
 
     verification = verify(jobs=jobs)
-    refuted = [judgement.id for judgement in verification if judgement.verdict is Verdict.REFUTED]
+    refuted = {j.id: j.claim.place for j in verification if j.verdict is Verdict.REFUTED}
     files = {document.SOURCE: document.main_file(refuted).encode()}
     files |= _tables(document.VERDICTS, verification, _command("verify"))
     for id in refuted:
@@ -91,8 +96,16 @@ def _data_path(path: str) -> str:
 
 
 def _tables(path: str, result: Result, command: Command) -> dict[str, bytes]:
-    latex = render_latex(result.tables(), command=command, in_document=True)
+    latex = render_latex(list(_trimmed(result.typeset_tables())), command=command, in_document=True)
     return {path: latex.encode(), _data_path(path): result.render("json").encode()}
+
+
+def _trimmed(tables: list[Table]) -> Iterator[Table]:
+    """Without what would clutter pages of refutations. Their JSON files keep all of it."""
+    for table in tables:
+        facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
+        if table.key != "instances" and len(Notation().cell(table.title)) <= _LONGEST_TITLE:
+            yield replace(table, facts=facts)
 
 
 def _explanation(verification: Verification, id: str) -> Explanation:

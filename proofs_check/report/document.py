@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from numeric.errors import InputError
@@ -37,12 +37,12 @@ def refutation_path(id: str) -> str:
     return f"tables/refuted-{id}.tex"
 
 
-def main_file(refuted: Sequence[str]) -> str:
-    """The verdicts, each refuted claim, and then the exhibits."""
+def main_file(refuted: Mapping[str, str]) -> str:
+    """The verdicts, each refuted claim (an id, with its place), and then the exhibits."""
     lines = ["% proofs-check report", PREAMBLE + _OPENING]
     lines += [r"\section{Verdicts}", _include(VERDICTS), r"\section{Refuted statements}"]
-    for id in refuted:
-        lines += [rf"\subsection{{{escape(id)}}}", _include(refutation_path(id))]
+    for id, place in refuted.items():
+        lines += [rf"\subsection{{{escape(place or id)}}}", _include(refutation_path(id))]
     for section, exhibits in SECTIONS.items():
         lines += [rf"\section{{{section}}}", *(line for e in exhibits for line in _shown(e))]
     return "\n".join([*lines, r"\end{document}", ""])
@@ -57,8 +57,8 @@ def _shown(exhibit: Exhibit) -> Iterator[str]:
         yield _include(exhibit.path)
         return
     yield f"% {shell_line(exhibit.command_line())}"
-    yield r"\begin{figure}[H]\centering"
-    yield rf"\includegraphics[scale=.9]{{{exhibit.path}}}"
+    yield r"\begin{figure}[!htb]\centering"
+    yield rf"\includegraphics[scale=.85]{{{exhibit.path}}}"
     yield rf"\caption{{{exhibit.caption}}}\label{{fig:{exhibit.name}}}"
     yield "\\end{figure}\n"
 

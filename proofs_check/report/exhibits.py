@@ -76,12 +76,12 @@ SECTIONS: dict[str, list[Exhibit]] = {
             "rates",
             "rates",
             _NORMAL,
-            {"n": "10,1e3,1e10,1e30,1e100,1e200,1e400,1e700,1e1000", "digits": 6},
+            {"n": "1e10,1e50,1e100,1e200,1e400,1e600,1e800,1e1000", "digits": 6},
             r"The error $y_n$ and its rate formula. Below, their ratio.",
         ),
     ],
     "Bounds and the stopping set": [
-        Exhibit("bounds", "bounds", _COINS, {"n": "1..4"}),
+        Exhibit("bounds", "bounds", _COINS, {"n": "1..4", "digits": 6}),
         Exhibit(
             "bounds",
             "bounds",

@@ -5,11 +5,12 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from numeric.value import Value
 from proofs_check.report.latex_grid import Grid, cell_width, grids
 from proofs_check.report.latex_notation import FIT, FIT_DEFINITION, Latex
-from proofs_check.report.layout import shown_facts, shown_strips
+from proofs_check.report.layout import joint, shown_facts, shown_strips
 from proofs_check.report.notation import Notation, shell_line
-from proofs_check.report.table import Column, Command, Fact, Math, Prose, Strip, Table, is_matrix
+from proofs_check.report.table import Column, Command, Fact, Prose, Strip, Table, is_matrix
 
 # The digits that fit a line in \small: in the article class at any size, and under PREAMBLE.
 ARTICLE_ROOM, DOCUMENT_ROOM = 71, 101
@@ -27,9 +28,9 @@ PREAMBLE = rf"""\documentclass[a4paper]{{article}}
 """
 _NUMBERS = r"\sisetup{group-digits=integer,table-align-exponent=false}"
 _ACCURACY_NOTES = {
-    "exact": "All values are computed exactly.",
-    "certified": "All values are certified: each is within one unit of its last digit.",
-    "estimated": "All values are estimated: two precisions agree on the digits shown.",
+    "exact": "The entries are computed exactly.",
+    "certified": "The entries are certified: each is within one unit of its last digit.",
+    "estimated": "The entries are estimated: two precisions agree on the digits shown.",
 }
 
 
@@ -70,7 +71,7 @@ class _Page:
             heading = [rf"\noindent\textbf{{\boldmath {title}}}\nopagebreak"] * bool(title)
             yield _paragraphs([*heading, *lines, *notes])
         else:
-            caption = rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
+            caption = title and rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
             if around + sum(sum(grid.heights) + 3 for grid in laid_out) <= _FLOAT_LINES:
                 yield self._float(caption, laid_out, lines + notes)
@@ -117,12 +118,12 @@ def _head(grid: Grid) -> list[str]:
 
 def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
     """All the grids of one table, under one number."""
-    continued = r"\caption[]{(continued)}\\"
+    caption, continued = (caption + r"\\", r"\caption[]{(continued)}\\") if caption else ("", "")
     for index, grid in enumerate(laid_out):
-        lines = [r"\addtocounter{table}{-1}"] * bool(index)
+        lines = [r"\addtocounter{table}{-1}"] * bool(index or not caption)
         lines += [rf"{{\small{_NUMBERS}\setlength{{\LTcapwidth}}{{\linewidth}}"]
         lines += [rf"\begin{{longtable}}{{{grid.columns}}}"]
-        lines += [continued if index else caption + r"\\", *_head(grid), r"\endfirsthead"]
+        lines += [continued if index else caption, *_head(grid), r"\endfirsthead"]
         lines += [continued, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot"]
         yield "\n".join([*lines, *grid.rows, r"\end{longtable}}"])
 
@@ -135,12 +136,8 @@ def _paragraphs(texts: Sequence[str], size: str = "") -> str:
 
 
 def _fact(latex: Latex, fact: Fact) -> str:
-    cell = fact.cell
-    if isinstance(cell, Math):
-        text = latex.math(cell, r"\displaystyle ")
-    else:
-        text = latex.cell(cell, fact.column.rounding)
-    return rf"\hangindent=1em \textit{{{latex.cell(fact.column.header)}}}: {text}"
+    name, value = latex.cell(fact.column.header), latex.alone(fact.cell, fact.column.rounding)
+    return rf"\hangindent=1em \textit{{{name}}}{joint(fact)}{value}"
 
 
 def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
@@ -151,13 +148,18 @@ def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
 
 
 def _without_constant_accuracy(strips: list[Strip]) -> tuple[list[Strip], list[str]]:
-    """A column that says the same of every row makes way for a note."""
-    for strip in strips:
-        if strip.column.key == "accuracy":
-            words = {str(cell) for cell in set(strip.cells) if cell is not None}
-            if len(words) == 1 and (note := _ACCURACY_NOTES.get(words.pop())):
-                return [other for other in strips if other is not strip], [note]
-    return strips, []
+    """A column that says the same of every row makes way for a note, if it is true of them all."""
+    said = {cell for column, cells in strips if column.key == "accuracy" for cell in cells}
+    found = {
+        cell.accuracy if isinstance(cell, Value) else "sampled"
+        for _, cells in strips
+        for cell in cells
+        if isinstance(cell, Value | float)
+    }
+    word = str(said.pop()) if len(said) == 1 else ""
+    if word not in _ACCURACY_NOTES or not found <= {word, "exact"}:
+        return strips, []
+    return [strip for strip in strips if strip.column.key != "accuracy"], [_ACCURACY_NOTES[word]]
 
 
 def _matrix_table(fact: Fact, table: Table) -> Table:

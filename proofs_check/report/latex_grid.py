@@ -75,7 +75,7 @@ class _Column:
             self.kind, self.body = aligned
             self.texts, rigid = numbers, self.body
         else:
-            self.texts = _each(latex.cell, cells, column.rounding)
+            self.texts = _each(latex.alone, cells, column.rounding)
             self.widths = _each(cell_width, cells, latex.fractions)
             self.body = max(self.widths)
             numeric = any(map(is_number, cells)) and all(
@@ -139,6 +139,8 @@ def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Gri
             column if column.least <= spare else _Column(strip, None, latex, spare)
             for column, strip in zip(columns[1:], strips[1:], strict=True)
         ]
+    elif columns[0].kind == "l":  # lines of working take the whole width, however short they are
+        columns[0].body = columns[0].most = room + 1
     for block in blocks(strips, [column.least for column in columns], room, _GAP):
         yield _grid([columns[index] for index in block], room)
 
@@ -153,8 +155,7 @@ def _grid(columns: Sequence[_Column], room: float) -> Grid:
             heights = list(map(max, heights, (int(w / width) + 1 for w in column.widths)))
     rows = [" & ".join(row) + r" \\" for row in zip(*(c.texts for c in columns), strict=True)]
     for index, row in enumerate(rows):
-        if r"\begin" in row:
-            heights[index] = max(heights[index], row.count(r"\\"))
+        heights[index] = max(heights[index], row.count(r"\\")) + (r"\displaystyle" in row)
     if max(heights) > 1:  # rows of several lines need space between them
         rows = [row + r" \addlinespace" for row in rows[:-1]] + rows[-1:]
     return Grid(f"@{{}}{' '.join(kinds)}@{{}}", " & ".join(headers) + r" \\", rows, heights)

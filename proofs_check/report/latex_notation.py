@@ -111,6 +111,12 @@ class Latex(Readable):
             number = _breakable(number)
         return f"${number}$"
 
+    def alone(self, cell: Cell, rounding: Rounding) -> str:
+        """A cell that stands by itself, where a formula has room for full-size fractions."""
+        if isinstance(cell, Math) and r"\frac" in cell.latex:
+            return self.math(cell, r"\displaystyle ")
+        return self.cell(cell, rounding)
+
     def text(self, text: str) -> str:
         # A hyphen before a number, as in normal(-1,1), is a minus sign.
         return re.sub(r"(?<![\w}.)-])-(?=\d)", "$-$", escape(super().text(text)))

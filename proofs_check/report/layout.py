@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofs_check.report.table import Cell, Column, Fact, Math, Strip, Table, is_matrix
+from proofs_check.report.table import Cell, Column, Fact, Math, Strip, Table, is_matrix, is_number
 
 _MATRIX_ROW = Column("k", Math("k", "k"))
 
@@ -44,6 +44,12 @@ def shown_facts(table: Table) -> list[Fact]:
     return [f for f in table.facts if not f.column.machine_only and f.cell is not None]
 
 
+def joint(fact: Fact) -> str:
+    """What stands between a fact's name and its value: a symbol equals its number."""
+    is_value = is_number(fact.cell) or isinstance(fact.cell, tuple)
+    return " = " if is_value and isinstance(fact.column.header, Math) else ": "
+
+
 def _sample(strip: Strip) -> Cell:
     return next((cell for cell in strip.cells if cell is not None), None)
 
@@ -68,9 +74,12 @@ def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
         key = column.spread + ("_" if size > 9 else "").join(indices)
         subscript = ("," if size > 9 else "").join(indices)
         text = f"{column.spread}_{subscript}" if row == "k" else key
-        symbol = column.spread if len(column.spread) == 1 else rf"\mathrm{{{column.spread}}}"
-        header = Math(text, symbol.replace("_", r"\_") + f"_{{{subscript}}}")
+        header = Math(text, f"{_symbol(column.spread)}_{{{subscript}}}")
         yield Strip(replace(column, key=key, header=header), part.cells)
+
+
+def _symbol(name: str) -> str:
+    return name if len(name) == 1 else r"\pi" if name == "pi" else rf"\mathrm{{{name}}}"
 
 
 def blocks(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from numeric.value import Rounding
 from proofs_check.report.latex_notation import matrix_formula
-from proofs_check.report.layout import shown_facts, shown_strips
+from proofs_check.report.layout import joint, shown_facts, shown_strips
 from proofs_check.report.notation import Readable
 from proofs_check.report.table import Cell, Math, Table, is_matrix, is_number
 
@@ -43,7 +43,8 @@ def _parts(table: Table) -> Iterator[str]:
     if title := notation.cell(table.title):
         yield f"### {title}"
     yield "\n".join(
-        f"- {notation.cell(fact.column.header)}: {notation.cell(fact.cell, fact.column.rounding)}"
+        f"- {notation.cell(fact.column.header)}{joint(fact)}"
+        + notation.cell(fact.cell, fact.column.rounding)
         for fact in shown_facts(table)
     )
     if strips := shown_strips(table):

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Format: TypeAlias = Literal["text", "json", "csv", "markdown", "latex"]
 
 _NOTEBOOK_ROWS = 200
+# The commands whose text is ours. The others' may hold a user's labels and file names.
+_SHORTHAND = ("verify", "explain", "derive", "rates", "bounds", "efficiency", "experience")
 
 
 class Result(ABC):
@@ -27,6 +29,19 @@ class Result(ABC):
         """False if a check in it failed, which the command reports as exit status 1."""
         return True
 
+    def typeset_tables(self) -> list[Table]:
+        """The tables, with the formulas in their sentences marked as such."""
+        if self._maker not in _SHORTHAND:
+            return self.tables()
+        from proofs_check.report.shorthand import typeset
+
+        return list(map(typeset, self.tables()))
+
+    @property
+    def _maker(self) -> str:
+        """The command that gives this result, which lives in api/COMMAND.py."""
+        return type(self).__module__.rpartition(".")[2]
+
     def render(
         self, format: Format = "text", *, standalone: bool = False, command: Command | None = None
     ) -> str:
@@ -39,7 +54,7 @@ class Result(ABC):
         if format == "latex":
             from proofs_check.report.latex import render_latex
 
-            return render_latex(self.tables(), standalone, command)
+            return render_latex(self.typeset_tables(), standalone, command)
         if standalone:
             raise InputError(f"standalone is for LaTeX, not {format}")
         if format == "text":
@@ -49,7 +64,7 @@ class Result(ABC):
         if format == "markdown":
             from proofs_check.report.markdown import render_markdown
 
-            return render_markdown(self.tables())
+            return render_markdown(self.typeset_tables())
         from proofs_check.report.machine import render_csv, render_json
 
         return (render_json if format == "json" else render_csv)(self.tables())
@@ -62,7 +77,7 @@ class Result(ABC):
         from proofs_check.report.figures import draw
         from proofs_check.report.files import image_format, write_file
 
-        figure = draw(self, kind)
+        figure = draw(self, self._maker, kind)
         if path is not None:
             write_file(path, figure.image(image_format(path)))
         return figure
@@ -79,7 +94,7 @@ class Result(ABC):
     def _repr_markdown_(self) -> str:
         from proofs_check.report.markdown import render_markdown
 
-        return render_markdown([_abridged(table) for table in self.tables()])
+        return render_markdown([_abridged(table) for table in self.typeset_tables()])
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         from proofs_check.report.text import render_text

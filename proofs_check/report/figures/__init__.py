@@ -37,8 +37,7 @@ def painter_name(command: str, kind: str | None) -> str:
     return f"{__name__}.{kinds.get(kind) or next(iter(kinds.values()))}"
 
 
-def draw(result: "Result", kind: str | None = None) -> "Picture":
-    command = type(result).__module__.rpartition(".")[2]  # each result lives in api/COMMAND.py
+def draw(result: "Result", command: str, kind: str | None) -> "Picture":
     paint = pkgutil.resolve_name(painter_name(command, kind))
     from proofs_check.report.figures.canvas import Picture, house_style
 

@@ -111,14 +111,18 @@ def rates(picture: Picture, result: "Rates") -> None:
     ns, gaps, *formulas = _columns(result.rows, "n", "gap", "printed", "corrected", "expansion")
     if formulas[0] == formulas[1]:  # there is nothing to correct
         formulas[1] = [None] * len(ns)
-    labels = "the formula as printed", "the formula derived", "the expansion"
+    labels = (
+        "the formula as printed",
+        "corrected" if result.rate.printed is not None else "the formula",
+        "the expansion",
+    )
     name = "$y_n$" if result.rate.reaches_zero else r"$|y_n-y_\infty|$"
     values, ratios = (
         [[getattr(x, k, None) for x in f] for f in formulas] for k in ("value", "ratio")
     )
     upper = [Curve(name, gaps), *map(Curve, labels, values)]
     lower = [level("", 1, ns), *(Curve("", ratio) for ratio in ratios)]
-    _two_charts(picture, ns, (upper, name), (lower, f"{name} / formula"))
+    _two_charts(picture, ns, (upper, name), (lower, f"{name} / formula", 1))
     picture.finish(result.model)
 
 
