@@ -49,7 +49,7 @@ class Explanation(Result):
             "latex": getattr(claim.statement, "latex", None),
             "expected": self.judgement.expected and str(self.judgement.expected),
             "passed": self.passed,
-            "counterexample": found and found.instance,
+            "counterexample": found.instance if found else None,
         }
         facts = [
             *_facts(self.judgement),

@@ -123,9 +123,9 @@ class Verification(Result):
             "evidence": judgement.evidence,
             "proved_for": claim.proved_for if judgement.verdict is Verdict.PROVED else None,
             "instances": judgement.finding.held,
-            "counterexample": found and found.instance,
-            "draws": search and search.draws,
-            "met_hypotheses": search and search.met,
+            "counterexample": found.instance if found else None,
+            "draws": search.draws if search else None,
+            "met_hypotheses": search.met if search else None,
             "seed": search.seed if search else claim.seed,
         }
 
@@ -163,6 +163,8 @@ class Verification(Result):
         total = counted(len(self.claims), "claim")
         if self.passed:
             yield f"{total} checked: every verdict is as expected."
+        elif not self.claims:
+            yield "FAILED: no claim applies."
         else:
             yield f"FAILED: {total} checked, {failed} not as expected."
 

@@ -32,7 +32,8 @@ def render_junit(
     for element in (root, suite):
         element.attrib |= {key: str(len(suite.findall(f".//{tag}"))) for key, tag in tags.items()}
     indent(root)
-    return tostring(root, encoding="us-ascii", xml_declaration=True).decode("ascii") + "\n"
+    xml: bytes = tostring(root, encoding="us-ascii", xml_declaration=True)
+    return xml.decode("ascii") + "\n"
 
 
 def _case(suite: Element, judgement: Judgement) -> Element:

@@ -12,7 +12,7 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.walk import recipients
 from numeric.simulation import decision_counts, digits_for_ties
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Claim, Evidence, check, require
+from proofs_check.claims.claim import Claim, check, require
 from proofs_check.claims.ratio_bounds import EXAMPLE, Lines, every, finite, follow
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -88,7 +88,7 @@ def _enumerated(recursion: Recursion, model: Model) -> Lines:
             return
 
 
-def _simulated(entry: Callable[..., float], model: Model) -> Evidence:
+def _simulated(entry: Callable[..., float], model: Model) -> Lines:
     steps = range(1, _SIMULATED[-1] + 1)
     states = trajectory(model, steps, Precision(digits_for_ties(model))).states
     matrices = [state.matrix for state in states]

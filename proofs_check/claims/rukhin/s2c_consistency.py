@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any, TypeAlias
 
 import sympy
@@ -19,7 +19,7 @@ from numeric.recursion.states import State
 from numeric.symmetric.maps import scalar_map
 from numeric.symmetric.orbit import orbit
 from numeric.value import Accuracy, Value
-from proofs_check.claims.claim import Claim, check, compare, require
+from proofs_check.claims.claim import Claim, Outcome, check, compare, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.ratio_bounds import (
     EXAMPLE,
@@ -79,6 +79,16 @@ def _floor(case: Case, state: State) -> Value:
     return Value(Floor(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
 
 
+def _moves(old: State, new: State) -> Outcome:
+    """That Y has changed. A small entry shows a change that the risk is too large to show."""
+    outcomes = [
+        compare(f"y_{k + 1}{j + 1}({new.n})", new.matrix[k][j], "!=", f"that at {old.n}", y)
+        for k, row in enumerate(old.matrix)
+        for j, y in enumerate(row)
+    ]
+    return min(outcomes, key=lambda outcome: (True, None, False).index(outcome.holds))
+
+
 @on_model
 def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     hypothesis(case)
@@ -93,6 +103,8 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
         if floor := _floor(case, last):
             yield compare("a lower bound on all later risks", floor, "==", "", 0)
         yield check(False, "so the risk does not tend to 0")
+    elif verdict is Consistency.NOT_DECIDED:
+        yield check(None, f"{verdict}: {reason}")
     elif not last.risk:
         yield compare(f"risk_{last.n}", last.risk, "==", "", 0)
     elif scalar := scalar_map(case.model):
@@ -101,7 +113,8 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
         yield check(falls, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
-        yield compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+        fall = compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+        yield _moves(last, later) if fall.holds is None else fall
 
 
 @on_model
@@ -150,9 +163,7 @@ def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
     hypothesis(case)
     frozen = trajectory(case.model, [STEPS + 1], Precision()).frozen_at
     if frozen is None:
-        # The gain in one step is 0 at a fixed point.
-        for old, new in pairwise(case.states):
-            yield compare(f"risk_{new.n}", new.risk, "!=", f"risk_{old.n}", old.risk)
+        yield from starmap(_moves, pairwise(case.states))
     else:
         state = case.states[frozen - 1]
         yield case.show(f"from n = {frozen} on, Y", state.matrix)

@@ -84,7 +84,10 @@ def _strict(relation: Relation, case: Case) -> Lines:
     assumption_1(case)
     yield case.show("at n = 1, Y", case.states[0].matrix)
     for old, new in pairwise(case.states):
-        yield compare(f"rho_{new.n}", new.rho, relation, f"rho_{old.n}", old.rho)
+        outcome = compare(f"rho_{new.n}", new.rho, relation, f"rho_{old.n}", old.rho)
+        if outcome.holds is None:  # a small risk has the digits that rho lacks
+            outcome = compare(f"risk_{old.n}", old.risk, relation, f"risk_{new.n}", new.risk)
+        yield outcome
 
 
 @on_model

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class JunitOptions(OutputOptions):
-    format: Annotated[  # type: ignore[assignment]
+    format: Annotated[
         Literal["text", "json", "csv", "markdown", "latex", "junit"] | None,
         Option(help="text, unless --output's ending says otherwise.", rich_help_panel="Output"),
-    ] = None
+    ] = None  # type: ignore[assignment]
 
     @property
     def chosen_format(self) -> Any:
