@@ -44,7 +44,7 @@ class Term(NamedTuple):
     scale: Scale
 
     def integral(self) -> "Term":
-        """The leading term of the integral from 0. With e^-W dL for the integrand, it is e^-W/W'."""
+        """The leading term of the integral from 0: that of e^-W dL is e^-W / W'."""
         scale = _product(self.scale, ((POWER, sympy.S.One),))
         p, c = scale[0]
         return Term(self.coefficient / (c * p), _product(scale, ((LOG, p - 1),)))
@@ -62,7 +62,8 @@ def _product(first: Scale, second: Scale, exponent: Expr = 1) -> Scale:
     parts = dict(first)
     for p, c in second:
         parts[p] = parts.get(p, 0) + sympy.expand_mul(exponent * c)
-    return tuple(sorted(((p, c) for p, c in parts.items() if sign(c) != 0), reverse=True))
+    order = sorted(parts, key=cmp_to_key(lambda p, other: _certain_sign(other - p)))
+    return tuple((p, parts[p]) for p in order if sign(parts[p]) != 0)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -162,6 +162,8 @@ def _of_user(user: Psi) -> Leading:
         with working_precision(precision.bits) as ops:
             found = find_limit(user, ops, y.ball())
             near = found.value(ops)
+        if not (isinstance(found.point, Fraction) or found.fixed or _is_root(user, near)):
+            found = replace(found, point=Fraction(found.side < 0))
         side = found.side
         if not found.is_zero:  # y may have met the limit to all its digits
             side = 1 if gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw > 0 else -1
@@ -184,6 +186,13 @@ def _of_user(user: Psi) -> Leading:
     if overshoots and term != term_from(-side):
         raise NoExpansion("the orbit alternates about a kink of psi")
     return Leading(term, limit)
+
+
+def _is_root(user: Psi, near: Number) -> bool:
+    """Whether phi dips at this point, and is not merely too small to be seen there."""
+    with working_precision(1 << 14) as ops:
+        phi, x = user.phi(ops), near.mid()
+        return bool(abs(phi(x)) * 2**32 < abs(phi(x * 1001 / 1000)))
 
 
 def _closed_form(user: Psi, near: Number) -> Expr | None:

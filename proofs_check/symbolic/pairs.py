@@ -15,9 +15,15 @@ from typing import NamedTuple, TypeAlias
 import sympy
 
 from numeric.families.beta import Beta
+from numeric.families.cauchy import Cauchy
+from numeric.families.expcosh import ExpCosh
+from numeric.families.gennorm import GeneralisedNormal
+from numeric.families.laplace import Laplace
+from numeric.families.logistic import Logistic
+from numeric.families.normal import Normal
 from numeric.symmetric.maps import BetaPair, ShiftPair, SymmetricPair
 from proofs_check.report.table import Math
-from proofs_check.symbolic.abstract import ODDS, F, Y, abstract_map, with_positive_base
+from proofs_check.symbolic.abstract import ODDS, F, Y, abstract_map, f, with_positive_base
 from proofs_check.symbolic.algebra import shortest, vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic
 from proofs_check.symbolic.display import math
@@ -132,6 +138,14 @@ class PairForms(ABC):
             values[_MASSES[0](t).diff(t)] = self.mass_slope(t)
             values[_GAIN(t).diff(t)] = slope.xreplace({U: t})
         return Derivatives(*(expr.xreplace(values) for expr in _differentiate(len(self.ends))))
+
+    def laws(self) -> dict[Expr, Expr]:
+        """F and its density at z = y / (1 - y) and at 1/z, in terms of y."""
+        signed = ([(-1) ** k * m for m in self.masses(t)] for k, t in enumerate(self.end_symbols))
+        first, second = (self.in_y(sum(masses)) for masses in zip(*signed, strict=True))
+        found = {ODDS: first, 1 / ODDS: 1 - second}
+        densities = {f(z): law.diff(Y) / z.diff(Y) for z, law in found.items()}
+        return {F(z): law for z, law in found.items()} | densities
 
     def in_y(self, expr: Expr) -> Expr:
         """An expression in the symbols of `named`, written out."""
@@ -365,6 +379,19 @@ def forms_of(pair: SymmetricPair) -> PairForms:
         return BetaForms(pair)
     assert isinstance(pair, ShiftPair)
     return ShiftForms(pair)
+
+
+def every_family() -> dict[str, PairForms]:
+    """Each family with symbols for all its parameters; gennorm's formulas depend on the shape."""
+    zero, one = Fraction(0), Fraction(1)
+    shapes = {"s > 1": sympy.Symbol("s", positive=True), "1/2": one / 2, "2": 2 * one, "4": 4 * one}
+    laws = {
+        **{kind.name: kind(zero, one) for kind in (Normal, Laplace, Logistic, Cauchy)},
+        "expcosh": ExpCosh(zero, ALPHA, one),
+        **{f"gennorm, shape {name}": GeneralisedNormal(zero, one, s) for name, s in shapes.items()},
+    }
+    found = {name: forms_of(ShiftPair(law, B)) for name, law in laws.items()}
+    return found | {"beta": forms_of(BetaPair(MU, MU + DELTA))}
 
 
 def generalised(pair: SymmetricPair) -> tuple[PairForms, Parameters]:

@@ -21,9 +21,9 @@ from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.evaluation import evaluate, substitute
 from proofs_check.symbolic.functions import Expr, Magnitude
 from proofs_check.symbolic.germs import LOG, POWER, NoExpansion
-from proofs_check.symbolic.leading import Leading, leading
+from proofs_check.symbolic.leading import Leading, leading, of_family
 from proofs_check.symbolic.pairs import LEVEL as L
-from proofs_check.symbolic.pairs import Parameters
+from proofs_check.symbolic.pairs import PairForms, Parameters
 
 Kind: TypeAlias = Literal["item 1", "item 2", "item 3", "geometric"]
 
@@ -171,6 +171,11 @@ class Rate:
 def rate_of(scalar: Psi | SymmetricPair) -> Rate:
     """Raises `NoExpansion`, with the reason, if no formula applies."""
     return classify(leading(scalar))
+
+
+def family_rate(forms: PairForms) -> Rate:
+    """The same for a whole family."""
+    return classify(of_family(forms))
 
 
 def classify(found: Leading) -> Rate:

@@ -1,0 +1,184 @@
+"""Section 2: arbitrarily slow convergence, and the differential equation behind the rates."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sympy
+
+from proofs_check.claims.claim import Claim, Evidence, Outcome, check
+from proofs_check.claims.rukhin.s2d_rates import tends_to_one
+from proofs_check.report.table import Math, prose
+from proofs_check.symbolic import limits
+from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.algebra import vanishes
+from proofs_check.symbolic.display import PHI, math
+from proofs_check.symbolic.functions import Expr, Magnitude
+from proofs_check.symbolic.pairs import LEVEL
+from proofs_check.symbolic.rate_formulas import FORMS, N, a, c, d, p, q
+
+_X, _START, _DROP, _BEND = sympy.symbols("x y_1 delta eta", positive=True)
+_V = sympy.Symbol("v", positive=True)
+_EXAMPLE = 1 / (N + 2)
+_RATIO = Math("(v_(n+1) - v_n)/(v_n - v_(n-1))", r"\frac{v_{n+1}-v_n}{v_n-v_{n-1}}")
+
+
+def _test_curvature(curvature: int, _: str) -> Evidence:
+    """`curvature` is the sign of the second differences."""
+    yield prose("it falls somewhere, from v by ", math(_DROP), "; call that term the 0th")
+    k = sympy.Symbol("k", integer=True, nonnegative=True)
+    bound = _V + sympy.summation(-_DROP, (k, 0, N - 1))
+    # A second difference of one sign keeps the sequence on one side of that line.
+    above = (curvature * _BEND).is_positive
+    end = limits.limit_at_infinity(bound, N)
+    side = math(sympy.Symbol("v_n"), ">=" if above else "<=", bound, "->", end)
+    yield check(above or end.is_nonnegative is True, "then ", side, ", yet v_n must stay positive")
+
+
+def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Iterator[Outcome]:
+    """`next_ratio(r, eta)` is the ratio that follows r, for some eta > 0."""
+    ratio = 1 / (1 + _X)  # any number between 0 and 1
+    drops = _DROP, _DROP * ratio, _DROP * ratio * next_ratio(ratio, _BEND)
+    v = [_V - sum(drops[:k]) for k in range(4)]
+    slopes = [sympy.cancel((v[k + 1] - v[k + 2]) / (v[k] - v[k + 1])) for k in range(2)]
+    yield check(sympy.factor(v[0] - 2 * v[1] + v[2]).is_positive, "the sequence is convex")
+    rising = vanishes(slopes[0] - ratio) and sympy.factor(slopes[0]).is_positive
+    yield check(rising, "between two terms the slope of psi is their ratio, so psi increases")
+    concave = sympy.factor(slopes[1] - slopes[0]).is_positive
+    yield check(concave, "the slope rises towards y = 0, so psi is concave, with psi'(0) = 1")
+    steps = [_EXAMPLE.subs(N, N + k + 1) - _EXAMPLE.subs(N, N + k) for k in range(3)]
+    first, second = (sympy.factor(steps[k + 1] / steps[k]) for k in range(2))
+    is_one = limits.limit_at_infinity(first, N) == 1
+    yield check(
+        is_one and sympy.factor(second - first).is_positive,
+        "there are such sequences: for ",
+        math(_EXAMPLE),
+        " the ratio is ",
+        math(first),
+    )
+
+
+class Solution(NamedTuple):
+    """The upper limit of the integral for x, and y(x) for item 2, with n for x."""
+
+    upper: Expr
+    item_2: Expr
+
+
+@dataclass(frozen=True)
+class Form:
+    kind: str
+    values: dict[Expr, Expr]
+
+    @property
+    def phi(self) -> Expr:
+        return FORMS[self.kind].xreplace(self.values)
+
+    def __str__(self) -> str:
+        return math(PHI, "=", self.phi.xreplace({LEVEL: Magnitude(sympy.log(Y))})).text
+
+
+def _solves_item_2(solution: Solution, values: dict[Expr, Expr]) -> Outcome:
+    found = limits.ratio_limit("item 2", solution.item_2, values)
+    return tends_to_one(found, "the solution over the formula for it")
+
+
+def _test_equation(solution: Solution, form: Form) -> Evidence:
+    integrand = 1 / form.phi.xreplace({LEVEL: sympy.log(Y)})
+    if solution.upper.is_infinite:
+        size = limits.limit_at_infinity(Y * integrand, Y)
+        verdict = "" if size == 0 else ", so the integral diverges"
+        yield check(size == 0, "as y grows, y / phi(y) tends to ", math(size), verdict)
+    if form.kind == "item 2":
+        yield _solves_item_2(solution, form.values)
+
+
+def _prove_equation(solution: Solution) -> Iterator[Outcome]:
+    phi = sympy.Function("phi")
+    time = 1 + sympy.Integral(1 / phi(_V), (_V, Y, solution.upper))
+    yield check(vanishes(1 / time.diff(Y) + phi(Y)), "its derivative gives y' = -phi(y)")
+    yield check(time.subs(Y, _START).doit() == 1, "x = 1 at y = y_1")
+    pace, _ = limits.clock_limits("item 2", {a: sympy.S.One})
+    yield check(pace == 1, "for item 2, x ~ |log y|^q / (p y^p), by l'Hopital's rule")
+    yield _solves_item_2(solution, {a: sympy.S.One})
+
+
+def _statement(solution: Solution, integral: Math) -> Math:
+    return math(integral, ",", Y, "~", solution.item_2.xreplace({N: _X}))
+
+
+PRINTED = Solution(sympy.oo, p ** (q - 1) * sympy.log(N) ** (-q / p) * N ** (-1 / p))
+CORRECTED = Solution(_START, p ** (-(q + 1) / p) * sympy.log(N) ** (q / p) * N ** (-1 / p))
+_ONE, _TWO = sympy.S.One, sympy.Integer(2)
+_FORMS = [
+    Form("item 2", {a: _ONE, p: _TWO, q: _ONE}),
+    Form("item 3", {a: _ONE, p: _TWO, q: _TWO, c: _ONE, d: _ONE / 2}),
+]
+_EQUATION = "y' = -phi(y), for the phi of items 1 to 3; the second formula is for item 2, a = 1."
+
+CLAIMS = [
+    Claim(
+        id="slow-sequence",
+        summary="Concave sequences show that y_n can be as slow as wished",
+        place="Rukhin, Section 2",
+        statement=Math(
+            "some v_n > 0 with v_n -> 0 has v_(n+1) - 2 v_n + v_(n-1) <= 0",
+            r"\exists\, v_n > 0,\ v_n \to 0:\ v_{n+1} - 2 v_n + v_{n-1} \le 0",
+        ),
+        hypotheses="The construction starts from such a sequence.",
+        expected="refuted",
+        fault="slip",
+        correction="slow-sequence-corrected",
+        note="In the text checked the sequence is concave and its ratio of differences decreases "
+        "to 1. No such sequence exists: read convex, and increases.",
+        formula=-1,
+        test=_test_curvature,
+        instances=["any positive sequence that tends to 0"],
+        kind="a symbolic sequence",
+    ),
+    Claim(
+        id="slow-sequence-corrected",
+        summary="Convex sequences show that y_n can be as slow as wished",
+        place="Rukhin, Section 2",
+        statement=Math("psi(v_n) = v_(n+1)", r"\psi(v_n) = v_{n+1}"),
+        hypotheses=prose("v_n > 0 falls to 0, and ", _RATIO, " increases to 1."),
+        expected="proved",
+        note="The broken line through these points increases and is concave, with slope 1 at 0.",
+        formula=lambda ratio, change: ratio + change,
+        proof=_prove_slow,
+        proved_for="every such sequence",
+    ),
+    Claim(
+        id="ode-heuristic",
+        summary="The differential equation's solution, as printed",
+        place="Rukhin, Section 2",
+        statement=_statement(
+            PRINTED,
+            Math("x = integral of 1/phi from y to infinity", r"x = \int_y^\infty dz/\varphi(z)"),
+        ),
+        hypotheses=_EQUATION,
+        expected="refuted",
+        fault="slip",
+        correction="ode-heuristic-corrected",
+        note="In the text checked the powers of log x and of p are wrong, and the integral runs "
+        "to infinity, where for item 3 it diverges.",
+        formula=PRINTED,
+        test=_test_equation,
+        instances=_FORMS,
+        kind="forms of phi",
+    ),
+    Claim(
+        id="ode-heuristic-corrected",
+        summary="The differential equation's solution, corrected",
+        place="Rukhin, Section 2",
+        statement=_statement(
+            CORRECTED,
+            Math("x = 1 + integral of 1/phi from y to y_1", r"x = 1 + \int_y^{y_1} dz/\varphi(z)"),
+        ),
+        hypotheses=_EQUATION,
+        expected="proved",
+        formula=CORRECTED,
+        proof=_prove_equation,
+        proved_for="any positive phi; for item 2, all p > 0 and real q",
+    ),
+]
