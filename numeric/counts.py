@@ -1,9 +1,10 @@
 """Lists of n, as users write them: `1..10,100,1e9,10^1000`."""
 
+import math
 import operator
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import fmpz
 
@@ -64,7 +65,7 @@ def _range(text: str) -> range:
     return range(first, last + 1, *step)
 
 
-def _within_limit(parts: Iterable[str | int | float]) -> Iterable:  # type: ignore[type-arg]
+def _within_limit(parts: Iterable[Any]) -> Iterable[Any]:
     if isinstance(parts, range) and parts[limits.ROWS :]:
         raise _too_many()
     return parts
@@ -80,16 +81,20 @@ def integer_text(n: int) -> str:
 
 
 def number_text(x: Fraction | int) -> str:
-    """An exact number as users write it, in the shorter of its decimal and fractional forms."""
+    """An exact number as users write it: 1/3, 0.25 or 1e-12, whichever reads best."""
     if x.denominator == 1:
         digits = integer_text(x.numerator)
         lead = digits.rstrip("0")
         zeros = len(digits) - len(lead)
         return f"{lead}e{zeros}" if zeros > 6 else digits
     fraction = f"{integer_text(x.numerator)}/{integer_text(x.denominator)}"
-    places = next((k for k in range(len(fraction)) if 10**k % x.denominator == 0), None)
-    if places is None:
-        return fraction
-    digits = integer_text(abs(x.numerator) * 10**places // x.denominator).rjust(places + 1, "0")
-    decimal = f"{'-' if x < 0 else ''}{digits[:-places]}.{digits[-places:]}"
-    return decimal if len(decimal) <= len(fraction) else fraction
+    twos = (x.denominator & -x.denominator).bit_length() - 1
+    places = max(twos, round(math.log(x.denominator >> twos, 5)))
+    scaled, rest = divmod(abs(x.numerator) * 10**places, x.denominator)
+    sign, digits = "-" * (x < 0), integer_text(scaled)
+    if places - len(digits) > 4:
+        decimal = f"{sign}{digits[0]}{'.' * (scaled > 9)}{digits[1:]}e{len(digits) - 1 - places}"
+    else:
+        digits = digits.rjust(places + 1, "0")
+        decimal = f"{sign}{digits[:-places]}.{digits[-places:]}"
+    return fraction if rest or len(decimal) > len(fraction) else decimal

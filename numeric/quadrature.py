@@ -41,7 +41,6 @@ PANELS = 20_000  # LIMIT: for one integral
 _GUARD_BITS = 24
 _BOUND_BITS = 64
 _DISC = 4  # radii of a panel, within which its integrand must be analytic
-_SLACK_BITS = 32  # by which the bound there may exceed the integrand
 
 Node: TypeAlias = tuple[int, int]  # (j, i) is the interval from i / 2^j to (i + 1) / 2^j
 
@@ -74,7 +73,7 @@ class Integral:
     """Integrals up to a point and from it. Each keeps its relative accuracy when it is small."""
 
     def __init__(self, parts: Iterable[Half], bits: int) -> None:
-        self.bits = bits + _GUARD_BITS
+        self.bits = bits + bits // 8 + _GUARD_BITS  # an integrand varies by that much on a panel
         with working_precision(self.bits) as balls:
             self._parts = [_Panels(half, balls) for half in parts]
             self._masses = [part.mass([(0, 0)]) for part in self._parts]
@@ -114,7 +113,8 @@ class _Panel:
 class _Panels:
     def __init__(self, half: Half, balls: Balls) -> None:
         self.half, self.bits = half, balls.bits
-        self._series = Series(balls, (balls.bits + _SLACK_BITS) // 2 + 2)
+        self._slack = balls.bits // 4  # bits by which the bound on a disc may exceed the integrand
+        self._series = Series(balls, (balls.bits + self._slack) // 2 + 2)
         self._on_discs = half.integrand(Discs(balls))
         self._on_balls, self._on_series = half.integrand(balls), half.integrand(self._series)
         self._beyond: Function = half.beyond(balls)
@@ -181,7 +181,7 @@ class _Panels:
             reach = arb(0, _padded(radius) * _DISC)
             height = self._on_discs(acb(centre + reach, reach)).abs_upper()
             size = sum(abs(self._on_balls(centre + k * radius / 3)) for k in (0, 1))
-            if not height <= size.abs_upper() * (1 << _SLACK_BITS) or not size.is_finite():
+            if not height <= size.abs_upper() * (1 << self._slack) or not size.is_finite():
                 return rough
         # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
         error = _spread(height * radius * 4 / arb(_DISC) ** self._series.length)

@@ -1,13 +1,16 @@
 """The entries b_ik = ess inf p_i / p_k of B, as numbers and as closed forms."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from flint import fmpq
 
 from numeric.arithmetic import Arithmetic, Balls, Number, Pointwise, to_fmpq, to_fraction
+from numeric.bounds.formulas import Matrix
 from numeric.families.base import Continuous, Distribution, Shift
+from numeric.families.cauchy import Cauchy
 from numeric.forms.cell import Cell
 from numeric.forms.form import Form
+from numeric.forms.signs import Root
 from numeric.model import Model
 from numeric.precision import Precision, refine
 from numeric.ratios.infimum import is_rigorous, ratio_infimum
@@ -41,23 +44,51 @@ def ratio_values(model: Model, precision: Precision, guard: int) -> list[list[Va
     return [entries[i * size : (i + 1) * size] for i in range(size)]
 
 
-def closed_form(balls: Balls, p: Distribution, q: Distribution, entry: Number) -> Form:
-    """The infimum of p/q, whose value is `entry`; a symbol of its own if it has no closed form."""
-    if entry == 0:
-        return Form()
-    if isinstance(entry, fmpq):
-        return Form.of(to_fraction(entry))
-    if pair := _shifts(p, q):
-        return _shift_form(pair)
-    if not (isinstance(p, Continuous) and isinstance(q, Continuous)):
-        return Form.of(ratio_infimum(Cell(), p, q))
-    # The infimum is the limit at an end of some piece, and that one is not above `entry`.
-    ends = (end for piece in pieces(balls, p, q) for end in (piece.start, piece.end))
-    level = entry.log()
-    logs = {end.exact_log for end in ends if not (end.infinite or end.log > level)}
-    if len(logs) == 1 and (log := logs.pop()) is not None:
-        return Form.of(Cell().exp(log))
-    return Form.atom("infimum", (p, q))
+class ClosedForms:
+    """The entries of one matrix as forms. What has no closed form becomes a symbol."""
+
+    def __init__(self, model: Model, b: Matrix, balls: Balls) -> None:
+        self._laws, self._b, self._balls = model.hypotheses, b, balls
+        self._roots: dict[Form, list[Root]] = {}
+        self.form = cache(self._form)
+
+    def _form(self, i: int, k: int) -> Form:
+        p, q, entry = self._laws[i], self._laws[k], self._b[i][k]
+        if entry == 0:
+            return Form()
+        if isinstance(entry, fmpq):
+            return Form.of(to_fraction(entry))
+        # Cauchy ratios peak at irrational points, which pairs of unequal scale can share.
+        if not isinstance(p, Cauchy) and (pair := _shifts(p, q)):
+            return _shift_form(pair)
+        if not (isinstance(p, Continuous) and isinstance(q, Continuous)):
+            return Form.of(ratio_infimum(Cell(), p, q))
+        # The infimum is the limit at an end of some piece, and that one is not above `entry`.
+        level = entry.log()
+        logs = {
+            self._at_root(piece.stretch.log_ratio, x) if isinstance(x, Root) else end.exact_log
+            for piece in pieces(self._balls, p, q)
+            for end, x in ((piece.start, piece.stretch.low), (piece.end, piece.stretch.high))
+            if not (end.infinite or end.log > level)
+        }
+        if len(logs) == 1 and (log := logs.pop()) is not None:
+            return Form.of(Cell().exp(log))
+        return Form.atom("infimum", (i, k))
+
+    def _at_root(self, function: Form, root: Root) -> Form:
+        """Each term that varies becomes a symbol, shared by the ratios that turn at this root."""
+        seen, place = self._roots.setdefault(root.rising, []), root.locate(self._balls)
+        same = next((x for x in seen if to_fmpq(x.low) < place < to_fmpq(x.high)), root)
+        if same not in seen:
+            seen.append(same)
+        terms = ((Form([(monomial, 1)]), c) for monomial, c in function.terms.items())
+        return sum(
+            (
+                (term if term.is_constant else Form.atom("at", (term, same))) * c
+                for term, c in terms
+            ),
+            Form(),
+        )
 
 
 def _shifts(p: Distribution, q: Distribution) -> ShiftPair | None:

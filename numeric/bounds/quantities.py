@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from numeric import limits
 from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
 from numeric.bounds import formulas
-from numeric.bounds.entries import closed_form, ratio_values
+from numeric.bounds.entries import ClosedForms, ratio_values
 from numeric.bounds.formulas import Matrix, Vector, pairs
 from numeric.bounds.linear import all_signs, identity, least, sign
 from numeric.bounds.programme import optimum
@@ -39,12 +39,8 @@ class Quantities:
         self.settled = True  # so far, every number given out by `value` is as good as was asked
         work = limits.EXACT_BITS if precision.exact else _EXACT_WORK // self.size**2
         self._exact_bits = min(work, limits.EXACT_BITS)
-
-        @cache
-        def form(i: int, k: int) -> Number:
-            return closed_form(Balls(bits), model.hypotheses[i], model.hypotheses[k], self.b[i][k])
-
-        self._matrix = RatioMatrix(self.b, form, self._exact_bits)
+        forms = ClosedForms(model, self.b, Balls(bits))
+        self._matrix = RatioMatrix(self.b, forms.form, self._exact_bits)
 
     def value(self, x: Number, *sources: Value) -> Value:
         """A number drawn from B, and from `sources`, with the accuracy that it inherits."""

@@ -43,7 +43,7 @@ def errors_by_types(masses: Sequence[Sequence[int]], n: int, ties: Ties) -> list
         for k in (winners := chosen([k for k in range(size) if chances[k] == most], ties)):
             right[k][len(winners)] += most
     total = sum(masses[0]) ** n
-    return [1 - sum(fmpq(x, total * j) for j, x in enumerate(row) if x) for row in right]
+    return [fmpq(1) - sum(fmpq(x, total * j) for j, x in enumerate(row) if x) for row in right]
 
 
 def _types(

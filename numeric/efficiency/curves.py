@@ -74,11 +74,8 @@ class Curve:
             table = weighted_points(self.ops, laws, fineness << doubling)
             earlier = s
             with contextlib.suppress(Undecided):
-                s = (
-                    Curve(self.ops, *laws, from_table(self.ops, table))._newton(s)[0]
-                    if table
-                    else s
-                )
+                if table:
+                    s, _ = Curve(self.ops, self.p, self.q, from_table(self.ops, table))._newton(s)
             if doubling and abs(s - earlier) ** 3 < error**2:  # a doubling doubles the digits
                 break
         return s, 4096 * error * min(s, 1 - s)

@@ -6,28 +6,24 @@ The points are those of the double-exponential rule on each stretch between kink
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
 
 from flint import arb
 
 from numeric.arithmetic import Balls, Number
-from numeric.efficiency.supports import lives_on
+from numeric.efficiency.supports import lives_on, stretches
 from numeric.families.base import Bound, Continuous, Shift
 
 
 def weighted_points(ops: Balls, laws: Sequence[Continuous], fineness: int) -> list[list[Number]]:
     """For each point, the logarithm of its weight times each density there."""
-    shifts = [law for law in laws if isinstance(law, Shift)]
-    marks = {x for law in laws for x in (*law.support, *law.kinks) if x is not None}
-    marks |= {law.loc for law in shifts}
-    scale = min((law.width for law in shifts), default=Fraction(1))
+    scale = min((law.width for law in laws if isinstance(law, Shift)), default=Fraction(1))
     reach = math.ceil(fineness * math.asinh(ops.bits / 2))
     table = []
     with ops.extra_bits(3 * ops.bits):  # to tell the outer points from the ends
         logs = [law.log_density(ops) for law in laws]
         steps = [(arb(j) / fineness).sinh_cosh() for j in range(-reach, reach + 1)]
         nodes = [((3 * sinh).exp(), 3 * cosh / fineness) for sinh, cosh in steps]
-        for cell in pairwise([None, *sorted(marks or {Fraction(0)}), None]):
+        for cell in stretches(laws):
             if all(lives_on(law, *cell) for law in laws):
                 for x, weight in _mapped(ops, nodes, *cell, scale):
                     table.append([log(x) + weight.log() for log in logs])

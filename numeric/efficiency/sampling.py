@@ -198,7 +198,7 @@ class _Tilt:
         marks = [float(x) for law in laws for x in law.kinks]
         marks += [float(law.loc) for law in laws if isinstance(law, Shift)]
         ladder = np.outer([-1, 1], np.exp2(np.arange(-990, 990))).ravel()
-        between = np.linspace(*np.quantile(drawn, [0.05, 0.95]), 512)
+        between = np.linspace(np.quantile(drawn, 0.05), np.quantile(drawn, 0.95), 512)
         ladders = np.add.outer([low, high, *marks], ladder).ravel()
         points = np.clip(np.concatenate([drawn, between, marks, ladders, ladder]), low, high)
         return np.unique(points[np.isfinite(points)])

@@ -25,7 +25,7 @@ def statistic(laws: Sequence[Distribution]) -> Statistic:
     def at(x: Samples) -> Samples:
         with np.errstate(all="ignore"):
             values = np.array([part(x) for part in parts])
-        return np.fmax(values, -np.inf)  # NaN, from an overflow far out in a tail, is dropped
+        return np.asarray(np.fmax(values, -np.inf))  # an overflow far out in a tail gives NaN
 
     return at
 

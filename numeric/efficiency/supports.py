@@ -1,6 +1,7 @@
 """Where laws live, and where they all do."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
@@ -12,12 +13,20 @@ from numeric.forms.form import X
 Interval: TypeAlias = tuple[Bound, Bound]
 
 
+def stretches(laws: Sequence[Continuous]) -> list[Interval]:
+    """The line, cut at every end, kink and centre of the densities."""
+    marks = {x for law in laws for x in (*law.support, *law.kinks) if x is not None}
+    marks |= {law.loc for law in laws if isinstance(law, Shift)}
+    points: list[Bound] = [*sorted(marks or {Fraction(0)})]
+    return list(pairwise([None, *points, None]))
+
+
 def common_intervals(laws: Sequence[Distribution]) -> list[Interval]:
     """The intervals, from left to right, on which every density is positive almost everywhere."""
     densities = [law for law in laws if isinstance(law, Continuous)]
-    marks = {x for law in densities for x in (*law.support, *law.kinks) if x is not None}
-    cells: list[Interval] = list(pairwise([None, *sorted(marks), None]))
-    runs = groupby(cells, lambda cell: all(lives_on(law, *cell) for law in densities))
+    runs = groupby(
+        stretches(densities), lambda cell: all(lives_on(law, *cell) for law in densities)
+    )
     return [((joined := list(run))[0][0], joined[-1][1]) for live, run in runs if live]
 
 

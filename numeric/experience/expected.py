@@ -66,7 +66,8 @@ class ExpectedLoss:
 
         @functools.cache
         def line(count: int) -> Line:
-            return self._line(min(max(estimate(Fraction(count, trials), first, second), 0), 1))
+            r = estimate(Fraction(count, trials), first, second)
+            return self._line(Fraction(min(max(r, 0), 1)))
 
         # Between two counts whose lines differ, try the one at which the lines cross.
         steps, spans = [], [(0, trials)]

@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any
 
 import flint
@@ -13,9 +12,9 @@ from flint import arb
 
 from numeric.arithmetic import Balls, Number, Series
 from numeric.efficiency.masses import atoms, log_mass
-from numeric.efficiency.supports import lives_on
+from numeric.efficiency.supports import lives_on, stretches
 from numeric.errors import InputError
-from numeric.families.base import Bound, Continuous, Distribution, Shift
+from numeric.families.base import Bound, Continuous, Distribution
 
 SUBDIVISIONS = 20_000  # LIMIT
 
@@ -79,9 +78,7 @@ class _Subdivision:
         self.sfs = [_cached(ops, law.sf(ops)) for law in laws]
 
     def integral(self) -> Number:
-        marks = {end for law in self.laws for end in (*law.support, *law.kinks) if end is not None}
-        marks |= {law.loc for law in self.laws if isinstance(law, Shift)}
-        cells = [self._cell(*ends) for ends in pairwise([None, *sorted(marks or {0}), None])]
+        cells = [self._cell(*ends) for ends in stretches(self.laws)]
         settled, made = arb(0), 0
         while cells:
             # A cell is done when its slack is lost in the rounding of the total.

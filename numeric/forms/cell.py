@@ -25,6 +25,7 @@ KINKS = 200  # LIMIT: in one formula
 Bound: TypeAlias = Fraction | None  # None is infinite
 T = TypeVar("T")
 
+ROOT_DEGREE = 16  # above it, isolating all the complex roots of a factor can take minutes
 _SIGN_BITS = (128, 1024, 16384)
 _FACTORED_BITS = 64
 _NUMBER_BITS = 400_000
@@ -139,7 +140,8 @@ class Cell(Elementary):
             for factor in factors:
                 if factor.degree() == 1 and self.contains(x := to_fraction(-factor[0] / factor[1])):
                     raise Kink(x)
-            if any(factor.degree() > 1 and self.irrational_roots(factor) for factor in factors):
+            curved = [factor for factor in factors if factor.degree() > 1]
+            if any(f.degree() > ROOT_DEGREE or self.irrational_roots(f) for f in curved):
                 return None
             return ball_sign((top * bottom)(to_fmpq(between(self.low, self.high))))
         signs = {

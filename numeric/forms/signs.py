@@ -4,6 +4,7 @@ Rational functions are factored. Any other form is expanded at both ends, and bi
 them with Taylor enclosures. Only if that fails is it sampled, and the result then says so.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
@@ -11,9 +12,19 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly
 
-from numeric.arithmetic import Balls, Function, Number, Pointwise, Series, to_fmpq, to_fraction
+from numeric.arithmetic import (
+    Balls,
+    Function,
+    Number,
+    Pointwise,
+    Series,
+    to_fmpq,
+    to_fraction,
+    working_precision,
+)
 from numeric.arithmetic.roots import Inverse
-from numeric.forms.cell import Bound, Cell, Kink, ball_sign, between, exact
+from numeric.errors import Undecided
+from numeric.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, ball_sign, between, exact
 from numeric.forms.form import Form, exponent_of, inner
 from numeric.forms.tails import Approach
 
@@ -42,9 +53,13 @@ class Root:
         # A bracket may be narrower than the precision, and the form may cancel.
         with ops.extra_bits(64):
             low, high = ops.number(self.low), ops.number(self.high)
-            if not (high - low) * (1 << ops.bits) > abs(low):
-                return ops.hull(low, high)
-            return Inverse(ops, self.rising.function(ops), low, high)(ops.number(0))
+            try:
+                if (high - low) * (1 << ops.bits) > abs(low):
+                    return Inverse(ops, self.rising.function(ops), low, high)(ops.number(0))
+            except Undecided:
+                if not ops.rigorous:
+                    raise
+            return ops.hull(low, high)
 
 
 Point: TypeAlias = Fraction | Root | None  # None is infinite
@@ -67,11 +82,17 @@ class Signs:
 def sign_changes(balls: Balls, form: Form, cell: Cell) -> Signs:
     """Raises `Kink` where the cell is better cut first, and `Oscillating`."""
     form = _cleared(form, cell) if not form.quotient else form
-    if form.quotient:
+    if form.quotient and all(
+        f.degree() <= ROOT_DEGREE for p in form.quotient for f, _ in p.factor()[1]
+    ):
         return _of_quotient(form, cell)
     if sign := cell.sign(form) if form.is_constant else None:
         return Signs([cell.low, cell.high], [sign])
-    return _Search(balls, form, cell).run()
+    ends = Approach.both(cell.low, cell.high)
+    starts = [end.settle(balls, form, lambda tail, u: tail.sign(u) and tail.start) for end in ends]
+    with working_precision(balls.bits + 2 * max(s or 0 for s in starts).bit_length()) as finer:
+        search = _Search(finer, form, cell)
+        return search.run(*map(search.edge, ends, starts))
 
 
 def _cleared(form: Form, cell: Cell) -> Form:
@@ -124,6 +145,18 @@ def _of_quotient(form: Form, cell: Cell) -> Signs:
     )
 
 
+def _singular_parts(form: Form) -> Iterator[Form]:
+    """Forms that may pass through 0 where this one has a kink or a pole."""
+    for monomial in form.terms:
+        for atom, exponent in monomial:
+            if isinstance(atom.argument, Form) and not atom.is_constant:
+                yield from _singular_parts(atom.argument)
+                if atom.head == "abs":
+                    yield atom.argument
+                elif exponent < 0:
+                    yield from (inner(atom), inner(atom).derivative())
+
+
 class _Search:
     def __init__(self, balls: Balls, form: Form, cell: Cell) -> None:
         self.balls, self.form, self.cell, self.rigorous = balls, form, cell, True
@@ -131,8 +164,7 @@ class _Search:
         self.exponents = {g: g.function(balls) for g in map(exponent_of, form.terms)}
         self.scaled: dict[Form, tuple[Form, Function, Function]] = {}
 
-    def run(self) -> Signs:
-        low, high = (self._edge(end) for end in Approach.both(self.cell.low, self.cell.high))
+    def run(self, low: Fraction, high: Fraction) -> Signs:
         marks = self._bisect(low, high)
         if marks is None:
             self.rigorous, marks = False, self._sample(low, high)
@@ -149,9 +181,8 @@ class _Search:
     def _sign_at(self, x: Fraction) -> int:
         return ball_sign(self.f(self.balls.number(x)))
 
-    def _edge(self, end: Approach) -> Fraction:
-        """A point beyond which the sign stays as it is there."""
-        start = end.settle(self.balls, self.form, lambda tail, u: tail.sign(u) and tail.start)
+    def edge(self, end: Approach, start: int | None) -> Fraction:
+        """A point beyond which the sign stays as it is there; that is proved from `start` on."""
         if start and self._sign_at(edge := end.at(start)):
             return Fraction(edge)
         self.rigorous = False
@@ -173,7 +204,7 @@ class _Search:
             if sign:
                 marks += [(a, marks[-1][1] or self._sign_at(a)), (b, sign)]
             elif (b - a) * (1 << _CLUSTER_BITS) > self._room(a, b):
-                middle = a + (b - a) * _SPLIT
+                middle = self._middle(a, b)
                 waiting += [(middle, b), (a, middle)]
             else:  # a kink, a pole or a multiple root
                 guess = a.limit_denominator(_SIMPLE)
@@ -184,6 +215,18 @@ class _Search:
                     break
                 marks.append((b, self._sign_at(b)))
         return None
+
+    def _middle(self, a: Fraction, b: Fraction) -> Fraction:
+        """Where to split: in the logarithm of the distance, near an end or far from everything."""
+        middle = between(self.cell.low, self.cell.high)
+        for anchor in self.cell.low, self.cell.high, middle:
+            if anchor is not None:
+                near, far = sorted((a - anchor, b - anchor), key=abs)
+                near = abs(near) + (anchor == middle)
+                if (octaves := int(abs(far) / near).bit_length()) > 8:
+                    step = near * (1 << octaves // 2) * _SPLIT
+                    return anchor + (step if far > 0 else -step)
+        return a + (b - a) * _SPLIT
 
     def _room(self, a: Fraction, b: Fraction) -> Fraction:
         ends = (end for end in (self.cell.low, self.cell.high) if end is not None)
@@ -218,6 +261,12 @@ class _Search:
 
     def _root(self, a: Fraction, b: Fraction, sign_after: int) -> Point:
         """The root as a fraction, if a simple one makes the form cancel."""
+        if (b - a) * (1 << _CLUSTER_BITS - 10) < 1 and not self.rigorous:
+            for part in _singular_parts(self.form):
+                f = part.function(self.balls)
+                before, after = (ball_sign(f(self.balls.number(x))) for x in (a, b))
+                if before * after < 0:
+                    return Root(a, b, part * after)
         root = Root(a, b, self._leading(self.balls.number((a + b) / 2))[0] * sign_after)
         try:
             guess = exact(root.locate(self.balls)).limit_denominator(_SIMPLE)

@@ -1,7 +1,7 @@
 """How a form behaves at an end of its interval: its limit, and its range near that end.
 
-The end is moved to t = infinity. There a form is expanded in scales t^a (log t)^b exp(g), with a
-remainder that is enclosed for all t from some start, so whatever is concluded is proved.
+The end is moved to t = infinity. There a form is expanded in scales exp(g) t^a (log t)^b (log log t)^c,
+with a remainder that is enclosed for all t from some start, so what is concluded is proved.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,8 +20,10 @@ T = TypeVar("T")
 
 _ORDER = 4  # of the expansions
 _LOG = Atom("log", X)
+_LOG_LOG = Atom("log", Form.atom("log", X))
+_SLOW = (VARIABLE, _LOG, _LOG_LOG)  # each outgrows every power of the next
 _ONE: Monomial = frozenset()
-_START_BITS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 512, 4096)
+_START_BITS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 512, 4096)
 
 
 class Unsettled(Exception):
@@ -56,12 +58,10 @@ class Approach:
         """For a fraction or a form."""
         return self.origin + (self.step / t if self.finite else self.step * t)
 
-    def settle(
-        self, balls: Balls, form: Form, ask: Callable[["Tail", Form], T], start: int = 1
-    ) -> T | None:
+    def settle(self, balls: Balls, form: Form, ask: Callable[["Tail", Form], T]) -> T | None:
         """What `ask` makes of the expansion, from the first start at which it can tell."""
         for bits in _START_BITS:
-            tail = Tail(balls, start << bits)
+            tail = Tail(balls, 1 << bits)
             try:
                 return ask(tail, form.function(tail)(self.at(X)))
             except (Unsettled, ZeroDivisionError, Kink):
@@ -70,7 +70,7 @@ class Approach:
 
 
 class Tail(Cell):
-    """Expansions that hold for every t >= `start` >= 2. Use it through `Form.function`."""
+    """Expansions that hold for every t >= `start` >= 4. Use it through `Form.function`."""
 
     def __init__(self, balls: Balls, start: int) -> None:
         super().__init__(Fraction(start), None)
@@ -169,8 +169,8 @@ class Tail(Cell):
             return self._exact._log(u)
         lead, rest = self._factored(u, Form.atom("log", X))
         ((scale, c),) = _groups(lead)
-        if _LOG in dict(scale):
-            raise Unsettled  # log log t is not among the scales
+        if _LOG_LOG in dict(scale):
+            raise Unsettled  # its logarithm is not among the scales
         return self._exact._log(Form([(scale, 1)])) + self._exact._log(c) + rest
 
     def _exp(self, u: Form) -> Form:
@@ -212,7 +212,7 @@ def _compare(first: Monomial, second: Monomial) -> int:
             raise Unsettled
         return sign
     powers = dict(ratio)
-    return 1 if (powers.get(VARIABLE, 0), powers.get(_LOG, 0)) > (0, 0) else -1
+    return 1 if [powers.get(atom, 0) for atom in _SLOW] > [0, 0, 0] else -1
 
 
 def _groups(u: Form) -> list[tuple[Monomial, Form]]:
@@ -220,7 +220,7 @@ def _groups(u: Form) -> list[tuple[Monomial, Form]]:
     groups: dict[Monomial, Form] = {}
     for monomial, c in u.terms.items():
         scale = frozenset((a, e) for a, e in monomial if not (a.is_constant or a.head == "bounded"))
-        if any(atom not in (VARIABLE, _LOG) and atom.head != "exp" for atom, _ in scale):
+        if any(atom not in _SLOW and atom.head != "exp" for atom, _ in scale):
             raise Unsettled
         groups[scale] = groups.get(scale, Form()) + Form([(monomial - scale, c)])
     return [(s, groups[s]) for s in sorted(groups, key=cmp_to_key(_compare), reverse=True)]

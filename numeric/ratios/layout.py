@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from numeric.arithmetic import Balls, Number, Pointwise, working_precision
-from numeric.errors import InputError
+from numeric.errors import InputError, Undecided
 from numeric.families.base import Bound, Continuous
 from numeric.forms.cell import Cell, over_cells
 from numeric.forms.form import Form, X
@@ -57,11 +57,12 @@ def layout(p: Continuous, q: Continuous) -> Layout:
         try:
             cells = over_cells(partial(_stretches, balls, p, q), low, high)
         except Oscillating:
-            raise InputError(
-                f"the likelihood ratio of {str(p)[:40]} and {str(q)[:40]} oscillates without end, "
-                "so the decision regions have infinitely many parts"
-            ) from None
-    return Layout(tuple(stretch for cell in cells for stretch in cell), bits)
+            cause = "oscillates without end, so the decision regions have infinitely many parts"
+        except Undecided:
+            cause = "has a feature that is too fine to resolve"
+        else:
+            return Layout(tuple(stretch for cell in cells for stretch in cell), bits)
+    raise InputError(f"the likelihood ratio of {str(p)[:40]} and {str(q)[:40]} {cause}")
 
 
 @lru_cache(maxsize=1 << 10)
@@ -84,21 +85,23 @@ def _stretches(balls: Balls, p: Continuous, q: Continuous, cell: Cell) -> list[S
     stretches = []
     for (low, high), direction in zip(pairwise(found.points), found.signs, strict=True):
         left, right = Approach.both(*inner_ends(low, high))
-        start, start_proved = _limit(balls, form, low, left, -direction)
-        end, end_proved = _limit(balls, form, high, right, direction)
+        start, start_proved = _limit(balls, form, low, left, -direction, found.rigorous)
+        end, end_proved = _limit(balls, form, high, right, direction, found.rigorous)
+        if direction and (start == direction or end == -direction):
+            raise Undecided("a turn lies too near an end")
         rigorous = found.rigorous and start_proved and end_proved
         stretches.append(Stretch(p, q, form, low, high, direction, start, end, rigorous))
     return stretches
 
 
 def _limit(
-    balls: Balls, form: Form, point: Point, approach: Approach, outward: int
+    balls: Balls, form: Form, point: Point, approach: Approach, outward: int, proved: bool
 ) -> tuple[End, bool]:
     """The limit at one end, and whether it is proved. The form moves `outward` as it nears it."""
     if form.is_constant:
         return form, True
     if isinstance(point, Root):
-        if point.is_pole or not form.function(balls)(point.locate(balls)).is_finite():
+        if point.is_pole or not (proved or form.function(balls)(point.locate(balls)).is_finite()):
             return outward, point.is_pole
         return (lambda ops, place: form.function(ops)(place)), True
     if (limit := approach.settle(balls, form, Tail.limit)) is not None:

@@ -4,9 +4,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
 
 _ROUNDING = 2.0**-50  # eight times the unit roundoff of a double
 _FLOOR = -100  # no error is taken as less than 2^_FLOOR of the largest, which covers underflow
+_THREADED = 200  # BLAS spends more on its threads than on a product of smaller matrices than this
+
+
+def _product(a: Array, b: Array) -> Array:
+    return a @ b if len(a) > _THREADED else np.einsum("ik,kj->ij", a, b)
 
 
 class Ellipsoid:
@@ -22,7 +30,7 @@ class Ellipsoid:
         self.scale = int(max(exponents))
         self.shape = np.diag(self._scaled(exponents) ** 2)
 
-    def _scaled(self, exponents: Sequence[float]) -> "np.typing.NDArray[np.float64]":
+    def _scaled(self, exponents: Sequence[float]) -> Array:
         return np.ldexp(1.0, np.maximum(np.array(exponents) - self.scale, _FLOOR).astype(int))
 
     def exponents(self) -> list[int]:
@@ -46,11 +54,11 @@ class Ellipsoid:
         self.scale += rise
         shape = np.ldexp(self.shape, -2 * min(rise, 500))
         deviations = np.sqrt(shape.diagonal())
-        reach = weight @ deviations
+        reach = (weight * deviations).sum(axis=1)
         slack = (doubt * deviations.max() + size * _ROUNDING * reach) * math.sqrt(self.terms)
         local = (self._scaled(added) + slack) * (1 + _ROUNDING)
         # The two products err by at most size * roundoff * reach_i * reach_k in entry (i, k).
-        shape = jacobian @ shape @ jacobian.T
+        shape = _product(_product(jacobian, shape), jacobian.T)
         shape = (shape + shape.T) / 2
         shape.flat[:: size + 1] += local**2 + size * size * _ROUNDING * reach**2
         half = math.frexp(shape.diagonal().max())[1] // 2

@@ -40,18 +40,20 @@ class EnclosingWalk(RegionWalk):
     ) -> None:
         super().__init__(model, ops, start, assume)
         self.needed, self.horizon, self.first = max(needed, _LEAST_BITS), horizon, start.n
-        self.tracking = False
+        self.tracking, self.accuracy = False, ops.bits - 2.0
         self.centre: Columns = []
         self.errors: Ellipsoid | None = None
         if isinstance(self.space, Line):
             self.densities = [law.density(ops) for law in self.space.laws]
 
     def carried(self, splits: dict[int, Split]) -> Columns:
-        columns = self._mean_value(splits) if self.tracking and not self.blurred else None
+        columns = self._mean_value(splits) if self.tracking else None
         if columns is None:
             columns, self.errors = super().carried(splits), None
-        accuracy = -max(_error_exponents(columns))
+        self.accuracy = accuracy = -max(_error_exponents(columns))
         if accuracy < self.needed:
+            if self.space.slivers:
+                raise Undecided("a threshold lies too near the end of its range")
             if self.blurred:
                 raise Coincidence("a tie cannot be told from a near miss")
             raise Undecided("the model is too unstable")
@@ -66,7 +68,7 @@ class EnclosingWalk(RegionWalk):
         return spare < lost + _RESERVE and rate * min(self.horizon - self.n - 1, 1 << 30) > spare
 
     def _mean_value(self, splits: dict[int, Split]) -> Columns | None:
-        """The next matrix, unless a derivative cannot be enclosed."""
+        """The next matrix, unless plain balls are better or a derivative cannot be enclosed."""
         from numeric.recursion.ellipsoid import Ellipsoid
 
         if self.errors is None:
@@ -76,13 +78,13 @@ class EnclosingWalk(RegionWalk):
         new = carry(self.centre, moves, self.zero)
         added = _error_exponents(new)
         centre = [[y.mid() for y in column] for column in new]
-        if max(added) > -_LEAST_BITS or not (jacobian := self._jacobian(splits, moves, centre)):
+        # A zone as wide as the ball would feed the errors back into themselves, faster than a box.
+        if max(added) > (2 * _RESERVE - self.ops.bits if self.blurred else -_LEAST_BITS):
             return None
-        places, slopes, doubt = jacobian
-        # Radii in `moves` are part of those of `new`. And (1 + e) log(1 + e') is not quite e'.
-        small = math.ldexp(8, int(max(*added, *self.errors.exponents(), -1000)))
-        doubt = 2 * doubt + small * (1 + sum(map(abs, slopes)))
-        self.errors.advance(places, slopes, doubt, added)
+        error = max(*added, -self.accuracy)
+        if not (jacobian := self._jacobian(splits, moves, centre, error)):
+            return None
+        self.errors.advance(*jacobian, added)
         self.centre, exponents = centre, iter(self.errors.exponents())
         return [[y * arb(1, (1, next(exponents))) for y in column] for column in centre]
 
@@ -98,9 +100,12 @@ class EnclosingWalk(RegionWalk):
         return edges
 
     def _jacobian(
-        self, splits: dict[int, Split], moves: dict[int, Moves], new: Columns
+        self, splits: dict[int, Split], moves: dict[int, Moves], new: Columns, error: float
     ) -> tuple[list[int], list[float], float] | None:
-        """The terms of J, for relative errors numbered column by column, and their total radius."""
+        """The terms of J, for relative errors numbered column by column, and a bound on theirs.
+
+        No relative error, old or newly added, is above 2^error.
+        """
         m, places, slopes, total = self.model.size, [], [], self.zero
         size = m * m
         for j, split in splits.items():
@@ -127,8 +132,11 @@ class EnclosingWalk(RegionWalk):
                         row, slope = (i * m + k) * size, float(term) / share
                         places += row + b, row + a
                         slopes += slope, -slope
-        doubt = float(total.rad())
-        return (places, slopes, 2 * doubt) if total.is_finite() and doubt < 2.0**-30 else None
+        doubt, weight = float(total.rad()), sum(map(abs, slopes))
+        if not (total.is_finite() and doubt < 2.0**-30 and weight < 1e50):
+            return None
+        # Radii in `moves` are part of those of `new`. And (1 + e) log(1 + e') is not quite e'.
+        return places, slopes, 2 * doubt + math.ldexp(8 + 8 * weight, int(max(error, -1000)))
 
     def _density(self, k: int, x: Number) -> Number | None:
         """None outside the support, and not finite at its ends."""

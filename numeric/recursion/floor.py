@@ -5,6 +5,7 @@ b_ki pi_kk > pi_ik for every i. The arguments are in docs/recursion.md.
 """
 
 from fractions import Fraction
+from functools import reduce
 from itertools import permutations
 
 from flint import arb
@@ -17,7 +18,6 @@ from numeric.recursion.finite import IntegerWalk
 from numeric.recursion.reduction import absorbing_decision
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.walk import Walk
-from numeric.value import Accuracy, Value
 
 _BITS = 256
 
@@ -44,16 +44,15 @@ class Floor:
                     total += errors
                 elif least > 0 and all(b[k, i] > 0 for i in others):
                     stay = self._staying(k, risk / least)
-                    total += min(
-                        x.lower() for x in (errors, *(stay[i] * b[k, i] * least for i in others))
-                    )
-            overall = min(x.lower() for x in b.values()) * balls.number(min(model.priors)) / 2
-            return max(total.lower(), min(risk.lower(), overall.lower()), arb(0))
+                    total += reduce(arb.min, (stay[i] * b[k, i] * least for i in others), errors)
+            overall = reduce(arb.min, b.values()) * balls.number(min(model.priors)) / 2
+            return max(arb(0), total.lower(), risk.min(overall).lower())
 
     def _staying(self, k: int, odds: Number) -> list[Number]:
         """The probabilities that p_k exceeds min(odds, 1) times every other density."""
         # A little more, so that a tie there is no tie for the rule.
-        _, weight = Value(min(odds.upper(), arb(1)) * 65 / 64, Accuracy.CERTIFIED).interval()
+        clipped = max(arb(2) ** -64, min(arb(1), odds.upper()))
+        weight = Fraction(float(clipped * 65 / 64))
         weights = [Fraction(1) if i == k else weight for i in range(self.model.size)]
         model = Model(self.model.hypotheses, prior=[w / sum(weights) for w in weights])
         with working_precision(_BITS) as balls:

@@ -24,7 +24,7 @@ from numeric.value import Accuracy, Value, dyadic, exact_ball
 if TYPE_CHECKING:
     from numeric.recursion.floor import Floor
 
-SEARCH_SECONDS = 5  # LIMIT: of looking for a target before its distance is judged
+SEARCH_SECONDS = 3  # LIMIT: of looking for a target before its distance is judged
 _FREEZING_SECONDS = 1.0  # given to a discrete rule to freeze in, before a long run is refused
 
 
@@ -79,9 +79,9 @@ class Target(Goal):
         for _ in _advances(walk, None, self.precision.force):
             risk = walk.risk()
             self.reached = self._meets(walk, risk, target)
-            if self.reached or walk.frozen_at:
+            if self.reached or walk.frozen_at or not self.target:
                 break
-            if walk.n >= 64 and walk.n.bit_count() == 1:
+            if walk.n.bit_count() == 1 and (walk.n >= 64 or time.process_time() - started > 1):
                 with working_precision(self.precision.bits + 64):
                     now = _ball(risk)
                     if self._is_out_of_reach(walk, now):
@@ -129,6 +129,8 @@ class Target(Goal):
         """Why the state at which the walk stopped does not meet the target, if it does not."""
         if self.reached:
             return None
+        if not self.target and not walk.frozen_at:
+            return Never(Value.exact(0), "Hypotheses that overlap can be confused at every n.")
         if self.lower_bound is None:
             return Never(state.risk, f"The rule freezes at n = {walk.frozen_at:,} with this risk.")
         accuracy = Accuracy.weakest(Accuracy.CERTIFIED, state.risk.accuracy)

@@ -7,7 +7,7 @@ cancel another of them exactly.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import TypeAlias
 
 from flint import fmpq
@@ -56,17 +56,19 @@ class KnownRatios:
             if any(y)
         }
 
-    def balanced(self, j: int, a: int, b: int, limit: Limit) -> bool:
+    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
         """Whether w_a Y[a][j] p_a = w_b Y[b][j] p_b is proved, where p_a/p_b is `limit`."""
         ratio = self.known.get(j, {}).get((a, b))
         product = ratio and ratio.times(limit)
         return bool(product and product.equals(Ratio(self.priors[b] / self.priors[a], Form())))
 
     def advance(self, splits: dict[int, Split]) -> None:
+        if not self.known:
+            return
         sources: dict[int, list[Source]] = {}
         for j, split in splits.items():
-            for index, (left, right) in enumerate(pairwise([None, *split.edges, None])):
-                for i in split.decisions[index]:
+            for left, right, decisions, _ in split.cells():
+                for i in decisions:
                     sources.setdefault(i, []).append((j, left, right))
         known = {}
         for i, parts in sources.items():

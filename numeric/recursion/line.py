@@ -26,11 +26,11 @@ class Line(Space):
         self.ops, self.order, self.exact = ops, order, not isinstance(ops, Pointwise)
         self.laws = cast(tuple[Continuous, ...], model.hypotheses)
         self.priors = [ops.number(w) for w in model.priors]
-        self.segments = cache(self._segments)
+        self.segments, self._brinks = cache(self._segments), cache(self._brinks_of)
         self.supports = [self._support(k) for k in range(model.size)]
         self._cumulative = list(map(self._cumulative_of, self.laws, self.supports))
 
-    def _fixed(self, point: Fraction | None) -> Edge | None:
+    def fixed(self, point: Fraction | None) -> Edge | None:
         return None if point is None else Edge(x := self.ops.number(point), x, point)
 
     def _support(self, k: int) -> Partition:
@@ -38,9 +38,9 @@ class Line(Space):
         # A law can have a gap only between kinks. Its ratio to itself is defined everywhere else.
         spans = [(s.low, s.high) for s in layout(law, law).stretches] if law.kinks else []
         for low, high in cast(list[tuple[Bound, Bound]], spans or [law.support]):
-            support.cut(self._fixed(low), (k,), self.order)
+            support.cut(self.fixed(low), (k,), self.order)
             if high is not None:
-                support.cut(self._fixed(high), (), self.order)
+                support.cut(self.fixed(high), (), self.order)
         return support.simplified()
 
     def _segments(self, a: int, b: int) -> list[Segment]:
@@ -55,10 +55,10 @@ class Line(Space):
                 and (high is None or (right is not None and right <= high))
             )
             if len(owners) < 2:
-                segments.append((self._fixed(left), owners))
+                segments.append((self.fixed(left), owners))
                 continue
             # What no piece covers is a gap in both supports.
-            reached, place = cast(object, left), self._fixed(left)
+            reached, place = cast(object, left), self.fixed(left)
             for piece in pieces(self.ops, self.laws[a], self.laws[b]):
                 if piece.stretch.low != reached:
                     segments.append((place, ()))
@@ -89,8 +89,7 @@ class Line(Space):
             # A monotone ratio that only touches the level at one end has no crossing.
             result.cut(edge, ((a, b), (a,), (b,))[start or end], order)
             if start * end < 0:
-                x = piece.crossing_of_ratio(level) if self.exact else self._crossing(piece, level)
-                result.cut(Edge(x, x, None, piece, (a, b)), (a,) if end > 0 else (b,), order)
+                result.cut(self._crossing(piece, level, (a, b)), (a,) if end > 0 else (b,), order)
         return result.simplified() if len(segments) > 1 else result
 
     def _side(self, limit: Limit, level: Number, weights: Weights, a: int, b: int) -> int | None:
@@ -103,22 +102,46 @@ class Line(Space):
         value, below = limit.log - level, self.order.below
         if sign := below(1, 1 + value) - below(1 + value, 1):
             return sign
-        if weights.balanced and weights.balanced(a, b, limit):
+        if weights.touches(a, b, limit):
             return 0
         if self.order.identify is None:
             return None
         self.order.identify()
         return 0
 
-    def _crossing(self, piece: Piece, level: Number) -> Number:
-        x, below = piece.crossing(level), self.order.below
-        # The crossing is known to lie strictly inside, so it must not be identified with an end.
-        if self.order.identify and not (
-            (piece.low is None or below(piece.low, x))
-            and (piece.high is None or below(x, piece.high))
-        ):
-            raise Undecided("a threshold lies too near the end of its range")
-        return x
+    def _crossing(self, piece: Piece, level: Number, pair: tuple[int, int]) -> Edge:
+        below, low, high = self.order.below, piece.low, piece.high
+        if self.exact:
+            x = piece.crossing_of_ratio(level)
+        elif self.order.identify:
+            # The crossing is known to lie strictly inside, so it is not to be taken for an end.
+            x = piece.crossing(level)
+            if not ((low is None or below(low, x)) and (high is None or below(x, high))):
+                raise Undecided("a threshold lies too near the end of its range")
+        else:
+            for end, inner, value, inward in self._brinks(piece):
+                if inward * piece.direction * (value - level) > 0:
+                    self.slivers += 1
+                    return Edge.zone((end, inner))
+            x = piece.crossing(level)
+        return Edge(x, x, None, piece, pair)
+
+    def _brinks_of(self, piece: Piece) -> list[tuple[Number, Number, Number, int]]:
+        """Where a density vanishes, thresholds come nearer than any precision can show.
+
+        For each such end: the end, a point just inside, log(p/q) there, and the inward direction.
+        """
+        ops, brinks = cast(Pointwise, self.ops), []
+        for end, limit, inward in (piece.low, piece.start, 1), (piece.high, piece.end, -1):
+            if end is not None and limit.infinite and not end.is_zero():
+                inner = (end + inward * (4 * end.rad() + abs(end) / (1 << ops.bits - 20))).mid()
+                if (piece.low is None or piece.low < inner) and (
+                    piece.high is None or inner < piece.high
+                ):
+                    brinks.append(
+                        (end, inner, piece.stretch.log_ratio.function(ops)(inner), inward)
+                    )
+        return brinks
 
     def _blur(
         self,

@@ -8,9 +8,9 @@ from numeric.families.base import Distribution
 from numeric.families.beta import Beta
 from numeric.families.categorical import Categorical
 from numeric.families.exponential import Exponential
-from numeric.families.laplace import Laplace
 from numeric.families.uniform import Uniform
 from numeric.model import Model
+from numeric.recursion.memoryless import exponential_rates
 
 _LARGEST_POWER = 100  # beyond which a threshold is too seldom rational to be worth trying
 
@@ -25,23 +25,11 @@ def reduced(model: Model) -> Model:
             for law in uniforms
         ]
         return _with(model, [Categorical(row) for row in rows])
-    first, *others = map(_exponential_forms, laws)
+    first, *others = map(exponential_rates, laws)
     for statistic in first:
         if all(statistic in forms for forms in others):
             return _with(model, [Exponential(forms[statistic]) for forms in (first, *others)])
     return model
-
-
-def _exponential_forms(law: Distribution) -> dict[object, Fraction]:
-    """The sufficient statistics that are exponential under this law, with their rates."""
-    if isinstance(law, Laplace):
-        return {("|x - loc|", law.loc): 1 / law.scale}
-    a = b = Fraction(1)
-    if isinstance(law, Beta):
-        a, b = law.a, law.b
-    elif law != Uniform(Fraction(0), Fraction(1)):
-        return {}
-    return {name: rate for name, rate, rest in (("-log x", a, b), ("-log(1-x)", b, a)) if rest == 1}
 
 
 def rational_form(model: Model) -> Model:
@@ -55,11 +43,7 @@ def rational_form(model: Model) -> Model:
 
 
 def absorbing_decision(model: Model) -> int | None:
-    """The smallest rate, if the laws are exponential: once it is decided it is never left.
-
-    It is decided on half-lines x > t, where it is best at t. The laws have no memory, so at the
-    next step it is best at 0, and then everywhere. The margin at 0 is often exactly nothing.
-    """
+    """The smallest rate, if all the laws are exponential. It is never left: see `memoryless`."""
     rates = _rates(model)
     return rates.index(min(rates)) if rates else None
 

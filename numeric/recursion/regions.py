@@ -13,8 +13,8 @@ from numeric.model import Model
 from numeric.recursion.known_ratios import KnownRatios
 from numeric.recursion.lattice import Lattice
 from numeric.recursion.line import Line
+from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
-from numeric.recursion.reduction import absorbing_decision
 from numeric.recursion.space import Cumulative, Space, Weights
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
@@ -31,6 +31,7 @@ class RegionWalk(Walk):
     ) -> None:
         super().__init__(model, ops, start)
         self.zero = ops.number(0)
+        self.earlier = self.columns  # one step before
         self.blurred = False  # at the last step
         if not isinstance(ops, Pointwise):
             self.order = Order(operator.lt, lambda: None)
@@ -39,11 +40,11 @@ class RegionWalk(Walk):
         else:
             self.order = Order(partial(is_below, ops), self.assume_equal)
         self.space: Space
-        self.ratios: KnownRatios | None = None
-        self.absorbing = absorbing_decision(model)
+        self.proofs: tuple[KnownRatios, Memoryless] | tuple[()] = ()
         if isinstance(model.hypotheses[0], Continuous):
             self.space = Line(model, ops, self.order)
-            self.ratios = start and KnownRatios(self.space, start)
+            if start:
+                self.proofs = KnownRatios(self.space, start), Memoryless(self.space)
         else:
             assert isinstance(ops, Pointwise)
             self.space = Lattice(model, ops, self.order)
@@ -52,6 +53,7 @@ class RegionWalk(Walk):
                 self.columns = [[fmpq(j == 0)] * model.size for j in range(model.size)]
 
     def step(self) -> tuple[Columns | None, bool]:
+        self.space.slivers = 0
         splits = {
             j: self._split(j, live)
             for j, column in enumerate(self.columns)
@@ -62,15 +64,21 @@ class RegionWalk(Walk):
             return None, tied
         self.blurred = any(split.unsure for split in splits.values())
         columns = self.carried(splits)
-        if self.ratios and self.ratios.known:
-            self.ratios.advance(splits)
+        for proof in self.proofs:
+            proof.advance(splits)
         if isinstance(self.ops, Rationals):
-            for column in columns:
-                for y in column:
-                    self.ops.bounded(y)
+            self.ops.bounded(_longest(columns))
+            self.earlier = self.columns
         elif isinstance(self.zero, fmpq):
             columns = [[_shortened(y) for y in column] for column in columns]
         return columns, tied
+
+    def foresee(self, n: int) -> None:
+        before, now = map(_longest, (self.earlier, self.columns))
+        # Rational thresholds usually multiply the digits at each step.
+        growth = Fraction(int(now.height_bits()), int(before.height_bits()) + 1000)
+        if isinstance(self.ops, Rationals) and growth > 1.5 and not self.frozen_at:
+            self.ops.bounded(now, growth ** min(n - self.n, 64))
 
     def settle_risk(self, target: Fraction) -> bool:
         if self.order.identify is None:
@@ -88,14 +96,14 @@ class RegionWalk(Walk):
         return {k: self.ops.log(self.priors[k] * column[k]) for k in live}
 
     def _split(self, j: int, live: list[int]) -> Split:
-        if j == self.absorbing and self.n:
-            return Split(live, [(j,)])
         column, space = self.columns[j], self.space
-        balanced = partial(self.ratios.balanced, j) if self.ratios else None
-        weights = Weights(column, self.logs(column, live), balanced)
+        weights = Weights(column, self.logs(column, live), partial(self._touches, j))
         duel = Verdicts(partial(space.duel, weights))
         supports = [space.supports[k] for k in live]
         return Split.of(live, supports, duel, self.order, j, self.model.ties)
+
+    def _touches(self, j: int, a: int, b: int, limit: Number) -> bool:
+        return any(proof.touches(j, a, b, limit) for proof in self.proofs)
 
     def moves(self, split: Split, edges: list[Edge]) -> Moves:
         """The probability of each decision, if the edges of the split are these."""
@@ -120,6 +128,11 @@ class RegionWalk(Walk):
                 moves[i] = list(map(operator.add, moves[i], masses)) if i in moves else masses
             left = right
         return moves
+
+
+def _longest(columns: Columns) -> fmpq:
+    longest: fmpq = max((y for column in columns for y in column), key=fmpq.height_bits)
+    return longest
 
 
 def _shortened(y: Number) -> Number:

@@ -7,7 +7,7 @@ from itertools import combinations
 from flint import fmpq
 
 from numeric.arithmetic import Balls, Number, Pointwise, Rationals
-from numeric.errors import NotRational
+from numeric.errors import InputError, NotRational, Undecided
 from numeric.families.base import Continuous, Finite
 from numeric.model import Model
 from numeric.precision import Precision, refine, refuse_inexact
@@ -21,6 +21,8 @@ from numeric.recursion.walk import Coincidence, Origin, Walk
 from numeric.value import Value
 
 __all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
+
+STUCK_BITS = 12_000  # LIMIT: spare bits at which a step that still fails is given up
 
 
 def trajectory(model: Model, ns: Iterable[int], precision: Precision) -> Trajectory:
@@ -74,7 +76,7 @@ def _exact_walk(model: Model, rationals: Rationals | None) -> Walk:
     if _is_finite(model):
         from numeric.recursion.finite import IntegerWalk  # which imports NumPy
 
-        return IntegerWalk(model, rationals or Rationals(-1))
+        return IntegerWalk(model, rationals or Rationals(max_bits=-1))  # which refuses any step
     try:
         if rationals is None or not isinstance(model.hypotheses[0], Continuous):
             raise NotRational("Poisson probabilities are not fractions")
@@ -92,7 +94,7 @@ class _Run:
         self.rigorous = all(is_rigorous(p, q) for p, q in combinations(model.hypotheses, 2))
         self.assume, self.bits = False, 0
         self.ns: list[int] = []
-        self.stuck_at: int | None = None
+        self.failed_at: int | None = None
 
     def guard(self) -> int:
         """The spare bits to try first. Plain balls lose up to a few a step."""
@@ -107,16 +109,22 @@ class _Run:
             for n in self.goal.stops(walk):
                 self.ns.append(n)
                 numbers += walk.numbers()
-        except Coincidence:
-            if self.stuck_at == walk.n and not self.assume and walk.may_assume():
-                raise _Unprovable from None
-            self.stuck_at = walk.n
+        except Undecided as reason:
+            self._give_up_if_stuck(walk, reason)
             raise
         if ops.rigorous and self.rigorous and not self.assume:
             numbers = [fmpq(0) if x == 0 else x for x in numbers]
         # An estimate needs two precisions to agree on these too: a near miss is assumed away only
         # until the precision resolves it, while an equality is met at the same steps every time.
         return [*numbers, *(ops.number(x) for x in (walk.assumed, walk.n))]
+
+    def _give_up_if_stuck(self, walk: Walk, reason: Undecided) -> None:
+        """More precision is worth trying while it carries the walk further."""
+        stuck, self.failed_at = self.failed_at == walk.n, walk.n
+        if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
+            raise _Unprovable
+        if stuck and self.bits > self.precision.bits + walk.detail + STUCK_BITS:
+            raise InputError(f"n = {walk.n + 1:,} is out of reach at {self.bits:,} bits: {reason}")
 
     def _walk(self, ops: Pointwise) -> Walk:
         if _is_finite(self.model):

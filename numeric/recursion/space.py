@@ -18,14 +18,16 @@ class Weights:
 
     entries: list[Number]
     logs: dict[int, Number]
-    # (a, b, limit of p_a/p_b) -> whether the two weighted densities are proved to be equal there
-    balanced: Callable[[int, int, Number], bool] | None = None
+    # (a, b, a limit of p_a/p_b) -> whether the weighted densities are proved to tie there, or at
+    # least not to cross near it
+    touches: Callable[[int, int, Number], bool]
 
 
 class Space(ABC):
     """`supports[k]` is the partition when hypothesis k has no rival."""
 
     supports: list[Partition]
+    slivers = 0  # how many regions in this step were known to exist, but too thin for the precision
 
     @abstractmethod
     def duel(self, weights: Weights, a: int, b: int) -> Partition:

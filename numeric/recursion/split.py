@@ -51,6 +51,11 @@ class Split:
             settled = sure
         return split
 
+    def cells(self) -> Iterator[tuple[Edge | None, Edge | None, Owners, bool]]:
+        """The two edges of each cell, its decisions, and whether they are sure."""
+        for index, (left, right) in enumerate(pairwise([None, *self.edges, None])):
+            yield left, right, self.decisions[index], index not in self.unsure
+
 
 def _cells(
     live: list[int], supports: list[Partition], duel: Verdicts, order: Order

@@ -99,7 +99,7 @@ class Walk(ABC):
         assert isinstance(self.ops, Pointwise)
         log = self.ops.log
         depth = max(-float(log(self.ops.number(1) * y)) for c in self.columns for y in c if y > 0)
-        return self.ops.bits >= _COINCIDENT_BITS + self._detail + 5 * min(depth, _DEEPEST)
+        return self.ops.bits >= _COINCIDENT_BITS + self.detail + 5 * min(depth, _DEEPEST)
 
     def assume_equal(self) -> None:
         """Record a coincidence that is taken for an equality."""
@@ -108,7 +108,7 @@ class Walk(ABC):
         self.assumed += 1
 
     @cached_property
-    def _detail(self) -> int:
+    def detail(self) -> int:
         """Four times the bits that it takes to write the longest parameter."""
         numbers = [*self.model.priors, *(x for h in self.model.hypotheses for x in h.parameters)]
         return 4 * max(

@@ -140,7 +140,8 @@ class PlainChart(Chart):
     def enter(self, y: Number) -> Number:
         return -self.limit.side * y
 
-    leave = enter
+    def leave(self, x: Number) -> Number:
+        return self.enter(x)
 
     def room(self, x: Number) -> Number:
         gap = self.enter(self.origin) - x

@@ -140,7 +140,7 @@ def efficiency(
 ) -> Efficiency:
     """The Chernoff exponent, and at each n the risks of Section 4's rule and the recursive rule.
 
-    `arithmetic` and `exact` apply to the risks; the exponent is always certified.
+    `arithmetic` and `exact` apply to the risks; the exponent always comes from enclosures.
 
     >>> result = efficiency(Model("normal(-1,1)", "normal(1,1)"), n=10, digits=5)
     >>> print(result.alpha, result.rows[0].risk, result.rows[0].recursive_risk)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -21,8 +22,8 @@ from numeric.families.base import Samples
 from numeric.model import Model
 from numeric.precision import Precision
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Evidence, Outcome, Unmet, check, compare, require
-from proofs_check.claims.evidence import shown
+from proofs_check.claims.claim import Outcome, Unmet, check, compare, require
+from proofs_check.claims.evidence import Line, shown
 from proofs_check.report.table import prose
 from proofs_check.symbolic.algebra import vanishes
 
@@ -50,7 +51,7 @@ def _simplex(name: str, size: int) -> list[Any]:
     return [*free, 1 - sum(free)]
 
 
-def prove_lemma(g: Any) -> Evidence:
+def prove_lemma(g: Any) -> Iterator[Outcome | Line]:
     for first, second in product((2, 3, 4), repeat=2):
         p, q = _simplex("p", first), _simplex("q", second)
         table = sympy.symarray("H", (first, second))
@@ -62,7 +63,7 @@ def prove_lemma(g: Any) -> Evidence:
         )
 
 
-def prove_orthogonal(centred: Any) -> Evidence:
+def prove_orthogonal(centred: Any) -> Iterator[Outcome | Line]:
     for size, length in [(2, 3), (3, 2)]:
         q, paths = _simplex("q", size), list(product(range(size), repeat=length))
 
@@ -103,7 +104,7 @@ def _near(name: str, terms: Samples, low: float, high: float, span: float) -> Ou
     )
 
 
-def test_large_numbers(centred: Any, model: Model) -> Evidence:
+def test_large_numbers(centred: Any, model: Model) -> Iterator[Outcome | Line]:
     rows, problem = _rows(model), _problem(model)
     require(len(rows) * len(rows[0]) <= 60, "it has too many symbols to average over quickly")
     priors, losses = _run(problem)
@@ -119,7 +120,7 @@ def _decisions(problem: Problem, weights: Samples) -> Samples:
     return np.asarray(order[best.argmax(axis=1)])
 
 
-def test_mean_loss(limit: Any, instance: Model | Problem) -> Evidence:
+def test_mean_loss(limit: Any, instance: Model | Problem) -> Iterator[Outcome | Line]:
     problem = _problem(instance)
     priors, losses = _run(problem)
     least, most = map(float, problem.loss_range)
@@ -146,7 +147,7 @@ def _all_losses(problem: Problem, weights: list[Fraction], taken: int) -> list[F
     return losses
 
 
-def test_bayes(best: Any, instance: Model | Problem) -> Evidence:
+def test_bayes(best: Any, instance: Model | Problem) -> Iterator[Outcome | Line]:
     problem, count = _problem(instance), 0
     for _ in range(problem.observations):
         count = min(problem.decisions + count, 10**6) ** min(len(_rows(problem.model)[0]), 20)
@@ -156,7 +157,7 @@ def test_bayes(best: Any, instance: Model | Problem) -> Evidence:
     yield compare("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
 
 
-def prove_continuity(bound: Any) -> Evidence:
+def prove_continuity(bound: Any) -> Iterator[Outcome | Line]:
     yield "let D_i = L_i(delta_r) - L_i(delta_p), with |D_i| <= R, and p - r = a - b with a, b >= 0"
     for size in range(2, 9):
         spread = sympy.Symbol("R")
@@ -168,7 +169,7 @@ def prove_continuity(bound: Any) -> Evidence:
         yield check(vanishes(slack - certificate), line)
 
 
-def test_continuity(bound: Any, instance: Model | Problem) -> Evidence:
+def test_continuity(bound: Any, instance: Model | Problem) -> Iterator[Outcome | Line]:
     problem = _problem(instance)
     _rows(problem.model)
     lattice, p, (least, most) = Lattice(problem), problem.model.priors, problem.loss_range
@@ -181,13 +182,13 @@ def test_continuity(bound: Any, instance: Model | Problem) -> Evidence:
         yield compare(name, gap, "<=", "the bound", bound(distance, most - least))
 
 
-def prove_example(advantage: Any) -> Evidence:
+def prove_example(advantage: Any) -> Iterator[Outcome | Line]:
     r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
     first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
     yield check(vanishes(second - first - advantage(r, h)), "at each x, d_1 saves that much on d_2")
 
 
-def test_example(advantage: Any, model: Model) -> Evidence:
+def test_example(advantage: Any, model: Model) -> Iterator[Outcome | Line]:
     rows = _rows(model)
     require(model.size == 2, "it has more than two hypotheses")
     rule = bayes_function(Problem(Model(*model.hypotheses, prior=model.priors)))
@@ -198,7 +199,7 @@ def test_example(advantage: Any, model: Model) -> Evidence:
             yield check((decision == 0) == (saved > 0), line, saved)
 
 
-def prove_estimator(pi: Any) -> Evidence:
+def prove_estimator(pi: Any) -> Iterator[Outcome | Line]:
     p, first, second = sympy.symbols("p nu_1 nu_2")
     limits = pi(p * first + (1 - p) * second, first, second)
     yield "the frequency of E tends to p nu_1(E) + (1 - p) nu_2(E), and pi_n is continuous in it"
@@ -206,7 +207,7 @@ def prove_estimator(pi: Any) -> Evidence:
         yield check(vanishes(limit - true), f"entry {i} of pi_n tends to p_{i}")
 
 
-def test_estimator(pi: Any, model: Model) -> Evidence:
+def test_estimator(pi: Any, model: Model) -> Iterator[Outcome | Line]:
     require(model.size == 2, "it has more than two hypotheses")
     if model.probabilities():
         chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))

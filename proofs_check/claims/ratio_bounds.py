@@ -152,7 +152,9 @@ def smoothed(*weights: str) -> Model:
     nodes, x = range(len(weights[0])), fmpq_poly([0, 1])
     others = [[t for t in nodes if t != s] for s in nodes]
     texts = ["*".join(f"(x-{t})" if t else "x" for t in roots) for roots in others]
-    masses = [(prod(x - t for t in roots) ** 2).integral()(nodes[-1]) for roots in others]
+    masses = [
+        (prod((x - t for t in roots), start=x**0) ** 2).integral()(nodes[-1]) for roots in others
+    ]
 
     def density(row: str) -> str:
         terms = "+".join(f"{weight}*({text})^2" for weight, text in zip(row, texts, strict=True))

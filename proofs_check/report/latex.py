@@ -149,15 +149,11 @@ def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
 
 def _without_constant_accuracy(strips: list[Strip]) -> tuple[list[Strip], list[str]]:
     """A column that says the same of every row makes way for a note, if it is true of them all."""
-    said = {cell for column, cells in strips if column.key == "accuracy" for cell in cells}
-    found = {
-        cell.accuracy if isinstance(cell, Value) else "sampled"
-        for _, cells in strips
-        for cell in cells
-        if isinstance(cell, Value | float)
-    }
+    said = set().union(*(cells for column, cells in strips if column.key == "accuracy"))
+    found = {getattr(x, "accuracy", None) for s in strips if Value in s.kinds for x in s.cells}
+    sampled = any(float in strip.kinds for strip in strips)
     word = str(said.pop()) if len(said) == 1 else ""
-    if word not in _ACCURACY_NOTES or not found <= {word, "exact"}:
+    if word not in _ACCURACY_NOTES or sampled or not found <= {word, "exact", None}:
         return strips, []
     return [strip for strip in strips if strip.column.key != "accuracy"], [_ACCURACY_NOTES[word]]
 

@@ -20,8 +20,9 @@ _R = TypeVar("_R")
 
 _GAP = 2.7  # between columns
 _NARROWEST = 19  # to which a column of prose is squeezed; no word is set wider
-_DECIMAL = re.compile(r"^(-?\d+)\.?(\d*)(?:e(-?\d+))?$", re.MULTILINE)
-_SIUNITX_EXPONENT = 9  # characters; it does integer arithmetic on exponents
+_DECIMAL = re.compile(r"(-?9+)\.?(9*)(?:e(-?9+))?")
+_NINES = str.maketrans("012345678", "9" * 9)
+_SIUNITX_EXPONENT = 8  # digits; it does integer arithmetic on exponents
 _CHARACTER_WIDTHS = (
     dict.fromkeys("fijlrt.,;:!'()[]- ", 0.8)
     | dict.fromkeys("ABCDEFGHJKLNOPQRSTUVXYZw&#+=<>_", 1.6)
@@ -110,14 +111,16 @@ def _each(function: Callable[[Cell, _A], _R], cells: Sequence[Cell], argument: _
 
 def _aligned(numbers: list[str]) -> tuple[str, float] | None:
     """The siunitx column that holds these decimals, and its width, if siunitx can read them."""
-    parts = _DECIMAL.findall("\n".join(numbers))
-    if not parts or len(parts) != len(numbers) - numbers.count(""):
+    # With every digit a 9 there are few different numbers to look at.
+    shapes = set("\n".join(numbers).translate(_NINES).split("\n")) - {""}
+    parts = [match.groups("") for shape in shapes if (match := _DECIMAL.fullmatch(shape))]
+    if not parts or len(parts) != len(shapes):
         return None
     wholes, decimals, exponents = zip(*parts, strict=True)
-    whole, exponent = (max(len(x.lstrip("-")) for x in set(xs)) for xs in (wholes, exponents))
-    sign, power_sign = ("-" * any(x[:1] == "-" for x in set(xs)) for xs in (wholes, exponents))
+    whole, exponent = (max(len(x.lstrip("-")) for x in xs) for xs in (wholes, exponents))
+    sign, power_sign = ("-" * any(x[:1] == "-" for x in xs) for xs in (wholes, exponents))
     places = max(map(len, decimals))
-    if exponent > _SIUNITX_EXPONENT - 1:
+    if exponent > _SIUNITX_EXPONENT:
         return None
     shape = f"{sign}{whole}.{places}" + (f"e{power_sign}{exponent}" if exponent else "")
     width = 1.6 * len(sign) + whole * 1.12 + 0.6 + places + (6 + 0.8 * exponent if exponent else 0)
@@ -126,7 +129,7 @@ def _aligned(numbers: list[str]) -> tuple[str, float] | None:
 
 def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Grid]:
     """The columns, in as many grids as it takes to stay within `room`."""
-    decimal = [set(map(type, strip.cells)) <= {Value, float, type(None)} for strip in strips]
+    decimal = [s.is_small_counts or s.kinds <= {Value, float, type(None)} for s in strips]
     numbers = iter(Notation(fractions).columns(list(compress(strips, decimal))))
     latex = Latex(fractions)
     columns = [
@@ -154,8 +157,9 @@ def _grid(columns: Sequence[_Column], room: float) -> Grid:
         if column.body > width:
             heights = list(map(max, heights, (int(w / width) + 1 for w in column.widths)))
     rows = [" & ".join(row) + r" \\" for row in zip(*(c.texts for c in columns), strict=True)]
-    for index, row in enumerate(rows):
-        heights[index] = max(heights[index], row.count(r"\\")) + (r"\displaystyle" in row)
+    if any(column.widths for column in columns):  # matrices and fractions are tall
+        pairs = zip(heights, rows, strict=True)
+        heights = [max(h, row.count(r"\\")) + (r"\displaystyle" in row) for h, row in pairs]
     if max(heights) > 1:  # rows of several lines need space between them
         rows = [row + r" \addlinespace" for row in rows[:-1]] + rows[-1:]
     return Grid(f"@{{}}{' '.join(kinds)}@{{}}", " & ".join(headers) + r" \\", rows, heights)

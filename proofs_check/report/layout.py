@@ -59,14 +59,12 @@ def _entry(cell: Any, index: int) -> Any:
 
 
 def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
-    column, cells = strip
-    sample = _sample(strip)
+    column, sample = strip.column, _sample(strip)
     if not column.spread or not isinstance(sample, tuple):
         yield strip
         return
-    size = max(len(cell) for cell in cells if isinstance(cell, tuple))
-    for index in range(size):
-        part = Strip(column, [_entry(cell, index) for cell in cells])
+    size = len(parts := strip.entries())
+    for index, part in enumerate(parts):
         if is_matrix(sample):
             yield from _spread(part, str(index + 1))
             continue

@@ -1,19 +1,19 @@
 """JSON and CSV, for programs. Numbers keep every digit, and nothing is abbreviated."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
+from itertools import compress
 from typing import Any
 
 from numeric.value import Rounding
-from proofs_check.report.layout import flat_strips
+from proofs_check.report.layout import flat_strips, strips
 from proofs_check.report.notation import Notation
-from proofs_check.report.table import Cell, Strip, Table, is_number
+from proofs_check.report.table import Cell, Strip, Table
 
 # A spreadsheet runs a cell that starts so, unless it is just a number.
-_FORMULA = re.compile(r"\s*[=+@-](?![\d.]+(e[+-]?\d+)?$)|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+@-](?![\d./]+(e[+-]?\d+)?\Z)|[\t\r]")
 
 
 def render_json(tables: Sequence[Table]) -> str:
@@ -35,25 +35,32 @@ def render_json(tables: Sequence[Table]) -> str:
 
 
 def _json_rows(notation: Notation, table: Table) -> list[str]:
-    """Each row as an object. A number that stands twice in a row is written once."""
-    written: dict[tuple[int, Rounding], str] = {}
+    """Each row as an object. They share one template, which is filled a column at a time."""
+    leaves: list[Strip] = []
 
-    def data(cell: Cell, rounding: Rounding) -> Any:
-        if isinstance(cell, tuple):
-            return [data(entry, rounding) for entry in cell]
-        if (key := (id(cell), rounding)) not in written:
-            written[key] = _data(notation, cell, rounding)
-        return written[key]
+    def template(strip: Strip) -> str:
+        cells: Any = strip.cells
+        if strip.kinds == {tuple} and len(set(map(len, cells))) == 1 and cells[0]:
+            return f"[{', '.join(map(template, strip.entries()))}]"
+        leaves.append(strip)
+        return '"%s"' if strip.is_numeric else "%s"
 
-    encode, lines = json.JSONEncoder(check_circular=False).encode, []
-    for row in table.rows:
-        pairs = zip(table.columns, row, strict=True)
-        lines.append(encode({column.key: data(cell, column.rounding) for column, cell in pairs}))
-        written.clear()
-    return lines
+    def encoded(strip: Strip) -> list[str]:
+        data = (_data(notation, cell, strip.column.rounding) for cell in strip.cells)
+        return [word(x) if isinstance(x, str) else json.dumps(x) for x in data]
+
+    word = cache(json.dumps)
+    members = (f"{word(s.column.key).replace('%', '%%')}: {template(s)}" for s in strips(table))
+    row = f"{{{', '.join(members)}}}"
+    numeric = [leaf.is_numeric for leaf in leaves]
+    numbers = iter(notation.columns(list(compress(leaves, numeric))))
+    texts = [next(numbers) if n else encoded(leaf) for leaf, n in zip(leaves, numeric, strict=True)]
+    return [row % values for values in zip(*texts, strict=True)]
 
 
 def _data(notation: Notation, cell: Cell, rounding: Rounding) -> Any:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, tuple):
         return [_data(notation, entry, rounding) for entry in cell]
     return cell if cell is None or isinstance(cell, bool) else notation.cell(cell, rounding)
@@ -75,20 +82,21 @@ def main_table(tables: Sequence[Table]) -> Table:
 
 def render_csv(tables: Sequence[Table]) -> str:
     table = main_table(tables)
-    strips = flat_strips(table)
-    columns = map(_spreadsheet_safe, strips, Notation(table.fractions).columns(strips))
-    keys = [strip.column.key for strip in strips] or [column.key for column in table.columns]
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(map(_as_text, keys))
-    writer.writerows(zip(*columns, strict=True))
-    return buffer.getvalue()
+    flat = flat_strips(table)
+    columns = map(_quoted_column, flat, Notation(table.fractions).columns(flat))
+    keys = [strip.column.key for strip in flat] or [column.key for column in table.columns]
+    lines = [",".join(map(_quoted, keys)), *map(",".join, zip(*columns, strict=True))]
+    return "\n".join(lines) + "\n"
 
 
-def _spreadsheet_safe(strip: Strip, texts: list[str]) -> list[str]:
-    pairs = zip(strip.cells, texts, strict=True)
-    return [text if is_number(cell) else _as_text(text) for cell, text in pairs]
+def _quoted_column(strip: Strip, texts: list[str]) -> list[str]:
+    if strip.is_numeric:
+        return texts
+    quoted = {text: _quoted(text) for text in set(texts)}
+    return [quoted[text] for text in texts]
 
 
-def _as_text(text: str) -> str:
-    return ("'" + text if _FORMULA.match(text) else text).replace("\r", " ")
+def _quoted(text: str) -> str:
+    """A field as RFC 4180 has it."""
+    text = "'" + text if _FORMULA.match(text) else text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]', text) else text

@@ -34,6 +34,12 @@ class _Markdown(Readable):
         return super().array(cells, rounding)
 
 
+class _InTable(_Markdown):
+    def command(self, line: str) -> str:
+        """A bar needs its backslash even here."""
+        return super().command(line).replace("|", r"\|")
+
+
 def render_markdown(tables: Sequence[Table]) -> str:
     return "\n\n".join(filter(None, (part for table in tables for part in _parts(table)))) + "\n"
 
@@ -48,14 +54,10 @@ def _parts(table: Table) -> Iterator[str]:
         for fact in shown_facts(table)
     )
     if strips := shown_strips(table):
-        headers = [notation.cell(strip.column.header) for strip in strips]
+        cells = _InTable(table.fractions)
+        headers = [cells.cell(strip.column.header) for strip in strips]
         rules = ["---:" if any(map(is_number, strip.cells)) else ":---" for strip in strips]
-        rows = [headers, rules, *zip(*notation.columns(strips), strict=True)]
-        yield "\n".join(f"| {' | '.join(map(_in_table, row))} |" for row in rows)
+        rows = [headers, rules, *zip(*cells.columns(strips), strict=True)]
+        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
     for note in table.notes:
         yield _LIST_MARKER.sub(r"\1\\\2", notation.cell(note).strip())
-
-
-def _in_table(text: str) -> str:
-    """A bar needs its backslash even inside a command."""
-    return re.sub(r"(?<!\\)\|", r"\\|", text) if "`" in text else text

@@ -6,6 +6,8 @@ import re
 import shlex
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
+from typing import Any
 
 from numeric.counts import integer_text
 from numeric.value import Rounding, Value
@@ -59,8 +61,20 @@ class Notation:
             if twin < index and all(map(operator.is_, cells, strips[twin].cells)):
                 texts.append(texts[twin])
             else:
-                texts.append([self.cell(cell, column.rounding) for cell in cells])
+                texts.append(self.column(strips[index]))
         return texts
+
+    def column(self, strip: Strip) -> list[str]:
+        """`cell` of each, by a quicker way for the kinds that fill long tables."""
+        cells: Any = strip.cells
+        rounding, kinds = strip.column.rounding, strip.kinds
+        if kinds == {Value} and not self.fractions:
+            return [self.decimal(value.decimal(None, rounding)) for value in cells]
+        if strip.is_small_counts:
+            return list(map(str, cells))
+        if all(issubclass(kind, str) for kind in kinds):
+            return list(map(cache(self.cell), cells))
+        return [self.cell(cell, rounding) for cell in cells]
 
     def _rational(self, top: int, bottom: int) -> str:
         if bottom == 1:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias, TypeGuard
+from itertools import zip_longest
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from numeric.value import Rounding, Value
 
@@ -94,6 +95,25 @@ class Strip(NamedTuple):
 
     column: Column
     cells: Sequence[Cell]
+
+    @property
+    def kinds(self) -> set[type]:
+        return set(map(type, self.cells))
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kinds <= {Value, int, float, Fraction}
+
+    @property
+    def is_small_counts(self) -> bool:
+        """Whether all are integers that every format writes in plain digits."""
+        counts: Any = self.cells
+        return self.kinds == {int} and max(map(abs, counts)) < 10**7
+
+    def entries(self) -> list["Strip"]:
+        """A strip of tuples as a strip for each place in them."""
+        tuples = (cell if isinstance(cell, tuple) else () for cell in self.cells)
+        return [Strip(self.column, cells) for cells in zip_longest(*tuples)]
 
 
 def is_matrix(cell: Cell) -> TypeGuard[tuple[tuple[Cell, ...], ...]]:

@@ -74,7 +74,7 @@ class _Column:
 
     def __init__(self, notation: _Terminal, strip: Strip, texts: list[str]) -> None:
         self.header = notation.cell(strip.column.header)
-        kinds = set(map(type, strip.cells)) - {type(None)}
+        kinds = strip.kinds - {type(None)}
         self.flag = "" if kinds == {int} else "-"  # counts stand to the right
         self.grids: dict[int, list[str]] = {}
         if tuple in kinds:
@@ -84,7 +84,7 @@ class _Column:
                 if is_matrix(cell)
             }
             texts = ["" if index in self.grids else text for index, text in enumerate(texts)]
-        if int not in kinds and any(text[:1] == "-" for text in texts):
+        if int not in kinds and "\n-" in "\n" + "\n".join(texts):
             pairs = zip(strip.cells, texts, strict=True)
             texts = [" " * (is_number(cell) and text[0] != "-") + text for cell, text in pairs]
         self.texts, self.longest = texts, max(map(len, texts))

@@ -42,7 +42,7 @@ def read_grid(text: str, columns: Sequence[str] | None) -> Grid:
         raise InputError("it is empty")
     if columns is not None and not _is_header(columns):
         raise InputError("--columns needs n and one of risk, rho, y, y11, y12, ...")
-    lines = text.splitlines()
+    lines = ["" if line[:3] == "```" else line for line in text.splitlines()]  # Markdown's fences
     content = next((i for i, line in enumerate(lines) if not _is_aside(line)), 0)
     if _STARTS_AS_JSON.match("\n".join(lines[content : content + 20])):
         return grid_of(_decode("\n" * content + "\n".join(lines[content:])), columns)

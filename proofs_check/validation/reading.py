@@ -116,4 +116,5 @@ def _results(grid: Grid, size: int) -> Results:
     ns, *others = (read(index, lambda text: read_count(text, mark)) for index in count_columns)
     if any(other != ns for other in others):
         raise InputError("two columns are named n, and they differ")
+    columns.sort(key=lambda c: (c.name != "risk", len(c.name), c.name))
     return Results(ns, columns, ignored)

@@ -11,6 +11,7 @@ from hypothesis import given
 from scipy.optimize import linprog
 
 from numeric.arithmetic import working_precision
+from numeric.bounds import zeros
 from numeric.ratios.infimum import ratio_infimum
 from proofs_check import InputError, Model, bounds
 from proofs_check.claims.ratio_bounds import SMOOTH_WITNESS, finite
@@ -158,9 +159,22 @@ def test_fractions_too_long_to_invert_go_on_as_balls():
     assert (result.determinant.accuracy, result.m_matrix) == ("certified", True)
 
 
-def test_a_zero_that_cannot_be_proved_is_not_guessed():
-    # These lie on one hyperbolic geodesic, so b_13 = b_12 b_23, with quadratic irrationals.
-    result = bounds(Model("cauchy(-1,1)", "cauchy(1/5,7/5)", "cauchy(1,1)"))
+def test_ratios_that_turn_at_one_irrational_point():
+    result = bounds(Model("cauchy(-1,1)", "cauchy(1/5,7/5)", "cauchy(1,1)"))  # on one geodesic
+    assert (result.inverse[0][2], result.m_matrix) == (0, True)
+    result = bounds(Model("laplace(0,1)", "laplace(1/3,1)", "gennorm(2,1,3)"))
+    assert (result.inverse[0][2], result.m_matrix) == (0, True)
+
+
+def test_a_near_miss_is_not_a_zero():
+    result = bounds(Model("cauchy(-1,1)", "cauchy(1/5,7/5+1e-60)", "cauchy(1,1)"))
+    assert result.inverse[0][2].raw < 0  # of the second order in the distance from the geodesic
+    assert result.inverse[0][2].log10() == pytest.approx(-120, abs=2)
+
+
+def test_a_zero_that_cannot_be_proved_is_not_guessed(monkeypatch):
+    monkeypatch.setattr(zeros, "_ORDER", 0)
+    result = bounds(family("laplace({},1)", [0, 1, 2]))
     assert result.m_matrix is None
     assert str(result.inverse[0][2]).startswith("0e-")
     assert "not proved to be 0" in str(result)

@@ -78,6 +78,7 @@ def test_the_report_gives_digits_values_and_the_limit():
         f"n,risk\r1e+00,{R1 * 10:.15f}D-1\r2.0,{R2 * 10:.15f}f-1\r",
         f"n,risk\n1,{R1 * 100}%\n2,{R2 * 1e100:.15e}".replace("e+99", "-001"),
         "n,risk\n1,{}/{}\n2,{}//{}\n".format(*R1.as_integer_ratio(), *R2.as_integer_ratio()),
+        f"```csv\nrisk,n\n{R1},1\nnp.float64({R2}),2\n```\n",
         f"n,seconds,risk\n1,NA,{R1}\n2,slow,{R2}\n",
         f"n,risk\n0,0.3\n1,{R1}\n1,{R1}\n",
         f"n,Y[1;2],y_2_1\n1,{Y[0][1]},{Y[1][0]}\n",

@@ -88,7 +88,7 @@ def _trace(term: Formula, case: Case) -> Lines:
             f"rho_{old.n}", old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
         )
         for j in indices:
-            z = [0] * case.size
+            z: list[Any] = [0] * case.size
             for p in symbols:  # which of the best is taken does not affect rho
                 best = max(indices, key=[case.w[k] * y[k][j] * p[k] for k in indices].__getitem__)
                 z[best] += p[best]
@@ -323,7 +323,7 @@ CLAIMS = [
         note="Large b_kj mean that the hypotheses are close, which makes rho_1 small, not large.",
         formula=lambda b, w: [dot(column, w) - 2 * w[j] for j, column in enumerate(transposed(b))],
         test=_remark,
-        instances=[_COUNTER],
+        instances=[_COUNTER, *_SEPARATED],
         kind="finite models",
         search=finite_models((3, 3), (3, 3), weight=4, equal_priors=True),
     ),

@@ -193,8 +193,11 @@ CLAIMS = [
         id="figures",
         summary="In both figures the rule improves, and then stops",
         place="Rukhin, Figures 1 and 2",
-        covers=("Figure 1", "Figure 2"),
-        statement="y_11(n) + y_22(n) increases until Y reaches the stopping set, and then stays.",
+        statement=Math(
+            "y_11(n) + y_22(n) increases until Y(n) is in the stopping set, and then stays",
+            r"y_{11}(n) + y_{22}(n) \mbox{ increases until } Y(n) \in \mathcal{Y}"
+            r"\mbox{, and then stays}",
+        ),
         hypotheses="The two Bernoulli pairs of the figures, with equal priors.",
         expected="supported",
         formula=stopping_slacks,

@@ -16,7 +16,8 @@ from numeric.efficiency.statistic import statistic
 from numeric.efficiency.stream import sakrison_step
 from numeric.efficiency.supports import share_support
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Evidence, Outcome, check, compare, require
+from proofs_check.claims.claim import Claim, Outcome, check, compare, require
+from proofs_check.claims.evidence import Line
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 
@@ -88,16 +89,16 @@ def require_minimal(model: Model) -> None:
     require(found.minimal, f"the family is not known to be minimal: {found.reason}")
 
 
-def _prove_mean(xi: Any) -> Evidence:
+def _prove_mean(xi: Any) -> Iterator[Outcome | Line]:
     for family in families():
         yield identity(family.gradient, xi(family.mean(family.t)), family.name, "grad chi = E t")
 
 
-def _test_mean(xi: Any, model: Model) -> Evidence:
+def _test_mean(xi: Any, model: Model) -> Iterator[Outcome | Line]:
     family, size, h = _embedding(model), model.size, Fraction(1, 1 << 16)
 
     def point(step: Fraction) -> list[Fraction]:
-        return [Fraction(1, size) + x for x in [step, -step, *[0] * (size - 2)]]
+        return [Fraction(1, size) + step * sign for sign in [1, -1, *[0] * (size - 2)]]
 
     yield "chi is convex, so along e_1 - e_2 its slope lies between two difference quotients"
     mean, chis = family.mean(point(0 * h)), [family.chi(point(j * h)) for j in (-1, 0, 1)]
@@ -108,7 +109,7 @@ def _test_mean(xi: Any, model: Model) -> Evidence:
     yield compare("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
 
 
-def _prove_one_to_one(spread: Any) -> Evidence:
+def _prove_one_to_one(spread: Any) -> Iterator[Outcome | Line]:
     for family in families():
         pairs = list(zip(family.q, family.t, strict=True))
         terms = [
@@ -121,7 +122,7 @@ def _prove_one_to_one(spread: Any) -> Evidence:
     yield "so it is positive definite in a minimal family, and the gradient is one-to-one"
 
 
-def _prove_covariance(power: int) -> Evidence:
+def _prove_covariance(power: int) -> Iterator[Outcome | Line]:
     for family in families():
         right = family.hessian if power == 1 else sympy.eye(family.hessian.rows)
         left = family.covariance * (1 if power == 1 else family.hessian**-power)
@@ -129,7 +130,7 @@ def _prove_covariance(power: int) -> Evidence:
     yield "with D theta = H^-1, the information is I(xi) = H^-1 H H^-1 = D theta"
 
 
-def _test_covariance(power: int, model: Model) -> Evidence:
+def _test_covariance(power: int, model: Model) -> Iterator[Outcome | Line]:
     rows = model.probabilities()
     require(rows, "the alphabet is not finite")
     require_minimal(model)
@@ -139,7 +140,7 @@ def _test_covariance(power: int, model: Model) -> Evidence:
     with working_precision(2 * _BITS) as ops:
         symbols = [list(map(ops.number, x)) for x in zip(*rows or (), strict=True) if x[0]]
         means = [sum(p[0] * p[i].log() for p in symbols) for i in range(model.size)]
-        entries = [
+        entries: list[tuple[int, int, Any]] = [
             (i, k, sum(p[0] * (p[i].log() - means[i]) * (p[k].log() - means[k]) for p in symbols))
             for i in range(model.size)
             for k in range(i + 1)
@@ -151,7 +152,7 @@ def _test_covariance(power: int, model: Model) -> Evidence:
         yield compare(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
 
 
-def _prove_recursion(step: Any) -> Evidence:
+def _prove_recursion(step: Any) -> Iterator[Outcome | Line]:
     n, total, t, start = sympy.symbols("n S t delta")
     for family in families():
         information = family.mean([score * score.T for score in family.scores])
@@ -165,7 +166,7 @@ def _prove_recursion(step: Any) -> Evidence:
     yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")
 
 
-def _test_recursion(step: Any, model: Model) -> Evidence:
+def _test_recursion(step: Any, model: Model) -> Iterator[Outcome | Line]:
     require(share_support(model.hypotheses), "the supports differ")
     sample = model.hypotheses[0].sample(np.random.default_rng(SEED), 8)
     values, delta = list(map(Fraction, statistic(model.hypotheses)(sample)[0])), Fraction(7)
@@ -175,7 +176,7 @@ def _test_recursion(step: Any, model: Model) -> Evidence:
     yield compare("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
 
 
-def _prove_spread(variance: Any) -> Evidence:
+def _prove_spread(variance: Any) -> Iterator[Outcome | Line]:
     n, c, earlier, t = sympy.symbols("n C delta t")
     old, new = (sakrison_step(earlier, t, n).diff(x) for x in (earlier, t))
     yield check(sympy.cancel(variance(c, 1) - c) == 0, "Cov delta_1 = C = Cov t = I^-1")

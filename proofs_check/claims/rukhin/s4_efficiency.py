@@ -20,8 +20,8 @@ from numeric.efficiency.risk import Risks, exponent_of
 from numeric.efficiency.stream import SakrisonRule
 from numeric.model import Model
 from numeric.value import Value
-from proofs_check.claims.claim import Claim, Evidence, Outcome, check, compare, require
-from proofs_check.claims.evidence import shown
+from proofs_check.claims.claim import Claim, Outcome, check, compare, require
+from proofs_check.claims.evidence import Line, shown
 from proofs_check.claims.rukhin.s4_chi import (
     MINIMAL_SEARCH,
     RANGE,
@@ -52,7 +52,7 @@ def _divergence(q: list[Any], log_q: Any, log_p: Any) -> Any:
     return sum(mass * (own - other) for mass, own, other in zip(q, log_q, log_p, strict=True))
 
 
-def _prove_likelihood(difference: Any) -> Evidence:
+def _prove_likelihood(difference: Any) -> Iterator[Outcome | Line]:
     for family in families():
         log_q = sympy.symbols(f"l:{len(family.q)}")
         first, second = (_divergence(family.q, log_q, [t[i] for t in family.t]) for i in (0, 1))
@@ -60,7 +60,7 @@ def _prove_likelihood(difference: Any) -> Evidence:
         yield identity(first - second, claimed, family.name, "the divergences differ by that")
 
 
-def _test_likelihood(difference: Any, model: Model) -> Evidence:
+def _test_likelihood(difference: Any, model: Model) -> Iterator[Outcome | Line]:
     rows = model.probabilities() or ()
     require(len(rows) > 0 and len(rows[0]) <= 6, "it needs an alphabet of at most 6 symbols")
     require(model.ties != "split", "ties are split at random")
@@ -80,7 +80,7 @@ def _test_likelihood(difference: Any, model: Model) -> Evidence:
     yield compare(f"the risk over all paths of {n}", risk, "==", "that by likelihoods", by_types)
 
 
-def _prove_projection(least: Any) -> Evidence:
+def _prove_projection(least: Any) -> Iterator[Outcome | Line]:
     s, curve_at_s = sympy.symbols("s Lambda")
     for family in families():
         log_q = sympy.symbols(f"l:{len(family.q)}")
@@ -138,12 +138,12 @@ def _test_lower(exponent: Any, model: Model) -> Iterator[Outcome]:
     return _exponents(model, bound, ">=", "alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n")
 
 
-def _test_limit(exponent: Any, model: Model) -> Evidence:
+def _test_limit(exponent: Any, model: Model) -> Iterator[Outcome | Line]:
     yield from _test_upper(exponent, model)
     yield from _test_lower(exponent, model)
 
 
-def _test_printed(exponent: Any, model: Model) -> Evidence:
+def _test_printed(exponent: Any, model: Model) -> Iterator[Outcome | Line]:
     require_minimal(model)
     found = _risks(model)[0]
     assert found.alpha is not None

@@ -118,30 +118,40 @@ def log10(x: Plotted) -> float:
 
 
 class Scale:
-    """Linear for a narrow range, and else logarithmic. Past doubles, it plots the logarithm."""
+    """Linear for a narrow range, and else logarithmic. For extremes it plots the logarithm."""
 
     def __init__(self, axes: Axes, name: str, values: Iterable[Plotted], decades: float) -> None:
         axis: Axis = getattr(axes, f"{name}axis")
         logs = list(filter(math.isfinite, map(log10, values))) or [0]
         self.place = double
-        if max(map(abs, logs)) > 100:
+        set_scale, sizes = getattr(axes, f"set_{name}scale"), sorted(map(abs, logs))
+        if sizes[-1] > 20:
             self.place = log10
-            axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+            if sizes[-1] > max(8 * sizes[len(sizes) // 2], 80):  # as for 10, 10^10, 10^1000
+                set_scale("symlog", linthresh=1, linscale=0.5)
+                axis.get_major_locator().set_params(numticks=7)
+            else:
+                axis.set_major_locator(_whole_ticks(6))
             axis.set_major_formatter(FuncFormatter(_power_of_ten))
         elif max(logs) - min(logs) > decades:
-            getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
+            set_scale("log", nonpositive="mask")
         elif name == "x":
-            axis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+            axis.set_major_locator(_whole_ticks(8))
 
     def __call__(self, values: Iterable[Plotted]) -> list[float]:
         return list(map(self.place, values))
+
+
+def _whole_ticks(most: int) -> MaxNLocator:
+    return MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
 
 
 def _power_of_ten(exponent: float, _: int) -> str:
     if abs(exponent) < 1e6:
         return f"$10^{{{exponent:g}}}$" if exponent else "$1$"
     lead, power = f"{exponent:.2e}".split("e")
-    return rf"$10^{{{float(lead):g}\times10^{{{int(power)}}}}}$"
+    factor = rf"{float(lead):g}\times" if abs(float(lead)) != 1 else lead[:-4]
+    return f"$10^{{{factor}10^{{{int(power)}}}}}$"
 
 
 @dataclass(frozen=True)

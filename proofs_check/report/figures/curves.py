@@ -89,7 +89,10 @@ def envelopes(picture: Picture, result: "Envelopes") -> None:
     labels = "$v_n$", "$v_n-u_n$ as printed", "$v_n-u_n$ corrected"
     upper = [Curve("$y_n$", ys), *map(Curve, labels, bounds)]
     lower = [level("", 0, ns), *(Curve("", list(map(_excess, bound, ys))) for bound in bounds)]
-    _two_charts(picture, ns, (upper, "error"), (lower, "envelope / $y_n - 1$", math.inf))
+    if any(bounds[0]):
+        _two_charts(picture, ns, (upper, "error"), (lower, "envelope / $y_n - 1$", math.inf))
+    else:
+        chart(picture.subplots(), ns, upper, "$y_n$; the envelopes do not apply")
     picture.finish(result.model)
 
 
@@ -109,7 +112,7 @@ def simulation(picture: Picture, result: "Simulation") -> None:
 
 def rates(picture: Picture, result: "Rates") -> None:
     ns, gaps, *formulas = _columns(result.rows, "n", "gap", "printed", "corrected", "expansion")
-    if formulas[0] == formulas[1]:  # there is nothing to correct
+    if result.rate.kind == "item 1" and any(formulas[0]):  # there is nothing to correct
         formulas[1] = [None] * len(ns)
     labels = (
         "the formula as printed",

@@ -1,0 +1,29 @@
+"""Rendering against computing, and the report against `verify`."""
+
+import tempfile
+from functools import partial
+
+from benchmarks.harness import CLI, Measurement, run, seconds
+from proofs_check import Model, iterate
+
+FORMATS = ("text", "json", "csv", "markdown", "latex")
+MODELS = (
+    Model("normal(-1,1)", "normal(1,1)"),
+    Model("logistic(0,1)", "logistic(3,1)"),
+    Model("normal(0,1)", "normal(1,1)", prior="1/3,2/3"),
+)
+
+
+def measurements():
+    for model in MODELS:
+        compute = partial(iterate, model, "1..10000")
+        result, computing = compute(), seconds(compute, repeats=1)
+        for format in FORMATS:
+            share = seconds(partial(result.render, format), repeats=2) / computing
+            case = f"10,000 rows as {format}: {model}"
+            yield Measurement(case, share, "x the time to compute them", at_most=1)
+
+    verifying = seconds(partial(run, *CLI, "verify"), repeats=1)
+    with tempfile.TemporaryDirectory() as folder:
+        reporting = seconds(partial(run, *CLI, "report", folder), repeats=1)
+    yield Measurement("report", reporting / verifying, "x the time of verify", at_most=2)

@@ -1,0 +1,68 @@
+"""The balls themselves: they hold the true value, and stay tight."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from flint import arb
+
+from numeric.arithmetic import working_precision
+from numeric.errors import NotRational
+from numeric.model import Model
+from numeric.recursion.ellipsoid import Ellipsoid
+from numeric.recursion.enclosure import EnclosingWalk
+from numeric.recursion.walk import Origin
+from numeric.value import dyadic, exact_ball
+from tests import oracle
+
+
+def stepped(model, bits, n, tracking):
+    with working_precision(bits) as balls:
+        walk = EnclosingWalk(model, balls, Origin(model, NotRational()), False, 0, n)
+        walk.tracking = tracking
+        for _ in range(n):
+            walk.advance()
+    return walk
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "n"),
+    [
+        ("cauchy(0,1) cauchy(0,2)", 45),  # errors truly grow, so a wrong Jacobian loses the value
+        ("cauchy(-1,1) cauchy(1,1)", 45),
+        ("normal(-0.2,1) normal(0,1) normal(0.3,1)", 20),
+        ("normal(0,1) laplace(1,2) uniform(0,3)", 10),
+    ],
+)
+def test_tracked_balls_hold_the_oracle(hypotheses, n):
+    walk = stepped(Model(hypotheses.split()), 200, n, True)
+    assert walk.errors is not None
+    expected = oracle.run(hypotheses.split(), n, digits=130)[-1].matrix
+    for j, column in enumerate(walk.columns):
+        for k, y in enumerate(column):
+            assert y.contains(exact_ball(dyadic(expected[k][j])) if expected[k][j] else arb(0))
+
+
+def test_few_bits_are_lost_where_plain_balls_lose_them_all():
+    walk = stepped(Model("normal(-0.2,1)", "normal(0,1)", "normal(0.3,1)"), 256, 1000, True)
+    assert min(y.rel_accuracy_bits() for column in walk.columns for y in column) > 256 - 36
+
+
+@pytest.mark.parametrize("pair", ["exponential(1) exponential(3)", "laplace(0,2) laplace(0,1)"])
+def test_a_lasting_kink_costs_no_precision(pair):
+    walk = stepped(Model(*pair.split(), "normal(0,1)"), 128, 300, False)
+    assert not walk.blurred
+    assert walk.accuracy > 100
+
+
+def test_an_ellipsoid_holds_the_worst_errors_under_rotation():
+    # A box would grow by 7/5 at each of these steps.
+    rotation = np.array([[3, -4], [4, 3]]) * Fraction(1, 5)
+    errors, power, worst = Ellipsoid([0, 0]), np.identity(2, dtype=int), np.ones(2, dtype=int)
+    for _ in range(200):
+        errors.advance(range(4), [float(x) for x in rotation.flat], 0, [0, 0])
+        power = rotation @ power
+        worst = worst + abs(power).sum(axis=1)
+        bounds = 2 ** np.array(errors.exponents())
+        assert (worst <= bounds).all()
+        assert (bounds <= 4 * worst).all()
