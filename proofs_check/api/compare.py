@@ -16,7 +16,16 @@ from numeric.symmetric.maps import Psi
 from numeric.value import DEFAULT_DIGITS, Accuracy, Value
 from proofs_check.api.iterate import iterate
 from proofs_check.report.result import Result
-from proofs_check.report.table import ACCURACY_COLUMN, N_COLUMN, Column, Fact, Math, Table, prose
+from proofs_check.report.table import (
+    ACCURACY_COLUMN,
+    N_COLUMN,
+    Cell,
+    Column,
+    Fact,
+    Math,
+    Table,
+    prose,
+)
 
 MOST_MODELS = 100  # LIMIT
 
@@ -59,7 +68,7 @@ class Comparison(Result):
         )
         ending = "of" if self.quantity == "risk" else "of a correct decision by"
         title = prose(what, f" {ending} the recursive Bayes rule, model by model")
-        rows = [(row.n, *row.values, row.accuracy) for row in self.rows]
+        rows: list[tuple[Cell, ...]] = [(row.n, *row.values, row.accuracy) for row in self.rows]
         headers = [N_COLUMN, *columns, ACCURACY_COLUMN]
         return [Table(title, headers, rows, facts, notes, fractions=self.exact)]
 
@@ -125,7 +134,7 @@ def _read(given: GivenModel) -> Model | Psi:
             f"{quoted(given)} is not a whole model; write one as 'normal(-1,1) normal(1,1)' "
             "or 'psi y - y^2; y1 1/4', in one pair of quotes"
         )
-    return Model(*hypotheses, **settings)  # type: ignore[arg-type]
+    return Model(*hypotheses, **settings)
 
 
 def _hypotheses(text: str) -> list[str]:

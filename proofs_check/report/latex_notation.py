@@ -53,9 +53,9 @@ def _character(sign: str) -> str:
     if sign in _GREEK:
         name = unicodedata.name(sign).split()[-1]
         return f"$\\{name.lower() if sign.islower() else name.title()}$"
-    base, *marks = unicodedata.normalize("NFD", sign)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", sign)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(sign):04X}]\\allowbreak{{}}"  # pdfLaTeX has no glyph for it
 
 

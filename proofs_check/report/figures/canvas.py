@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ _MOST_POINTS = 1000
 
 
 def house_style() -> AbstractContextManager[None]:
-    return matplotlib.style.context(["default", _STYLE])  # type: ignore[list-item]
+    return matplotlib.style.context(["default", _STYLE])
 
 
 class Picture(Figure):
@@ -120,7 +120,9 @@ def log10(x: Plotted) -> float:
 class Scale:
     """Linear for a narrow range, and else logarithmic. For extremes it plots the logarithm."""
 
-    def __init__(self, axes: Axes, name: str, values: Iterable[Plotted], decades: float) -> None:
+    def __init__(
+        self, axes: Axes, name: Literal["x", "y"], values: Iterable[Plotted], decades: float
+    ) -> None:
         axis: Axis = getattr(axes, f"{name}axis")
         logs = list(filter(math.isfinite, map(log10, values))) or [0]
         self.place = double
@@ -129,7 +131,7 @@ class Scale:
             self.place = log10
             if sizes[-1] > max(8 * sizes[len(sizes) // 2], 80):  # as for 10, 10^10, 10^1000
                 set_scale("symlog", linthresh=1, linscale=0.5)
-                axis.get_major_locator().set_params(numticks=7)
+                axes.locator_params(axis=name, numticks=7)
             else:
                 axis.set_major_locator(_whole_ticks(6))
             axis.set_major_formatter(FuncFormatter(_power_of_ten))

@@ -104,8 +104,8 @@ def _excess(value: Value | None, y: Value) -> float | None:
 
 
 def simulation(picture: Picture, result: "Simulation") -> None:
-    ns, risks, *simulated = _columns(result.rows, "n", "risk", "estimate", "low", "high")
-    curves = [Curve("computed", risks), Curve("simulated, with its interval", *simulated)]
+    ns, risks, found, low, high = _columns(result.rows, "n", "risk", "estimate", "low", "high")
+    curves = [Curve("computed", risks), Curve("simulated, with its interval", found, low, high)]
     chart(picture.subplots(), ns, curves, "risk")
     picture.finish(result.model)
 
