@@ -24,7 +24,10 @@ def _only_from(constant: int, f: Function) -> Function:
 class RationalSeries(Arithmetic):
     """Series of `length` terms. Use it inside `working_precision`, which lifts flint's own cap."""
 
-    gamma_tail = beta_cdf = cosh_tail = inverse = pi = _irrational
+    def _never(self, *_: Any, **__: Any) -> NoReturn:
+        _irrational()
+
+    gamma_tail = beta_cdf = cosh_tail = inverse = pi = _never
 
     def __init__(self, length: int) -> None:
         self.length = length

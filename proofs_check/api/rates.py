@@ -194,7 +194,7 @@ def rates(
             if corrected and expansion:  # whose v is item 1's formula
                 accuracy = Accuracy.weakest(corrected.accuracy, expansion.constant.accuracy)
                 series = Value(expansion.at(count, corrected.ball()), accuracy)
-            comparisons = (x and _compare(gap, x) for x in (printed, corrected, series))
+            comparisons = (_compare(gap, x) if x else None for x in (printed, corrected, series))
             rows.append(RateRow(count, _to_digits(y, digits), gap, *comparisons))
     return Rates(
         model, rate, constants, tuple(rows), expansion and expansion.rounded(digits), exact

@@ -32,7 +32,7 @@ class H(Real):
         return self.args[0] * f(self.args[0])
 
 
-SYMMETRY = 1 - F(Z), H(1 / Z)  # the two sides of (2.4)
+SYMMETRY: tuple[Expr, Expr] = 1 - F(Z), H(1 / Z)  # the two sides of (2.4)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def abstract_map() -> AbstractMap:
     first, second = (1 - Y, Y), (Y, 1 - Y)  # the law of the last decision under each hypothesis
     # After decision j the rule decides 2 when p_2 second[j] >= p_1 first[j].
     cuts = [one / two for one, two in zip(first, second, strict=True)]
-    psi = sum(weight * (1 - F(cut)) for weight, cut in zip(first, cuts, strict=True))
+    psi: Expr = sum(weight * (1 - F(cut)) for weight, cut in zip(first, cuts, strict=True))
     other = sum(weight * H(cut) for weight, cut in zip(second, cuts, strict=True))
     raw = psi.diff(Y)
     slope = in_odds(raw).xreplace({Z: ODDS})

@@ -56,13 +56,17 @@ def _certain_sign(constant: Expr) -> int:
     return found
 
 
+def _descending(p: Expr, other: Expr) -> int:
+    return _certain_sign(other - p)
+
+
 @lru_cache(maxsize=1 << 14)
 def _product(first: Scale, second: Scale, exponent: Expr = 1) -> Scale:
     """first * second^exponent."""
     parts = dict(first)
     for p, c in second:
         parts[p] = parts.get(p, 0) + sympy.expand_mul(exponent * c)
-    order = sorted(parts, key=cmp_to_key(lambda p, other: _certain_sign(other - p)))
+    order = sorted(parts, key=cmp_to_key(_descending))
     return tuple((p, parts[p]) for p in order if sign(parts[p]) != 0)
 
 
@@ -203,7 +207,7 @@ class Germs(Arithmetic):
         constant = sympy.Add(*(c for c, scale in x.terms if not scale))
         return large, constant, Germ(self, small, x.error)
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: Germ, exponent: Fraction | int) -> Germ:
         e = exact(exponent)
         if e == 0:
             return self._term(1)
@@ -271,7 +275,7 @@ class Germs(Arithmetic):
         if self.is_negative(x):
             return 2 - self._erfc(-x)
         rest = self._taylor(lambda k: sympy.rf(sympy.S.Half, k), -1 / (x * x))
-        return self._exp(-x * x) / (x * self.sqrt(self.pi())) * rest
+        return self._exp(-x * x) / (x * self._term(sympy.sqrt(sympy.pi))) * rest
 
     def gamma_tail(self, shape: Fraction, x: Number) -> Number:
         return self._smooth(lambda u: SYMBOLIC.gamma_tail(shape, u), x)

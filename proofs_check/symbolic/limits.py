@@ -43,7 +43,7 @@ def clock_limits(kind: str, values: dict[Expr, Expr]) -> tuple[Expr, Expr]:
 
 
 def ratio_limit(kind: str, formula: Expr, values: dict[Expr, Expr]) -> Expr:
-    """The limit of y_n / formula for item 1 or 2. N varies as y^-p, so it is (N(formula)/n)^(1/p)."""
+    """The limit of y_n / formula for item 1 or 2: that of (N(formula)/n)^(1/p), as N ~ y^-p."""
     logarithm = sympy.log(formula.xreplace({N: sympy.exp(_M)}))
     depth = sympy.expand(-sympy.expand_log(logarithm, force=True))
     missed = log_time(FORMS[kind], _dominant(kind)).xreplace({L: depth}) - _M

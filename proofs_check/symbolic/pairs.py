@@ -132,7 +132,8 @@ class PairForms(ABC):
     @cached_property
     def named(self) -> Derivatives:
         """With the ends left as symbols."""
-        values, slope = {}, self.gain.diff(U)
+        values: dict[Expr, Expr] = {}
+        slope = self.gain.diff(U)
         for t in self.end_symbols:
             values |= dict(zip((mass(t) for mass in _MASSES), self.masses(t), strict=True))
             values[_MASSES[0](t).diff(t)] = self.mass_slope(t)
@@ -239,7 +240,8 @@ class ShiftForms(PairForms):
         return -self.density(t - B)
 
     def in_y(self, expr: Expr) -> Expr:
-        sf, values = self.pair.family.standard_sf(SYMBOLIC), {}
+        values: dict[Expr, Expr] = {}
+        sf = self.pair.family.standard_sf(SYMBOLIC)
         for t in self.end_symbols:  # which is positive
             values |= dict(zip(self.masses(t), (sf(t - B), self.tail(t + B)), strict=True))
         return super().in_y(expr.xreplace(values))

@@ -226,7 +226,8 @@ def test_our_own_output_passes(cli, tmp_path, model, options, compared, format):
 
 
 def test_an_entry_of_a_large_matrix_must_be_unambiguous():
-    assert read_results(io.StringIO("n,y110,y12\n1,0,0"), 11).columns[0].name == "y1_10"
+    columns = read_results(io.StringIO("n,y110,y12\n1,0.25,0.5"), 11).columns
+    assert {c.name: c.texts[0] for c in columns} == {"y1_10": "0.25", "y1_2": "0.5"}
     with pytest.raises(InputError, match="ambiguous"):
         read_results(io.StringIO("n,y111\n1,0"), 11)
 
