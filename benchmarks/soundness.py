@@ -1,22 +1,29 @@
 """Random models against the oracle: `python -m benchmarks.soundness COUNT [SEED]`.
 
-Every printed digit of the risk and of each entry is checked. The oracle is naive, so where it
-disagrees it is run again at higher precisions before the product is blamed.
+Every printed digit of the risk, of rho and of each entry is checked, and a certified ball must hold
+the oracle's value. The oracle is naive, so where it disagrees it is run again at higher precisions.
+A result is wrong if it agrees with none of them, while the last two agree with each other.
 """
 
 import random
+import shlex
+import signal
 import sys
 from collections import Counter
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from itertools import chain
 
 import proofs_check
 from numeric.errors import InputError
+from numeric.value import dyadic
 from tests import oracle
 
 SHIFTS = ("normal", "laplace", "logistic", "cauchy", "gennorm", "expcosh")
-CONTINUOUS = (*SHIFTS[:4] * 3, "gennorm", *("beta", "uniform", "exponential") * 2)
+CONTINUOUS = (*SHIFTS[:4] * 3, "gennorm", *("beta", "uniform", "exponential") * 2, "density")
 FINITE = ("bernoulli", "binomial", "categorical")
-ORACLE_DIGITS = (60, 200, 1000)
+ORACLE_DIGITS = (80, 200, 1000)
+SECONDS = 4  # of processor time, for the product and again for the oracle
 
 
 def _positive(rng, extreme):
@@ -42,6 +49,7 @@ def _parameters(rng, family, extreme):
         "beta": [_positive(rng, min(extreme, 1)), _positive(rng, min(extreme, 1))],
         "uniform": [loc, loc + scale],
         "exponential": [scale],
+        "density": [rng.choice(list(oracle.SHAPES)), loc, scale],
         "poisson": [_positive(rng, min(extreme, 2))],
         "bernoulli": [p],
         "binomial": [rng.randint(1, 6), p],
@@ -72,9 +80,13 @@ def random_case(rng):
             "counts": (*FINITE, *["poisson"] * 6),
         }[kind]
         laws = [(f, _parameters(rng, f, extreme)) for f in rng.choices(families, k=size)]
-    hypotheses = [f"{family}({','.join(map(str, given))})" for family, given in laws]
+    hypotheses = [
+        oracle.Shaped(*given) if family == "density" else f"{family}({','.join(map(str, given))})"
+        for family, given in laws
+    ]
     ties = rng.choice(("keep", "keep", "lowest", "highest", "split"))
-    return hypotheses, priors, ties, rng.randint(1, 30 if kind == "finite" else 5)
+    long = kind == "finite" or (size < 4 and rng.random() < 0.06)  # long enough for an ellipsoid
+    return hypotheses, priors, ties, rng.randint(1, 60 if long else 5)
 
 
 def is_right(value, expected):
@@ -89,36 +101,72 @@ def is_right(value, expected):
     return abs(expected / oracle.mp.mpf(10) ** (exponent - missing) - significand * 10**missing) < 1
 
 
+def _encloses(value, expected):
+    """Whether a certified ball holds the oracle's value, of which ten digits may be noise."""
+    if value.accuracy != "certified":
+        return True
+    middle, radius = (oracle.mp.mpf(dyadic(x)) for x in (value.raw.mid(), value.raw.rad()))
+    expected = oracle.real(expected) if isinstance(expected, Fraction) else expected
+    return abs(middle - expected) <= radius + expected * oracle.mp.eps * 10**10
+
+
+class _TimeUp(BaseException):
+    """No library catches it."""
+
+
+@contextmanager
+def _time_limit():
+    def stop(*_):
+        raise _TimeUp
+
+    handler = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, SECONDS, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, handler)
+
+
 def judge(hypotheses, priors, ties, n, digits=20, arithmetic="auto"):
     """The accuracy of a result that is right; or "WRONG", or why there is nothing to compare."""
     try:
-        model = proofs_check.Model(hypotheses, prior=priors, ties=ties)
-    except InputError:
-        return "not a model"
-    try:
-        (row,) = proofs_check.iterate(model, n, digits=digits, arithmetic=arithmetic).rows
+        with _time_limit():
+            model = proofs_check.Model([*map(str, hypotheses)], prior=priors, ties=ties)
+            (row,) = proofs_check.iterate(model, n, digits=digits, arithmetic=arithmetic).rows
     except InputError as error:
-        return f"REFUSED ({error})"
-    for oracle_digits in ORACLE_DIGITS:
-        step = oracle.run(hypotheses, n, priors, ties, oracle_digits)[-1]
-        pairs = zip(sum(row.matrix, (row.risk,)), sum(step.matrix, [step.risk]), strict=True)
-        if all(is_right(value, expected) for value, expected in pairs):
-            return str(row.accuracy)
-    return "WRONG"
+        return "not a model" if "same distribution" in str(error) else f"REFUSED ({error})"
+    except _TimeUp:
+        return "SLOW"
+    values, runs = [row.risk, row.rho, *chain(*row.matrix)], []
+    with suppress(_TimeUp, ArithmeticError), _time_limit():
+        for oracle_digits in ORACLE_DIGITS:
+            step = oracle.run(hypotheses, n, priors, ties, oracle_digits)[-1]
+            runs.append([step.risk, 1 - step.risk, *chain(*step.matrix)])
+            if all(map(is_right, values, runs[-1])) and all(map(_encloses, values, runs[-1])):
+                return str(row.accuracy)
+    settled = runs[1:] and all(abs(a - b) * 10**60 <= b for a, b in zip(*runs[-2:], strict=True))
+    return "WRONG" if settled else "UNDECIDED (by the oracle)"
 
 
 def main(count, seed=0):
     rng, outcomes = random.Random(seed), Counter()
     while outcomes.total() < count:
-        case = random_case(rng)
-        arithmetic = "mpmath" if rng.random() < 0.1 else "auto"
-        if (outcome := judge(*case, arithmetic=arithmetic)) != "not a model":
+        hypotheses, priors, ties, n = case = random_case(rng)
+        digits = rng.choice((3, 15, 15, 20, 30))
+        arithmetic = rng.choices(("auto", "arb", "mpmath"), (16, 3, 1))[0]
+        try:
+            outcome = judge(*case, digits, arithmetic)
+        except Exception as error:
+            outcome = f"CRASHED ({error!r})"
+        if outcome != "not a model":
             outcomes[outcome.split()[0]] += 1
         if outcome[0].isupper():
-            model = proofs_check.Model(case[0], prior=case[1], ties=case[2])
-            print(f"{outcome}: {model}; n = {case[3]}; {arithmetic}", flush=True)
+            options = ["--prior", ",".join(map(str, priors))] if priors else []
+            options += ["--ties", ties, "--n", n, "--digits", digits, "--arithmetic", arithmetic]
+            print(f"{outcome}: {shlex.join(map(str, hypotheses + options))}", flush=True)
     print(", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common()))
-    return int(outcomes["WRONG"] > 0)
+    return int(outcomes["WRONG"] + outcomes["CRASHED"] > 0)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,9 @@
 >>> [step.risk for step in run(["bernoulli(1/2)", "bernoulli(4/5)"], 2)]
 [Fraction(7, 20), Fraction(61, 200)]
 
-A hypothesis is its notation, with plain fractions or decimals as parameters, or a `density`.
-Finite models give fractions; the others give floats of `mp`, whose last digits are not reliable.
+A hypothesis is its notation, with plain fractions or decimals as parameters, a `density`,
+or `Shaped`. Finite models give fractions; the others give floats of `mp`, whose last digits are
+not reliable.
 """
 
 import bisect
@@ -18,6 +19,7 @@ from functools import cache
 import mpmath
 
 mp = mpmath.MPContext()
+_INF = "-inf", "inf"
 
 
 @dataclass
@@ -65,6 +67,73 @@ def density(f, low, high, centre=0):
         return Law(lambda x: mp.log(f(x)), cdf, sf, a, b, c)
 
     return law
+
+
+# The support, the density in notation and as a function, the cdf and the survival function.
+SHAPES = {
+    "rayleigh": (
+        *(0, None, "2*U*exp(-U^2)", lambda u: 2 * u * mp.exp(-u * u)),
+        *(lambda u: -mp.expm1(-u * u), lambda u: mp.exp(-u * u)),
+    ),
+    "erlang": (
+        *(0, None, "U*exp(-U)", lambda u: u * mp.exp(-u)),
+        *(lambda u: mp.gammainc(2, 0, u), lambda u: (1 + u) * mp.exp(-u)),
+    ),
+    "lomax": (
+        *(0, None, "2/(1+U)^3", lambda u: 2 / (1 + u) ** 3),
+        *(lambda u: u * (2 + u) / (1 + u) ** 2, lambda u: 1 / (1 + u) ** 2),
+    ),
+    "parabola": (
+        *(-1, 1, "3*(1-U^2)/4", lambda u: 3 * (1 - u) * (1 + u) / 4),
+        *(lambda u: (1 + u) ** 2 * (2 - u) / 4, lambda u: (1 - u) ** 2 * (2 + u) / 4),
+    ),
+    "triangle": (
+        *(-1, 1, "(1-abs(U))", lambda u: 1 - abs(u)),
+        lambda u: (1 + u) ** 2 / 2 if u < 0 else 1 - (1 - u) ** 2 / 2,
+        lambda u: (1 - u) ** 2 / 2 if u > 0 else 1 - (1 + u) ** 2 / 2,
+    ),
+    "ramp": (
+        *(0, 1, "(1/2+U)", lambda u: 0.5 + u),
+        *(lambda u: u * (1 + u) / 2, lambda u: (1 - u) * (2 + u) / 2),
+    ),
+    "student": (
+        *(None, None, "(2+U^2)^(-3/2)", lambda u: (2 + u * u) ** -1.5),
+        *(lambda u: _student_tail(-u), lambda u: _student_tail(u)),
+    ),
+}
+
+
+def _student_tail(u):
+    root = mp.sqrt(2 + u * u)
+    return 1 / (root * (root + u)) if u > 0 else (1 - u / root) / 2
+
+
+@dataclass
+class Shaped:
+    """One of `SHAPES`, moved and stretched. As text it is a `density(...)`."""
+
+    shape: str
+    loc: Fraction
+    scale: Fraction
+
+    def _ends(self):
+        return [None if u is None else self.loc + self.scale * u for u in SHAPES[self.shape][:2]]
+
+    def __str__(self):
+        formula = SHAPES[self.shape][2].replace("U", f"((x-({self.loc}))/({self.scale}))")
+        low, high = (inf if x is None else x for x, inf in zip(self._ends(), _INF, strict=True))
+        return f"density({formula}/({self.scale}),{low},{high})"
+
+    def __call__(self):
+        loc, scale, (f, cdf, sf) = real(self.loc), real(self.scale), SHAPES[self.shape][3:]
+        return Law(
+            lambda x: mp.log(max(f((x - loc) / scale), 0) / scale),
+            lambda x: cdf((x - loc) / scale),
+            lambda x: sf((x - loc) / scale),
+            *(mp.mpf(i) if x is None else real(x) for x, i in zip(self._ends(), _INF, strict=True)),
+            centre=loc + scale / 2 * (SHAPES[self.shape][0] == 0),
+            width=scale,
+        )
 
 
 def _shift(loc, width, log_density, tail):
