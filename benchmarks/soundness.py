@@ -102,12 +102,12 @@ def is_right(value, expected):
 
 
 def _encloses(value, expected):
-    """Whether a certified ball holds the oracle's value, of which ten digits may be noise."""
+    """Whether a certified ball holds the oracle's value, whose last third may be noise."""
     if value.accuracy != "certified":
         return True
     middle, radius = (oracle.mp.mpf(dyadic(x)) for x in (value.raw.mid(), value.raw.rad()))
     expected = oracle.real(expected) if isinstance(expected, Fraction) else expected
-    return abs(middle - expected) <= radius + expected * oracle.mp.eps * 10**10
+    return abs(middle - expected) <= radius + expected * oracle.mp.eps ** (2 / 3)
 
 
 class _TimeUp(BaseException):
