@@ -7,15 +7,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from numeric.errors import InputError, quoted, unknown
-from proofs_check.claims import rukhin
+from proofs_check.claims import fabian_spacek, rukhin
 from proofs_check.claims.claim import Claim
 
 
 def module_names() -> list[str]:
     """The modules that hold claims, in the order of the papers."""
-    names = sorted(module.name for module in pkgutil.iter_modules(rukhin.__path__))
-    sections = [f"{rukhin.__name__}.{name}" for name in names]
-    return [*sections, "proofs_check.claims.fabian_spacek"]
+    return [
+        f"{paper.__name__}.{name}"
+        for paper in (rukhin, fabian_spacek)
+        for name in sorted(module.name for module in pkgutil.iter_modules(paper.__path__))
+    ]
 
 
 @cache

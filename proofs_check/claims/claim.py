@@ -6,15 +6,28 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from numeric.errors import InputError, quoted, unknown
-from proofs_check.claims.evidence import Line, Outcome, Unmet, check, compare, require
+from proofs_check.claims.evidence import Line, Lines, Outcome, Unmet, check, compare, every, require
 from proofs_check.report.table import Math
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-__all__ = ["Claim", "Evidence", "Outcome", "Unmet", "Verdict", "check", "compare", "require"]
+__all__ = [
+    "Claim",
+    "Evidence",
+    "Formula",
+    "Lines",
+    "Outcome",
+    "Unmet",
+    "Verdict",
+    "check",
+    "compare",
+    "every",
+    "require",
+]
 
 Evidence: TypeAlias = Iterable[Outcome | Line] | Outcome
+Formula: TypeAlias = Callable[..., Any]
 
 
 class Verdict(StrEnum):

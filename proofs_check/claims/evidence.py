@@ -1,5 +1,7 @@
 """What a check yields: outcomes that know how sure they are, each with a line for the reader."""
 
+import operator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -17,6 +19,13 @@ Quantity: TypeAlias = Value | Fraction | int | fmpq | arb | float
 # The signs of left - right that each relation allows.
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 _SYMBOLS = {-1: Math(" < ", "{}<{}"), 0: Math(" = ", "{}={}"), 1: Math(" > ", "{}>{}")}
+_CERTAINLY = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 _AGREEMENT_BITS = 40  # overlapping enclosures this narrow count as equal
 _READABLE_BITS = 50  # a longer fraction is shown as a decimal
 _MOST_DIGITS = 120
@@ -39,6 +48,9 @@ class Outcome:
     holds: bool | None
     line: Line
     accuracy: Accuracy = Accuracy.EXACT
+
+
+Lines: TypeAlias = Iterator[Outcome | Line]
 
 
 def check(holds: bool | None, *line: Cell, accuracy: Accuracy = Accuracy.EXACT) -> Outcome:
@@ -71,6 +83,18 @@ def compare(
         holds, symbol = sign in allowed, _SYMBOLS[sign]
     line = prose(*_named(left_name, first, digits), symbol, *_named(right_name, second, digits))
     return Outcome(holds, line, Accuracy.weakest(first.accuracy, second.accuracy))
+
+
+def every(relation: Relation, rows: Iterable[tuple[str, Number, str, Number]]) -> Lines:
+    """Compare many pairs. Of those that plainly hold, only the last is shown."""
+    last = None
+    for left_name, left, right_name, right in rows:
+        if _CERTAINLY[relation](left, right):
+            last = left_name, left, relation, right_name, right
+        else:
+            yield compare(left_name, left, relation, right_name, right)
+    if last:
+        yield compare(*last)
 
 
 def as_value(x: Quantity) -> Value:

@@ -6,9 +6,11 @@ from typing import TypeAlias
 
 from hypothesis import strategies as st
 
+from numeric.bounds.quantities import MINORS_HYPOTHESES
 from numeric.families.categorical import Categorical
 from numeric.model import Model, Ties
 from numeric.symmetric.maps import Psi
+from proofs_check.claims.examples import finite
 
 Span: TypeAlias = tuple[int, int]  # the least and the most
 Vector: TypeAlias = tuple[Fraction, ...]
@@ -85,3 +87,12 @@ def maps(draw: st.DrawFn) -> Psi:
     a, power = draw(ratios(3, 4)), draw(st.integers(2, 4))
     y1 = Fraction(1, draw(st.integers(2, 12)))
     return Psi(f"y - y^{power}" if a == 1 else f"y - {a}*y^{power}", y1)
+
+
+@st.composite
+def two_level_models(draw: st.DrawFn, symbols: int, low: int, high: int) -> Model:
+    """Many hypotheses whose weights take two values. Here (3.1) is often an equality."""
+    size = draw(st.integers(4, MINORS_HYPOTHESES))
+    rows = st.lists(st.integers(1, 2**symbols - 1), min_size=size, max_size=size, unique=True)
+    levels = str.maketrans("01", f"{low}{high}")
+    return finite(*(f"{row:0{symbols}b}".translate(levels) for row in draw(rows)))

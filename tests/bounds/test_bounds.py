@@ -14,7 +14,7 @@ from numeric.arithmetic import working_precision
 from numeric.bounds import zeros
 from numeric.ratios.infimum import ratio_infimum
 from proofs_check import InputError, Model, bounds
-from proofs_check.claims.ratio_bounds import SMOOTH_WITNESS, finite
+from proofs_check.claims.examples import SMOOTH_WITNESS, finite
 from proofs_check.claims.strategies import finite_models
 from tests import oracle
 

@@ -12,8 +12,9 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.walk import recipients
 from numeric.simulation import decision_counts, digits_for_ties
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Claim, check, require
-from proofs_check.claims.ratio_bounds import EXAMPLE, Lines, every, finite, follow
+from proofs_check.claims.cases import follow
+from proofs_check.claims.claim import Claim, Lines, check, every, require
+from proofs_check.claims.examples import EXAMPLE, finite
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 

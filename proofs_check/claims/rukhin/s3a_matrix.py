@@ -8,18 +8,10 @@ import sympy
 
 from numeric.bounds.formulas import dot, pairs
 from numeric.model import Model
-from proofs_check.claims.claim import Claim
-from proofs_check.claims.ratio_bounds import (
-    BOUNDED,
-    MODELS,
-    SAMPLE,
-    Case,
-    Lines,
-    every,
-    finite,
-    on_model,
-    proved,
-)
+from proofs_check.claims.cases import BOUNDED, MODELS, Case, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Lines, every
+from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 from proofs_check.symbolic import matrices

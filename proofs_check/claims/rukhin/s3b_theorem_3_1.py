@@ -1,6 +1,5 @@
 """Theorem 3.1, what holds in its place, and the remarks on its condition."""
 
-from collections.abc import Callable
 from typing import Any
 
 from numeric.bounds.formulas import (
@@ -14,37 +13,33 @@ from numeric.bounds.formulas import (
     weighted,
 )
 from numeric.bounds.linear import all_signs
-from proofs_check.claims.claim import Claim, compare, require
-from proofs_check.claims.ratio_bounds import (
+from proofs_check.claims.cases import (
     BOUNDED,
-    EXAMPLE,
-    FIGURES,
     FOLLOWED,
     MODELS,
+    STEPS,
+    Case,
+    assume,
+    decisions,
+    on_model,
+)
+from proofs_check.claims.certificates import SLACKS, proved
+from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
+from proofs_check.claims.examples import (
+    EXAMPLE,
+    FIGURES,
     PAIRS,
     SAMPLE,
-    SLACKS,
     SMOOTH_LOPSIDED,
     SMOOTH_TRIPLE,
     SMOOTH_WITNESS,
-    STEPS,
     TRIPLES,
-    Case,
-    Lines,
-    assume,
-    decisions,
-    every,
     finite,
-    on_model,
-    proved,
-    two_level_models,
 )
-from proofs_check.claims.strategies import finite_models
+from proofs_check.claims.strategies import finite_models, two_level_models
 from proofs_check.report.table import Math
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General, label
-
-Formula = Callable[..., Any]
 
 _BOUND = "<B^-1 e, w>"
 _LP = "LP is the most of <w, z> subject to Bz <= e and z >= 0."

@@ -7,32 +7,23 @@ import sympy
 
 from numeric.bounds.formulas import Matrix, stopping_slacks, two_hypotheses_rho, weighted
 from numeric.bounds.linear import all_signs
-from proofs_check.claims.claim import Claim, compare, require
-from proofs_check.claims.ratio_bounds import (
-    BOUNDED,
+from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
+from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
-    FOLLOWED,
-    MODELS,
     PAIRS,
     SMOOTH_LOPSIDED,
     SMOOTH_PAIR,
     SMOOTH_WITNESS,
-    STEPS,
-    Case,
-    Lines,
-    assume,
     finite,
-    on_model,
-    proved,
 )
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General
 from proofs_check.symbolic.positivity import identity
-
-Formula = Callable[..., Any]
 
 _TEXT = "[w_1 (1 - b_12) + w_2 (1 - b_21)] / (1 - b_12 b_21)"
 _LATEX = r"\frac{w_1 (1 - b_{12}) + w_2 (1 - b_{21})}{1 - b_{12} b_{21}}"

@@ -1,41 +1,27 @@
 """Lemma A.1: the chance of a correct decision never falls, and when it rises."""
 
-from collections.abc import Callable
 from itertools import pairwise, product
-from typing import Any
 
 import sympy
 
 from numeric.bounds.formulas import pairs, stopping_slacks
 from numeric.bounds.linear import all_signs
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, check, compare
+from proofs_check.claims.cases import FOLLOWED, STEPS, Case, decisions, on_model
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, every
 from proofs_check.claims.evidence import Relation
-from proofs_check.claims.ratio_bounds import (
+from proofs_check.claims.examples import (
     EXAMPLE,
+    EXPONENTIAL_PAIR,
     FIGURES,
-    FOLLOWED,
-    STEPS,
-    TRIPLES,
-    Case,
-    Lines,
-    decisions,
-    every,
-    finite,
-    on_model,
-)
-from proofs_check.claims.rukhin.s2c_consistency import (
-    ASSUMPTION_1,
-    EXPONENTIALS,
-    PAIR,
     STUCK,
+    TRIPLES,
     UNBOUNDED,
-    assumption_1,
+    finite,
 )
+from proofs_check.claims.rukhin.s2d_consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
-
-Formula = Callable[..., Any]
 
 _LARGEST = 5
 
@@ -100,7 +86,16 @@ def _strict_outside(slacks: Formula, case: Case) -> Lines:
 
 
 _TIED = Model("bernoulli(3/4)", "bernoulli(1/4)", ties="lowest")
-_MODELS = (EXAMPLE, *FIGURES, *TRIPLES, finite("110", "011"), _TIED, PAIR, STUCK, *UNBOUNDED[::2])
+_MODELS = (
+    EXAMPLE,
+    *FIGURES,
+    *TRIPLES,
+    finite("110", "011"),
+    _TIED,
+    EXPONENTIAL_PAIR,
+    STUCK,
+    *UNBOUNDED[::2],
+)
 _ANY_FINITE = finite_models(zeros=True, ties=("keep", "lowest", "highest", "split"))
 
 CLAIMS = [
@@ -151,7 +146,7 @@ CLAIMS = [
         "is always 1. It then carries no information, and every later step repeats the first.",
         formula=">",
         test=_strict,
-        instances=[STUCK, PAIR, UNBOUNDED[0]],
+        instances=[STUCK, EXPONENTIAL_PAIR, UNBOUNDED[0]],
         kind=f"continuous models, n <= {STEPS}",
         search=EXPONENTIALS,
         draws=50,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import sympy
 
@@ -11,58 +11,23 @@ from numeric.model import Model
 from numeric.precision import Precision
 from numeric.symmetric.envelopes import Envelope, _Recurrence, envelopes, upper_envelope
 from numeric.symmetric.flow import Flow
-from numeric.symmetric.hypotheses import failure
-from numeric.symmetric.maps import Psi, scalar_map
+from numeric.symmetric.maps import Psi
 from numeric.symmetric.orbit import certified_or_estimated, orbit
 from numeric.symmetric.stepping import Map
-from proofs_check.claims.claim import Claim, Unmet, compare, require
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
 from proofs_check.claims.evidence import Relation, shown
-from proofs_check.claims.ratio_bounds import Lines, proved
+from proofs_check.claims.examples import NORMAL, shifted
+from proofs_check.claims.scalar_maps import certified_hypotheses, meeting_hypotheses
 from proofs_check.claims.strategies import maps
 from proofs_check.report.table import Math, prose
-from proofs_check.symbolic.arithmetic import Symbolic
 from proofs_check.symbolic.positivity import Cone, identity
 
-Formula: TypeAlias = Callable[[Any], Any]
 Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
 
 _PRECISION = Precision(digits=25)
 _NEAR, _FAR = 12, 1000
 _SPARSE = (1, 2, 3, 10, 100)
-_HIGHEST_DEGREE = 60
-
-
-def _meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
-    if (scalar := scalar_map(model)) is None:
-        raise Unmet("it has no scalar map psi")
-    if (failed := _failure(scalar)) and (concave or failed.upper):
-        raise Unmet(failed.reason)
-    return scalar
-
-
-_failure = lru_cache(maxsize=64)(failure)
-
-
-def _certified_hypotheses(scalar: Map) -> str:
-    """`failure` samples a user's map. A rational one is settled by counting real roots."""
-    if not isinstance(scalar, Psi):
-        return "psi is concave and increasing, as for every symmetric pair, and its limit is 0"
-    y, y1 = sympy.Symbol("y"), sympy.Rational(scalar.y1)
-    psi = scalar.psi(Symbolic())(y)
-    polynomials = sympy.fraction(sympy.together(psi))
-    if not all(p.is_polynomial(y) and _is_small(sympy.Poly(p, y)) for p in polynomials):
-        return "the hypotheses hold at several hundred points of (0, y_1)"
-    conditions = y - psi, 1 - psi.diff(y), psi.diff(y), -psi.diff(y, 2)
-    for condition in conditions:
-        top, bottom = sympy.fraction(sympy.cancel(condition))
-        for factor, power in sympy.Poly(top * bottom, y).sqf_list()[1]:
-            inside = factor.count_roots(0, y1) - [factor(0), factor(y1)].count(0)
-            require(power % 2 == 0 or not inside, f"{condition} changes sign in (0, y_1)")
-    return "on (0, y_1), phi, phi', psi' and -psi'' are not negative, by Sturm's theorem"
-
-
-def _is_small(polynomial: Any) -> bool:
-    return bool(polynomial.degree() <= _HIGHEST_DEGREE and polynomial.domain.is_Numerical)
 
 
 @lru_cache(maxsize=16)
@@ -72,8 +37,8 @@ def _rows(scalar: Map, last: int) -> Sequence[Envelope]:
 
 def _against_lower(relation: Relation, last: int) -> Callable[[Form, Model | Psi], Lines]:
     def test(form: Form, model: Model | Psi) -> Lines:
-        scalar = _meeting_hypotheses(model, concave=True)
-        yield _certified_hypotheses(scalar)
+        scalar = meeting_hypotheses(model, concave=True)
+        yield certified_hypotheses(scalar)
         for row in _rows(scalar, last):
             n, lower = row.n, getattr(row, f"lower_{form}")
             if form == "printed" and row.v and row.u is not None:
@@ -84,7 +49,7 @@ def _against_lower(relation: Relation, last: int) -> Callable[[Form, Model | Psi
 
 
 def _upper(time: Formula, model: Model | Psi) -> Lines:
-    scalar, ns = _meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
+    scalar, ns = meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
     vs = upper_envelope(scalar, [time(n) + 1 for n in ns], _PRECISION)
     for n, y, v in zip(ns, orbit(scalar, ns, _PRECISION), vs, strict=True):
         yield compare(f"y_{n}", y, "<=", f"v_{n}", v)
@@ -92,7 +57,7 @@ def _upper(time: Formula, model: Model | Psi) -> Lines:
 
 def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
     """The integral from y_n to y_1 is at most T exactly when the flow is below y_n at time T."""
-    scalar = _meeting_hypotheses(model, concave=True)
+    scalar = meeting_hypotheses(model, concave=True)
 
     def compute(ops: Balls, rigorous: bool) -> list[Number]:
         flow, slope = Flow(scalar, ops, rigorous), scalar.slope(ops)
@@ -177,19 +142,15 @@ def _prove_two_sided(step_time: Formula) -> Lines:
     yield from proved(cone.proves("the term of the sum, less f/g", gap, ">=", certificate))
 
 
-def _pair(template: str, b: str = "1") -> Model:
-    return Model(template.format(f"-{b}"), template.format(b))
-
-
-_QUADRATIC, _NORMAL = Psi("y - y^2", "1/4"), _pair("normal({},1)")
-_SOME = (_QUADRATIC, Psi("y/(1 + y)", "1/2"), _NORMAL)
+_QUADRATIC = Psi("y - y^2", "1/4")
+_SOME = (_QUADRATIC, Psi("y/(1 + y)", "1/2"), NORMAL)
 _EVERY_FAMILY = (
     _QUADRATIC,
-    _NORMAL,
+    NORMAL,
     Model("beta(1/2,2)", "beta(2,1/2)"),
-    _pair("gennorm({},1,3/2)"),
-    _pair("expcosh({},1,1)", "1/2"),
-    *map(_pair, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
+    shifted("gennorm({},1,3/2)"),
+    shifted("expcosh({},1,1)", "1/2"),
+    *map(shifted, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
 )
 _INCREASING = "phi(y) = y - psi(y) is positive, increasing and differentiable on (0, y_1)"
 _CONCAVE = f"{_INCREASING}, and psi is concave and increasing there."
@@ -241,7 +202,7 @@ CLAIMS = [
         "printed v_n - u_n is in fact a sharper upper envelope: see lemma-A.2-sharper-upper.",
         formula="printed",
         test=_against_lower(">=", _NEAR),
-        instances=[_QUADRATIC, _NORMAL],
+        instances=[_QUADRATIC, NORMAL],
         kind=f"maps, n <= {_NEAR}",
         search=maps(),
         draws=40,

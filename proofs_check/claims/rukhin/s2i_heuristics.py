@@ -1,13 +1,13 @@
 """Section 2: arbitrarily slow convergence, and the differential equation behind the rates."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import sympy
 
-from proofs_check.claims.claim import Claim, Evidence, Outcome, check
-from proofs_check.claims.rukhin.s2d_rates import tends_to_one
+from proofs_check.claims.claim import Claim, Lines, Outcome, check
+from proofs_check.claims.rates import tends_to_one
 from proofs_check.report.table import Math, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
@@ -23,7 +23,7 @@ _EXAMPLE = 1 / (N + 2)
 _RATIO = Math("(v_(n+1) - v_n)/(v_n - v_(n-1))", r"\frac{v_{n+1}-v_n}{v_n-v_{n-1}}")
 
 
-def _test_curvature(curvature: int, _: str) -> Evidence:
+def _test_curvature(curvature: int, _: str) -> Lines:
     """`curvature` is the sign of the second differences."""
     yield prose("it falls somewhere, from v by ", math(_DROP), "; call that term the 0th")
     k = sympy.Symbol("k", integer=True, nonnegative=True)
@@ -35,7 +35,7 @@ def _test_curvature(curvature: int, _: str) -> Evidence:
     yield check(above or end.is_nonnegative is True, "then ", side, ", yet v_n must stay positive")
 
 
-def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Iterator[Outcome]:
+def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Lines:
     """`next_ratio(r, eta)` is the ratio that follows r, for some eta > 0."""
     ratio = 1 / (1 + _X)  # any number between 0 and 1
     drops = _DROP, _DROP * ratio, _DROP * ratio * next_ratio(ratio, _BEND)
@@ -83,7 +83,7 @@ def _solves_item_2(solution: Solution, values: dict[Expr, Expr]) -> Outcome:
     return tends_to_one(found, "the solution over the formula for it")
 
 
-def _test_equation(solution: Solution, form: Form) -> Evidence:
+def _test_equation(solution: Solution, form: Form) -> Lines:
     integrand = 1 / form.phi.xreplace({LEVEL: sympy.log(Y)})
     if solution.upper.is_infinite:
         size = limits.limit_at_infinity(Y * integrand, Y)
@@ -93,7 +93,7 @@ def _test_equation(solution: Solution, form: Form) -> Evidence:
         yield _solves_item_2(solution, form.values)
 
 
-def _prove_equation(solution: Solution) -> Iterator[Outcome]:
+def _prove_equation(solution: Solution) -> Lines:
     phi = sympy.Function("phi")
     time = 1 + sympy.Integral(1 / phi(_V), (_V, Y, solution.upper))
     yield check(vanishes(1 / time.diff(Y) + phi(Y)), "its derivative gives y' = -phi(y)")

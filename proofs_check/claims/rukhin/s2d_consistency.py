@@ -1,8 +1,7 @@
-"""Theorem 2.1 on consistency, and the fixed points (2.5) on which its proof rests."""
+"""Theorem 2.1 on consistency, and what holds in its place."""
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import pairwise, starmap
 from typing import Any, TypeAlias
 
 import sympy
@@ -19,18 +18,11 @@ from numeric.recursion.states import State
 from numeric.symmetric.maps import scalar_map
 from numeric.symmetric.orbit import orbit
 from numeric.value import Accuracy, Value
-from proofs_check.claims.claim import Claim, Outcome, check, compare, require
+from proofs_check.claims.cases import STEPS, Case, follow, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Lines, Outcome, check, compare, every, require
 from proofs_check.claims.evidence import shown
-from proofs_check.claims.ratio_bounds import (
-    EXAMPLE,
-    STEPS,
-    Case,
-    Lines,
-    every,
-    follow,
-    on_model,
-    proved,
-)
+from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.strategies import family_models, ratios, symmetric_pairs
 from proofs_check.report.table import Math, prose
 from proofs_check.symbolic.positivity import identity
@@ -79,7 +71,7 @@ def _floor(case: Case, state: State) -> Value:
     return Value(Floor(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
 
 
-def _moves(old: State, new: State) -> Outcome:
+def moves(old: State, new: State) -> Outcome:
     """That Y has changed. A small entry shows a change that the risk is too large to show."""
     outcomes = [
         compare(f"y_{k + 1}{j + 1}({new.n})", new.matrix[k][j], "!=", f"that at {old.n}", y)
@@ -114,7 +106,7 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
         fall = compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
-        yield _moves(last, later) if fall.holds is None else fall
+        yield moves(last, later) if fall.holds is None else fall
 
 
 @on_model
@@ -154,40 +146,20 @@ def _prove_example(risk: Callable[[Any], Any]) -> Lines:
 
 
 def _example(risk: Callable[[Any], Any], name: str) -> Lines:
-    rows = ((f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n))) for s in follow(PAIR, 20))
+    rows = (
+        (f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n)))
+        for s in follow(EXPONENTIAL_PAIR, 20)
+    )
     yield from every("==", rows)
 
 
-@on_model
-def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
-    hypothesis(case)
-    frozen = trajectory(case.model, [STEPS + 1], Precision()).frozen_at
-    if frozen is None:
-        yield from starmap(_moves, pairwise(case.states))
-    else:
-        state = case.states[frozen - 1]
-        yield case.show(f"from n = {frozen} on, Y", state.matrix)
-        yield compare("the risk at that fixed point", state.risk, "==", "", 0)
-
-
-PAIR = Model("exponential(1)", "exponential(2)")
-STUCK = Model("exponential(1)", "exponential(2)", prior="3/4,1/4")
-UNBOUNDED = (
-    Model("normal(-1,1)", "normal(1,1)"),
-    Model("beta(1,2)", "beta(2,1)"),
-    Model("normal(0,1)", "normal(1,1)", "normal(3,1)", prior="1/2,1/3,1/6"),
-    Model("beta(1,3)", "beta(2,2)", "beta(3,1)"),
-)
 ASSUMPTION_1 = "Assumption 1 (some likelihood ratio is unbounded), and (2.2)."
 EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
 
-_ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."
-_NORMALS = family_models("normal({},1)", ratios(4, 2))
+ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."
+NORMALS = family_models("normal({},1)", ratios(4, 2))
 _CONSISTENT = Math("risk_n -> 0", r"1 - \rho_n \to 0")
-_UNIQUE = Math(
-    "Psi(Pi) = Pi implies pi_ki = 0 for all k != i",
-    r"\Psi(\Pi) = \Pi \implies \pi_{ki} = 0 \text{ for all } k \ne i",
-)
+
 
 CLAIMS = [
     Claim(
@@ -204,9 +176,9 @@ CLAIMS = [
         "1/4 + 1/(4(n+1)), which theorem-2.1-example proves.",
         formula=assumption_1,
         test=_consistent,
-        instances=[PAIR, Model("normal(0,1)", "normal(0,2)"), UNBOUNDED[0]],
+        instances=[EXPONENTIAL_PAIR, Model("normal(0,1)", "normal(0,2)"), UNBOUNDED[0]],
         kind="continuous models",
-        search=EXPONENTIALS | _NORMALS,
+        search=EXPONENTIALS | NORMALS,
         draws=20,
     ),
     Claim(
@@ -220,7 +192,7 @@ CLAIMS = [
         proof=_prove_example,
         proved_for="every n, by induction",
         test=_example,
-        instances=[str(PAIR)],
+        instances=[str(EXPONENTIAL_PAIR)],
         kind="the iteration, n <= 20",
     ),
     Claim(
@@ -228,15 +200,15 @@ CLAIMS = [
         place="Rukhin, Theorem 2.1",
         summary="With all ratios unbounded, the risk tends to 0",
         statement=_CONSISTENT,
-        hypotheses=_ALL_UNBOUNDED,
+        hypotheses=ALL_UNBOUNDED,
         expected="supported",
         note="No finite run shows a limit; docs/corrections.md has the proof. For two hypotheses "
         "with one support the condition is also necessary: see theorem-2.1-necessary.",
         formula=all_unbounded,
         test=_consistent,
-        instances=[*UNBOUNDED, PAIR],
+        instances=[*UNBOUNDED, EXPONENTIAL_PAIR],
         kind="symmetric pairs at n = 10^100; for the others, the risk still falls at n = 32",
-        search=symmetric_pairs(("normal({},1)",)) | _NORMALS,
+        search=symmetric_pairs(("normal({},1)",)) | NORMALS,
         draws=20,
     ),
     Claim(
@@ -253,7 +225,7 @@ CLAIMS = [
         formula=_row_without_zero,
         test=_inconsistent,
         instances=[
-            PAIR,
+            EXPONENTIAL_PAIR,
             EXAMPLE,
             Model("normal(0,1)", "normal(0,2)"),
             Model("poisson(1)", "poisson(3)"),
@@ -264,39 +236,5 @@ CLAIMS = [
         kind="each with a certified floor under all later risks",
         search=EXPONENTIALS,
         draws=30,
-    ),
-    Claim(
-        id="eq-2.5",
-        place="Rukhin, (2.5)",
-        covers=("(2.5)",),
-        summary="With one unbounded ratio, a fixed point never errs",
-        statement=_UNIQUE,
-        hypotheses=ASSUMPTION_1,
-        expected="refuted",
-        fault="error",
-        correction="eq-2.5-corrected",
-        note="The rows of Pi sum to the priors, so the limit that the text checked calls I is "
-        "the diagonal matrix W.",
-        formula=assumption_1,
-        test=_fixed_points,
-        instances=[STUCK, UNBOUNDED[0]],
-        kind=f"continuous models, n <= {STEPS}",
-        search=EXPONENTIALS,
-        draws=50,
-    ),
-    Claim(
-        id="eq-2.5-corrected",
-        place="Rukhin, (2.5)",
-        summary="With all ratios unbounded, fixed points never err",
-        statement=_UNIQUE,
-        hypotheses=_ALL_UNBOUNDED,
-        expected="supported",
-        note="A fixed point gains nothing in a step, so it has pi_ki <= b_ik pi_ii = 0.",
-        formula=all_unbounded,
-        test=_fixed_points,
-        instances=[*UNBOUNDED, Model("uniform(0,2)", "uniform(1,3)"), STUCK],
-        kind=f"continuous models, n <= {STEPS}",
-        search=_NORMALS,
-        draws=20,
     ),
 ]

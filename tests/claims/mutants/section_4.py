@@ -1,3 +1,5 @@
+"""Wrong formulas for the claims of Section 4."""
+
 from numeric.arithmetic import working_precision
 from numeric.value import Value
 
@@ -11,6 +13,12 @@ def scaled(percent):
 
 
 MUTANTS = {
+    "eq-4.1": lambda mean: -mean,
+    "eq-4.1-one-to-one": lambda p, q: 2 * p * q,
+    "fisher-information": 1,
+    "fisher-information-corrected": -1,
+    "eq-4.2": lambda mean, t, n: mean + (t - mean) / (n + 1),
+    "sakrison-covariance": lambda covariance, n: covariance / n**2,
     "eq-4.3": lambda found: found.alpha,
     "eq-4.3-corrected": lambda found: found.printed,
     "renyi-bound": scaled(99),

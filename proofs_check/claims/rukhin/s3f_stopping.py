@@ -1,6 +1,5 @@
 """The stopping set (3.10), condition (3.11), the figures and the exponential example."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -12,30 +11,25 @@ from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transpo
 from numeric.bounds.linear import all_signs, greatest
 from numeric.families.exponential import Exponential
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Evidence, check, compare, require
-from proofs_check.claims.evidence import plain, shown
-from proofs_check.claims.ratio_bounds import (
-    BOUNDED,
-    FIGURES,
-    FOLLOWED,
-    SAMPLE,
-    STEPS,
-    Case,
+from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, decisions, follow, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import (
+    Claim,
+    Evidence,
+    Formula,
     Lines,
-    decisions,
+    check,
+    compare,
     every,
-    finite,
-    follow,
-    on_model,
-    proved,
+    require,
 )
+from proofs_check.claims.evidence import plain, shown
+from proofs_check.claims.examples import FIGURES, SAMPLE, finite
 from proofs_check.claims.rukhin.s3b_theorem_3_1 import printed_bound
 from proofs_check.claims.strategies import family_models, finite_models, ratios
 from proofs_check.report.table import Math
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import identity
-
-Formula = Callable[..., Any]
 
 _FIGURE_STEPS = 40
 

@@ -1,6 +1,5 @@
 """The Bernoulli example: the rule under (3.12), and when it stops."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +9,12 @@ from numeric.arithmetic import to_fmpq
 from numeric.bounds.formulas import Matrix, stopping_slacks, weighted
 from numeric.errors import Undecided
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, check, compare, require
-from proofs_check.claims.ratio_bounds import Case, Lines, decisions, follow, on_model, proved
+from proofs_check.claims.cases import Case, decisions, follow, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
 from proofs_check.claims.strategies import family_models, probabilities
 from proofs_check.report.table import Math
 from proofs_check.symbolic.positivity import identity
-
-Formula = Callable[..., Any]
 
 _LONGEST = 200  # steps that are followed
 

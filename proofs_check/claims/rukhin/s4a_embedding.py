@@ -1,9 +1,7 @@
 """Rukhin, Section 4: the embedding in an exponential family, and Sakrison's recursion."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,67 +14,20 @@ from numeric.efficiency.statistic import statistic
 from numeric.efficiency.stream import sakrison_step
 from numeric.efficiency.supports import share_support
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Outcome, check, compare, require
-from proofs_check.claims.evidence import Line
+from proofs_check.claims.claim import Claim, Lines, check, compare, require
+from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
+from proofs_check.claims.general_family import RANGE, families, same_polynomials
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 
-G = Model("categorical(1/9,4/9,4/9)", "categorical(64/81,16/81,1/81)")
-THREE = Model(
-    "categorical(1/2,1/4,1/8,1/8)",
-    "categorical(1/10,1/2,3/10,1/10)",
-    "categorical(1/7,1/7,2/7,3/7)",
-    prior="1/2,1/3,1/6",
-)
-MINIMAL = [G, THREE, Model("normal(0,1)", "normal(1,2)"), Model("poisson(1)", "poisson(3)")]
+MINIMAL = [
+    MINIMAL_PAIR,
+    MINIMAL_TRIPLE,
+    Model("normal(0,1)", "normal(1,2)"),
+    Model("poisson(1)", "poisson(3)"),
+]
 SEED = 0
-_SIZES = [(2, 3), (2, 4), (3, 4), (3, 5)]
-RANGE = "m = 2 on 3 or 4 symbols and m = 3 on 4 or 5, with general probabilities and any theta"
 _BITS = 128
-
-
-@dataclass(frozen=True)
-class _Family:
-    """The family on an alphabet, seen from any one of its members, whose probabilities are q."""
-
-    name: str
-    q: list[Any]
-    t: list[Any]  # a column for each symbol
-    gradient: Any  # of chi
-    hessian: Any
-    scores: list[Any]  # the gradient of log p(x, theta), for each symbol
-
-    def mean(self, values: list[Any]) -> Any:
-        return sum((q * x for q, x in zip(self.q, values, strict=True)), 0 * values[0])
-
-    @property
-    def covariance(self) -> Any:
-        steps = [t - self.mean(self.t) for t in self.t]
-        return self.mean([step * step.T for step in steps])
-
-
-@cache
-def _family(size: int, symbols: int) -> _Family:
-    # Moving theta to 0 changes only the base measure, so derivatives at 0 are general.
-    q = list(sympy.symbols(f"q:{symbols - 1}"))
-    q.append(1 - sum(q))
-    theta = sympy.Matrix(sympy.symbols(f"theta:{size}"))
-    t = [sympy.Matrix(sympy.symbols(f"t{x}_:{size}")) for x in range(symbols)]
-    chi = sympy.log(sum(mass * sympy.exp(theta.dot(x)) for mass, x in zip(q, t, strict=True)))
-    origin, gradient = dict.fromkeys(theta, 0), sympy.Matrix([chi.diff(x) for x in theta])
-    slope, hessian = (x.xreplace(origin) for x in (gradient, gradient.jacobian(theta)))
-    scores = [sympy.Matrix([theta.dot(x)]).jacobian(theta).T - slope for x in t]
-    return _Family(f"m = {size}, {symbols} symbols: ", q, t, slope, hessian, scores)
-
-
-def families() -> Iterator[_Family]:
-    return (_family(*sizes) for sizes in _SIZES)
-
-
-def identity(left: Any, right: Any, *line: str) -> Outcome:
-    """Whether two polynomials, or matrices of them, are the same."""
-    _, entries = sympy.sring(list(sympy.Matrix([left - right])), domain=sympy.QQ)
-    return check(not any(entries), *line)
 
 
 def _embedding(model: Model) -> Embedding:
@@ -89,12 +40,14 @@ def require_minimal(model: Model) -> None:
     require(found.minimal, f"the family is not known to be minimal: {found.reason}")
 
 
-def _prove_mean(xi: Any) -> Iterator[Outcome | Line]:
+def _prove_mean(xi: Any) -> Lines:
     for family in families():
-        yield identity(family.gradient, xi(family.mean(family.t)), family.name, "grad chi = E t")
+        yield same_polynomials(
+            family.gradient, xi(family.mean(family.t)), family.name, "grad chi = E t"
+        )
 
 
-def _test_mean(xi: Any, model: Model) -> Iterator[Outcome | Line]:
+def _test_mean(xi: Any, model: Model) -> Lines:
     family, size, h = _embedding(model), model.size, Fraction(1, 1 << 16)
 
     def point(step: Fraction) -> list[Fraction]:
@@ -109,7 +62,7 @@ def _test_mean(xi: Any, model: Model) -> Iterator[Outcome | Line]:
     yield compare("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
 
 
-def _prove_one_to_one(spread: Any) -> Iterator[Outcome | Line]:
+def _prove_one_to_one(spread: Any) -> Lines:
     for family in families():
         pairs = list(zip(family.q, family.t, strict=True))
         terms = [
@@ -118,19 +71,19 @@ def _prove_one_to_one(spread: Any) -> Iterator[Outcome | Line]:
             for q, u in pairs[:x]
         ]
         line = "the Hessian is the sum over x < y of q_x q_y (t_x - t_y)(t_x - t_y)'"
-        yield identity(family.hessian, sum(terms[1:], terms[0]), family.name, line)
+        yield same_polynomials(family.hessian, sum(terms[1:], terms[0]), family.name, line)
     yield "so it is positive definite in a minimal family, and the gradient is one-to-one"
 
 
-def _prove_covariance(power: int) -> Iterator[Outcome | Line]:
+def _prove_covariance(power: int) -> Lines:
     for family in families():
         right = family.hessian if power == 1 else sympy.eye(family.hessian.rows)
         left = family.covariance * (1 if power == 1 else family.hessian**-power)
-        yield identity(left, right, family.name, "Cov t is that power of the Hessian")
+        yield same_polynomials(left, right, family.name, "Cov t is that power of the Hessian")
     yield "with D theta = H^-1, the information is I(xi) = H^-1 H H^-1 = D theta"
 
 
-def _test_covariance(power: int, model: Model) -> Iterator[Outcome | Line]:
+def _test_covariance(power: int, model: Model) -> Lines:
     rows = model.probabilities()
     require(rows, "the alphabet is not finite")
     require_minimal(model)
@@ -152,21 +105,23 @@ def _test_covariance(power: int, model: Model) -> Iterator[Outcome | Line]:
         yield compare(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
 
 
-def _prove_recursion(step: Any) -> Iterator[Outcome | Line]:
+def _prove_recursion(step: Any) -> Lines:
     n, total, t, start = sympy.symbols("n S t delta")
     for family in families():
         information = family.mean([score * score.T for score in family.scores])
-        yield identity(information, family.hessian, family.name, "the information on theta is H")
+        yield same_polynomials(
+            information, family.hessian, family.name, "the information on theta is H"
+        )
         # In the mean parameter the score is H^-1 g and the information H^-1, so the step is g / n.
         moved = [n * (step(family.gradient, x, n) - family.gradient) for x in family.t]
         moves, scores = (sympy.Matrix(x).applyfunc(sympy.expand) for x in (moved, family.scores))
-        yield identity(moves, scores, family.name, "Sakrison's step is (4.2)")
-    yield identity(step(start, t, 1), t, "delta_1 = t(x_1), whatever delta_0 is")
+        yield same_polynomials(moves, scores, family.name, "Sakrison's step is (4.2)")
+    yield same_polynomials(step(start, t, 1), t, "delta_1 = t(x_1), whatever delta_0 is")
     excess = sympy.cancel(step(total / (n - 1), t, n) - (total + t) / n)
     yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")
 
 
-def _test_recursion(step: Any, model: Model) -> Iterator[Outcome | Line]:
+def _test_recursion(step: Any, model: Model) -> Lines:
     require(share_support(model.hypotheses), "the supports differ")
     sample = model.hypotheses[0].sample(np.random.default_rng(SEED), 8)
     values, delta = list(map(Fraction, statistic(model.hypotheses)(sample)[0])), Fraction(7)
@@ -176,7 +131,7 @@ def _test_recursion(step: Any, model: Model) -> Iterator[Outcome | Line]:
     yield compare("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
 
 
-def _prove_spread(variance: Any) -> Iterator[Outcome | Line]:
+def _prove_spread(variance: Any) -> Lines:
     n, c, earlier, t = sympy.symbols("n C delta t")
     old, new = (sakrison_step(earlier, t, n).diff(x) for x in (earlier, t))
     yield check(sympy.cancel(variance(c, 1) - c) == 0, "Cov delta_1 = C = Cov t = I^-1")
@@ -199,11 +154,12 @@ _COVARIANCE = Claim(
     note="The inverse is a slip in the text checked. The conclusion I(xi) = D theta stands.",
     formula=-1,
     test=_test_covariance,
-    instances=[G, THREE],
+    instances=[MINIMAL_PAIR, MINIMAL_TRIPLE],
     kind="finite minimal families, at theta = e_1",
     search=MINIMAL_SEARCH,
     draws=50,
 )
+
 
 CLAIMS = [
     Claim(

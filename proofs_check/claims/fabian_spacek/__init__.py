@@ -1,0 +1,1 @@
+"""The claims of Fabian and Špaček, in the order of their paper."""

@@ -1,0 +1,93 @@
+"""What the claims about rates share: a map's constants, its far orbit, and symbolic limits."""
+
+import sympy
+
+from numeric.arithmetic import Arithmetic, Number
+from numeric.model import Model
+from numeric.precision import Precision, refine
+from numeric.symmetric.maps import Psi, scalar_map
+from numeric.symmetric.orbit import orbit
+from numeric.value import Accuracy, Value
+from proofs_check.claims.claim import Outcome, Unmet, check, require
+from proofs_check.claims.evidence import Line
+from proofs_check.report.table import Cell, Math, prose
+from proofs_check.symbolic import limits
+from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.algebra import vanishes
+from proofs_check.symbolic.display import PHI, math
+from proofs_check.symbolic.evaluation import evaluate
+from proofs_check.symbolic.functions import Expr, Magnitude
+from proofs_check.symbolic.germs import NoExpansion
+from proofs_check.symbolic.pairs import LEVEL
+from proofs_check.symbolic.rate_formulas import FORMS, N, Rate, rate_of
+
+DIGITS = 6
+_POWERS_OF_TEN = {"item 1": (6, 30, 300), "item 2": (6, 30, 300), "item 3": (6, 12, 30)}
+
+
+def rate_like(kind: str, model: Model | Psi) -> Rate:
+    scalar = scalar_map(model)
+    if scalar is None:
+        raise Unmet("it has no scalar map psi")
+    try:
+        rate = rate_of(scalar)
+    except NoExpansion as reason:
+        raise Unmet(f"no rate formula applies: {reason}") from None
+    applies = rate.kind == kind and rate.reaches_zero and not rate.has_further_factor
+    require(applies, f"phi does not have the form of {kind}")
+    return rate
+
+
+def exact_constants(rate: Rate) -> dict[Expr, Expr]:
+    """Those that are fractions; a limit holds whatever the others are."""
+    values = {symbol: rate.constant(symbol.name) for symbol in rate.constants}
+    return {key: x for key, x in values.items() if x.is_Rational and x.q <= 100 and x < 1000}
+
+
+def constants_line(rate: Rate) -> Line:
+    parts = [x for key in rate.constants for x in (", ", math(key, "=", rate.constant(key.name)))]
+    return prose(f"phi has the form of {rate.kind}", *parts)
+
+
+def log_ratios(rate: Rate, formula: Expr, model: Model | Psi) -> list[Value]:
+    """log(y_n / formula) at each of the powers of ten."""
+    scalar, ns = scalar_map(model), [10**k for k in _POWERS_OF_TEN[rate.kind]]
+    assert scalar is not None
+    ys, expr = orbit(scalar, ns, Precision(2 * DIGITS)), rate.approximation(formula)
+
+    def compute(ops: Arithmetic) -> list[Number]:
+        return [evaluate(expr, ops, {**rate.values(ops), N: ops.number(n)}) for n in ns]
+
+    values = refine(compute, Precision(2 * DIGITS))
+    pairs = zip(ys, values, strict=True)
+    return [Value((y.ball() / x.ball()).log(), y.accuracy, DIGITS) for y, x in pairs]
+
+
+def at_powers(kind: str, what: str, values: list[Value]) -> Line:
+    powers = ", ".join(f"10^{k}" for k in _POWERS_OF_TEN[kind])
+    return prose(f"at n = {powers}, {what} is ", tuple(values))
+
+
+def shrinks(values: list[Value], *line: Cell) -> Outcome:
+    """A trend to 0, which ties a limit to the computed numbers but settles nothing."""
+    earlier, last = (abs(x.ball()) for x in values[-2:])
+    return check(last < earlier / 2 or last < 1e-9, *line, accuracy=Accuracy.ESTIMATED)
+
+
+def clock(kind: str, values: dict[Expr, Expr]) -> Outcome:
+    return check(
+        limits.clock_limits(kind, values) == (1, 0),
+        "the integral N(y) of 1/phi gains 1 + o(1) at each step, so N(y_n) ~ n",
+    )
+
+
+def tends_to_one(found: Expr, what: str) -> Outcome:
+    """A limit that still holds a symbol may be 1 for some of its values, and refutes nothing."""
+    if found is sympy.nan:
+        return check(None, f"SymPy finds no limit for {what}")
+    holds = vanishes(found - 1) or (None if found.free_symbols else False)
+    return check(holds, f"{what} tends to ", math(1 if holds else found))
+
+
+def form_of(kind: str) -> Math:
+    return math(PHI, "~", FORMS[kind].xreplace({LEVEL: Magnitude(sympy.log(Y))}))

@@ -1,0 +1,55 @@
+"""The hypotheses that claims make of a scalar map."""
+
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from numeric.model import Model
+from numeric.symmetric.hypotheses import failure
+from numeric.symmetric.maps import Psi, SymmetricPair, scalar_map
+from numeric.symmetric.stepping import Map
+from proofs_check.claims.claim import Unmet, require
+from proofs_check.symbolic.arithmetic import Symbolic
+
+_HIGHEST_DEGREE = 60
+
+
+def meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
+    if (scalar := scalar_map(model)) is None:
+        raise Unmet("it has no scalar map psi")
+    if (failed := _failure(scalar)) and (concave or failed.upper):
+        raise Unmet(failed.reason)
+    return scalar
+
+
+_failure = lru_cache(maxsize=64)(failure)
+
+
+def certified_hypotheses(scalar: Map) -> str:
+    """`failure` samples a user's map. A rational one is settled by counting real roots."""
+    if not isinstance(scalar, Psi):
+        return "psi is concave and increasing, as for every symmetric pair, and its limit is 0"
+    y, y1 = sympy.Symbol("y"), sympy.Rational(scalar.y1)
+    psi = scalar.psi(Symbolic())(y)
+    polynomials = sympy.fraction(sympy.together(psi))
+    if not all(p.is_polynomial(y) and _is_small(sympy.Poly(p, y)) for p in polynomials):
+        return "the hypotheses hold at several hundred points of (0, y_1)"
+    conditions = y - psi, 1 - psi.diff(y), psi.diff(y), -psi.diff(y, 2)
+    for condition in conditions:
+        top, bottom = sympy.fraction(sympy.cancel(condition))
+        for factor, power in sympy.Poly(top * bottom, y).sqf_list()[1]:
+            inside = factor.count_roots(0, y1) - [factor(0), factor(y1)].count(0)
+            require(power % 2 == 0 or not inside, f"{condition} changes sign in (0, y_1)")
+    return "on (0, y_1), phi, phi', psi' and -psi'' are not negative, by Sturm's theorem"
+
+
+def _is_small(polynomial: Any) -> bool:
+    return bool(polynomial.degree() <= _HIGHEST_DEGREE and polynomial.domain.is_Numerical)
+
+
+def symmetric_pair(model: Model) -> SymmetricPair:
+    pair = scalar_map(model)
+    require(isinstance(pair, SymmetricPair), "it is not a symmetric pair with equal priors")
+    assert isinstance(pair, SymmetricPair)
+    return pair
