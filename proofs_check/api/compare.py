@@ -16,6 +16,7 @@ from numeric.symmetric.maps import Psi
 from numeric.value import DEFAULT_DIGITS, Accuracy, Value
 from proofs_check.api.iterate import iterate
 from proofs_check.report.result import Result
+from proofs_check.report.shorthand import with_models
 from proofs_check.report.table import (
     ACCURACY_COLUMN,
     N_COLUMN,
@@ -56,13 +57,15 @@ class Comparison(Result):
     exact: bool = False
 
     def tables(self) -> list[Table]:
-        columns = [Column(f"{self.quantity}_{i}", label) for i, label in enumerate(self.labels, 1)]
         names = tuple(map(str, self.models))
+        pairs = list(zip(self.labels, names, strict=True))
+        heads = [prose(with_models(name)) if label == name else label for label, name in pairs]
+        columns = [Column(f"{self.quantity}_{i}", head) for i, head in enumerate(heads, 1)]
         facts = [
             Fact(Column("models", "", machine_only=True), names),
             Fact(Column("labels", "", machine_only=True), self.labels),
         ]
-        notes = [f"{a}: {b}" for a, b in zip(self.labels, names, strict=True) if a != b]
+        notes = [prose(label, ": ", with_models(name)) for label, name in pairs if label != name]
         what = (
             "The risk" if self.quantity == "risk" else prose("The chance ", Math("rho", r"\rho_n"))
         )

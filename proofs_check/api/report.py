@@ -18,7 +18,8 @@ from proofs_check.report.result import Result
 from proofs_check.report.table import Column, Command, Fact, Table, prose
 
 _LONGEST_TITLE = 300  # of a counterexample, which names its model
-_REPEATED = ("place", "meaning", "correction_place", "correction_meaning")
+_REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
+_REPEATED += ("correction_place", "correction_meaning")
 
 
 @dataclass(frozen=True)

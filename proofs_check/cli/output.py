@@ -60,7 +60,7 @@ class OutputOptions:
         """Refuse, before any work, a destination that cannot be written."""
         if self.standalone and self.chosen_format != "latex":
             raise InputError(f"--standalone is for --format latex, not {self.chosen_format}")
-        if self.output_file:
+        if self.output_file and str(self.output_file) != "-":
             if not self.format and (ending := self.output_file.suffix.lower()) in _NOT_TEXT:
                 raise InputError(
                     f"--output writes .txt, .json, .csv, .md or .tex, not {ending}; "

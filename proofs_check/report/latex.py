@@ -4,18 +4,31 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from numeric.value import Value
 from proofs_check.report.latex_grid import Grid, cell_width, grids
 from proofs_check.report.latex_notation import FIT, FIT_DEFINITION, Latex
-from proofs_check.report.layout import joint, shown_facts, shown_strips
+from proofs_check.report.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.report.notation import Notation, shell_line
-from proofs_check.report.table import Column, Command, Fact, Prose, Strip, Table, is_matrix
+from proofs_check.report.table import (
+    Cell,
+    Column,
+    Command,
+    Fact,
+    Math,
+    Prose,
+    Strip,
+    Table,
+    is_matrix,
+    is_number,
+)
 
 # The digits that fit a line in \small: in the article class at any size, and under PREAMBLE.
 ARTICLE_ROOM, DOCUMENT_ROOM = 71, 101
 _FLOAT_LINES = 36  # a table that is longer runs over pages
 _ROW_LINES = 24  # a row cannot break between pages, so one that is longer becomes a paragraph
+_SHORT_FACT = 48  # digit widths, with its name
 
 PACKAGES = "amsmath,amssymb,booktabs,graphicx,longtable,siunitx"
 PREAMBLE = rf"""\documentclass[a4paper]{{article}}
@@ -27,8 +40,9 @@ PREAMBLE = rf"""\documentclass[a4paper]{{article}}
 \usepackage{{float}}
 """
 _NUMBERS = r"\sisetup{group-digits=integer,table-align-exponent=false}"
+_LINES = r"\raggedright\parskip=.4\baselineskip\clubpenalty=9999 \widowpenalty=9999"
 _ACCURACY_NOTES = {
-    "exact": "The entries are computed exactly.",
+    "exact": "The entries are computed exactly, and rounded to the digits shown.",
     "certified": "The entries are certified: each is within one unit of its last digit.",
     "estimated": "The entries are estimated: two precisions agree on the digits shown.",
 }
@@ -42,7 +56,7 @@ def render_latex(
     in_document: bool = False,
 ) -> str:
     """A fragment, or a whole document. A fragment `in_document` is laid out for PREAMBLE."""
-    page = _Page(standalone or in_document)
+    page = _Page(standalone or in_document, tables[0].title)
     body = "\n\n".join(part for table in tables for part in page.parts(table))
     lines = [f"% {shell_line(command)}" if command else "% Made by proofs-check."]
     lines += [PREAMBLE + r"\begin{document}" if standalone else rf"% \usepackage{{{PACKAGES}}}"]
@@ -51,18 +65,24 @@ def render_latex(
 
 
 class _Page:
-    def __init__(self, own_document: bool) -> None:
+    def __init__(self, own_document: bool, subject: Cell) -> None:
+        self.subject = subject  # the first title, which names the model
         self.room = DOCUMENT_ROOM if own_document else ARTICLE_ROOM
         self.placement = "H" if own_document else "htbp"
         self.labels: list[str] = []
 
     def parts(self, table: Table) -> Iterator[str]:
         latex = Latex(table.fractions)
-        strips, notes = _without_constant_accuracy(shown_strips(table))
-        notes += [latex.cell(note) for note in table.notes]
+        strips, accuracy = _without_constant_accuracy(shown_strips(table), table.fractions)
+        strips, repeats = without_repeats([strip for strip in strips if not _is_blank(strip)])
+        notes = [latex.cell(note) for note in table.notes]
         facts = shown_facts(table)
         large = [fact for fact in facts if self._needs_a_table(fact, table.fractions)]
-        lines = [_fact(latex, fact) for fact in facts if fact not in large]
+        lines = [" ".join(map(latex.cell, entries))] if (entries := [*accuracy, *repeats]) else []
+        lines += _facts(latex, [fact for fact in facts if fact not in large])
+        if len(strips) == 1 and not any(map(is_number, strips[0].cells)):
+            yield _working(latex, table.title, strips[0]) + _paragraphs(lines + notes)
+            return
         laid_out = list(grids(strips, table.fractions, self.room)) if strips else []
         if any(max(grid.heights) > _ROW_LINES for grid in laid_out):
             laid_out, lines = [], [*lines, *_records(latex, strips)]
@@ -71,6 +91,7 @@ class _Page:
             heading = [rf"\noindent\textbf{{\boldmath {title}}}\nopagebreak"] * bool(title)
             yield _paragraphs([*heading, *lines, *notes])
         else:
+            title = title.replace(FIT, rf"\protect{FIT}")
             caption = title and rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
             if around + sum(sum(grid.heights) + 3 for grid in laid_out) <= _FLOAT_LINES:
@@ -87,10 +108,11 @@ class _Page:
         return is_matrix(cell) and (len(cell) > 12 or cell_width(cell, fractions) > 1.1 * self.room)
 
     def _label(self, table: Table) -> str:
-        """It depends on the title alone, so references survive a change of n or of digits."""
-        title = Notation().cell(table.title)
-        words = re.findall("[a-z]+", title.lower())[:3]
-        label = f"tab:{'-'.join(words)}-{zlib.crc32(ascii(title).encode()) % 16**4:04x}"
+        """It depends on no row, so references survive a change of n or of digits."""
+        plain = Notation().cell
+        words = re.findall("[a-z]+", plain(table.title).lower())[:3]
+        names = plain((self.subject, table.title, *(column.header for column in table.columns)))
+        label = f"tab:{'-'.join(words)}-{zlib.crc32(ascii(names).encode()) % 16**4:04x}"
         self.labels.append(label)
         return label if (count := self.labels.count(label)) == 1 else f"{label}-{count}"
 
@@ -108,7 +130,7 @@ class _Page:
             for grid in laid_out
         )
         lines = [rf"\begin{{table}}[{self.placement}]", r"\centering", caption + r"\smallskip"]
-        lines += [rf"\small{_NUMBERS}", "\n\\par\\medskip\n".join(tabulars)]
+        lines += [rf"\small{_NUMBERS}", "\n\\par\\bigskip\n".join(tabulars)]
         return "\n".join(filter(None, [*lines, _paragraphs(notes), r"\end{table}"]))
 
 
@@ -122,7 +144,10 @@ def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
     for index, grid in enumerate(laid_out):
         lines = [r"\addtocounter{table}{-1}"] * bool(index or not caption)
         lines += [rf"{{\small{_NUMBERS}\setlength{{\LTcapwidth}}{{\linewidth}}"]
-        lines += [rf"\begin{{longtable}}{{{grid.columns}}}"]
+        lines += [rf"\begin{{longtable}}{{{grid.columns}l@{{}}}}"]
+        # A row that is measured but not shown aligns the header on the first run of LaTeX.
+        # It ends in a column of no width, since siunitx would read \kill as part of a number.
+        lines += [grid.widest + r" & \kill"]
         lines += [continued if index else caption, *_head(grid), r"\endfirsthead"]
         lines += [continued, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot"]
         yield "\n".join([*lines, *grid.rows, r"\end{longtable}}"])
@@ -132,30 +157,59 @@ def _paragraphs(texts: Sequence[str], size: str = "") -> str:
     if not texts:
         return ""
     body = "\\par\n".join(texts)
-    return f"\\par\\medskip{{{size}\\raggedright\\parskip=.4\\baselineskip\n{body}\\par}}"
+    return f"\\par\\medskip{{{size}{_LINES}\n{body}\\par}}"
 
 
-def _fact(latex: Latex, fact: Fact) -> str:
-    name, value = latex.cell(fact.column.header), latex.alone(fact.cell, fact.column.rounding)
-    return rf"\hangindent=1em \textit{{{name}}}{joint(fact)}{value}"
+def _working(latex: Latex, title: Cell, strip: Strip) -> str:
+    """A single column of text is no table, but lines of working under a heading."""
+    lines = (latex.alone(cell, strip.column.rounding) for cell in strip.cells)
+    heading = rf"\textit{{{latex.cell(title or strip.column.header)}}}"
+    indent = r"\nopagebreak\advance\leftskip by 2em "
+    first, *others = (rf"\hangindent=1em {line}" for line in lines)
+    return _paragraphs([heading, indent + first, *others])
+
+
+def _facts(latex: Latex, facts: Sequence[Fact]) -> Iterator[str]:
+    """A line to each, but short ones share it."""
+
+    def written(fact: Fact) -> str:
+        name, value = latex.cell(fact.column.header), latex.alone(fact.cell, fact.column.rounding)
+        return rf"\textit{{{name}}}{joint(fact)}{value}"
+
+    def is_short(fact: Fact) -> bool:
+        plain = not isinstance(fact.cell, Math | Prose) and not is_matrix(fact.cell)
+        return plain and cell_width((fact.column.header, fact.cell), latex.fractions) < _SHORT_FACT
+
+    for short, run in groupby(facts, is_short):
+        if short:
+            yield ";\\quad\n".join(rf"\mbox{{{written(fact)}}}" for fact in run)
+        else:
+            yield from (rf"\hangindent=1em {written(fact)}" for fact in run)
 
 
 def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
     for row in zip(*(strip.cells for strip in strips), strict=True):
         pairs = zip(strips, row, strict=True)
         yield r"\medskip"
-        yield from (_fact(latex, Fact(s.column, cell)) for s, cell in pairs if cell is not None)
+        yield from _facts(latex, [Fact(s.column, cell) for s, cell in pairs if cell is not None])
 
 
-def _without_constant_accuracy(strips: list[Strip]) -> tuple[list[Strip], list[str]]:
+def _is_blank(strip: Strip) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell) for cell in strip.cells)
+
+
+def _without_constant_accuracy(
+    strips: list[Strip], fractions: bool
+) -> tuple[list[Strip], list[str]]:
     """A column that says the same of every row makes way for a note, if it is true of them all."""
-    said = set().union(*(cells for column, cells in strips if column.key == "accuracy"))
+    said = set().union(*(cells for column, cells in strips if column.key == "accuracy")) - {None}
     found = {getattr(x, "accuracy", None) for s in strips if Value in s.kinds for x in s.cells}
     sampled = any(float in strip.kinds for strip in strips)
     word = str(said.pop()) if len(said) == 1 else ""
     if word not in _ACCURACY_NOTES or sampled or not found <= {word, "exact", None}:
         return strips, []
-    return [strip for strip in strips if strip.column.key != "accuracy"], [_ACCURACY_NOTES[word]]
+    note = "The entries are exact." if word == "exact" and fractions else _ACCURACY_NOTES[word]
+    return [strip for strip in strips if strip.column.key != "accuracy"], [note]
 
 
 def _matrix_table(fact: Fact, table: Table) -> Table:
@@ -164,6 +218,6 @@ def _matrix_table(fact: Fact, table: Table) -> Table:
         replace(fact.column, header=str(j), spread="") for j in range(1, len(fact.cell[0]) + 1)
     ]
     header = fact.column.header
-    title = Prose((header, ", from: ", table.title))
+    title = Prose((table.title, ": the matrix ", header))
     rows = [(i, *row) for i, row in enumerate(fact.cell, 1)]
     return Table(title, columns, rows, fractions=table.fractions)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from numeric.value import Value
 from proofs_check.report.latex_notation import Latex, formula_width, matrix_formula
-from proofs_check.report.layout import blocks, share_out
+from proofs_check.report.layout import blocks, group_starts, share_out
 from proofs_check.report.notation import Notation, Readable
 from proofs_check.report.table import Cell, Command, Math, Prose, Strip, is_matrix, is_number
 
@@ -33,12 +33,13 @@ _CHARACTER_WIDTHS = (
 
 @dataclass(frozen=True)
 class Grid:
-    """What goes into a tabular or a longtable. `height` estimates each row's lines."""
+    """What goes into a tabular or a longtable. `heights` estimates each row's lines."""
 
     columns: str
     header: str
     rows: list[str]
     heights: list[int]
+    widest: str  # the longest entry of each column, as a row
 
 
 def text_width(text: str) -> float:
@@ -142,13 +143,11 @@ def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Gri
             column if column.least <= spare else _Column(strip, None, latex, spare)
             for column, strip in zip(columns[1:], strips[1:], strict=True)
         ]
-    elif columns[0].kind == "l":  # lines of working take the whole width, however short they are
-        columns[0].body = columns[0].most = room + 1
     for block in blocks(strips, [column.least for column in columns], room, _GAP):
-        yield _grid([columns[index] for index in block], room)
+        yield _grid([columns[index] for index in block], room, group_starts(strips))
 
 
-def _grid(columns: Sequence[_Column], room: float) -> Grid:
+def _grid(columns: Sequence[_Column], room: float, groups: Sequence[int]) -> Grid:
     free = room - _GAP * (len(columns) - 1)
     widths = share_out([c.least for c in columns], [c.most for c in columns], free)
     kinds, headers = zip(*map(_Column.set, columns, widths, repeat(room)), strict=True)
@@ -160,6 +159,9 @@ def _grid(columns: Sequence[_Column], room: float) -> Grid:
     if any(column.widths for column in columns):  # matrices and fractions are tall
         pairs = zip(heights, rows, strict=True)
         heights = [max(h, row.count(r"\\")) + (r"\displaystyle" in row) for h, row in pairs]
-    if max(heights) > 1:  # rows of several lines need space between them
-        rows = [row + r" \addlinespace" for row in rows[:-1]] + rows[-1:]
-    return Grid(f"@{{}}{' '.join(kinds)}@{{}}", " & ".join(headers) + r" \\", rows, heights)
+    tall = sum(height > 1 for height in heights)
+    # Rows need space between them if more than a few take several lines.
+    for start in groups or range(1, len(rows) * (tall * 8 > len(rows))):
+        rows[start - 1] += r" \addlinespace"
+    widest = " & ".join(max(column.texts, key=len) for column in columns)
+    return Grid(f"@{{}}{' '.join(kinds)}@{{}}", " & ".join(headers) + r" \\", rows, heights, widest)

@@ -119,7 +119,7 @@ class Latex(Readable):
 
     def text(self, text: str) -> str:
         # A hyphen before a number, as in normal(-1,1), is a minus sign.
-        return re.sub(r"(?<![\w}.)-])-(?=\d)", "$-$", escape(super().text(text)))
+        return escape(re.sub(r"(?<![\w}.)-])-(?=\d|inf\b)", "−", super().text(text)))
 
     def math(self, formula: Math, style: str = "") -> str:
         terms = (

@@ -1,10 +1,23 @@
 """A table as flat columns, and those columns in blocks that fit a width."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from proofs_check.report.table import Cell, Column, Fact, Math, Strip, Table, is_matrix, is_number
+from numeric.value import Value
+from proofs_check.report.table import (
+    Cell,
+    Column,
+    Fact,
+    Math,
+    Prose,
+    Strip,
+    Table,
+    is_matrix,
+    is_number,
+    prose,
+)
 
 _MATRIX_ROW = Column("k", Math("k", "k"))
 
@@ -40,6 +53,25 @@ def shown_strips(table: Table) -> list[Strip]:
     return [*stacked[:place], counter, *stacked[place:]]
 
 
+def without_repeats(strips: list[Strip]) -> tuple[list[Strip], list[Prose]]:
+    """A matrix whose entries all repeat other columns, as by symmetry, makes way for a note."""
+    kept = [strip for strip in strips if not strip.column.spread]
+    copies: dict[int, list[Cell]] = {}
+    for column, cells in (strip for strip in strips if strip.column.spread):
+        twins = (i for i, other in enumerate(kept) if all(map(operator.is_, cells, other.cells)))
+        if (twin := next(twins, None)) is None or not isinstance(cells[0], Value):
+            return strips, []
+        copies.setdefault(twin, []).extend((column.header, " = "))
+    equations = [x for i, names in copies.items() for x in (" and ", *names, kept[i].column.header)]
+    return kept, [prose("Here ", *equations[1:], ".")] if equations else []
+
+
+def group_starts(strips: Sequence[Strip]) -> list[int]:
+    """The lines on which a further row begins, where a row takes a line for each k."""
+    counters = (cells for column, cells in strips if column is _MATRIX_ROW)
+    return [line for cells in counters for line, k in enumerate(cells) if line and k == 1]
+
+
 def shown_facts(table: Table) -> list[Fact]:
     return [f for f in table.facts if not f.column.machine_only and f.cell is not None]
 
@@ -47,6 +79,7 @@ def shown_facts(table: Table) -> list[Fact]:
 def joint(fact: Fact) -> str:
     """What stands between a fact's name and its value: a symbol equals its number."""
     is_value = is_number(fact.cell) or isinstance(fact.cell, tuple)
+    is_value |= isinstance(fact.cell, Math) and not set(fact.cell.text) & set("=~<>")
     return " = " if is_value and isinstance(fact.column.header, Math) else ": "
 
 

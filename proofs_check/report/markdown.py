@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from numeric.value import Rounding
 from proofs_check.report.latex_notation import matrix_formula
-from proofs_check.report.layout import joint, shown_facts, shown_strips
+from proofs_check.report.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.report.notation import Readable
 from proofs_check.report.table import Cell, Math, Table, is_matrix, is_number
 
@@ -53,11 +53,12 @@ def _parts(table: Table) -> Iterator[str]:
         + notation.cell(fact.cell, fact.column.rounding)
         for fact in shown_facts(table)
     )
-    if strips := shown_strips(table):
+    strips, repeats = without_repeats(shown_strips(table))
+    if strips:
         cells = _InTable(table.fractions)
         headers = [cells.cell(strip.column.header) for strip in strips]
         rules = ["---:" if any(map(is_number, strip.cells)) else ":---" for strip in strips]
         rows = [headers, rules, *zip(*cells.columns(strips), strict=True)]
         yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    for note in table.notes:
+    for note in (*repeats, *table.notes):
         yield _LIST_MARKER.sub(r"\1\\\2", notation.cell(note).strip())

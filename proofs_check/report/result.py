@@ -15,7 +15,10 @@ Format: TypeAlias = Literal["text", "json", "csv", "markdown", "latex"]
 
 _NOTEBOOK_ROWS = 200
 # The commands whose text is ours. The others' may hold a user's labels and file names.
-_SHORTHAND = ("verify", "explain", "derive", "rates", "bounds", "efficiency", "experience")
+_SHORTHAND = (
+    *("verify", "explain", "derive", "rates", "bounds", "efficiency", "experience"),
+    *("iterate", "envelopes", "simulate"),
+)
 
 
 class Result(ABC):

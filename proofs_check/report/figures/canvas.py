@@ -1,30 +1,32 @@
-"""The look of every figure, and axes for numbers beyond the range of doubles."""
+"""The look of every figure, and curves against n."""
 
 import io
 import itertools
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import matplotlib.style
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.font_manager import findfont, get_font
 
-from numeric.value import Value
+from numeric.counts import number_text
+from numeric.symmetric.maps import Psi
+from proofs_check.report.figures.scales import Plotted, Scale, double
+from proofs_check.report.formula import formula_latex
 
-Plotted: TypeAlias = Value | int | float | None
 T = TypeVar("T")
 
+_FONT = "STIXGeneral"
 _STYLE = {
     "figure.figsize": (5.4, 3.6),
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.07,
-    "font.family": "STIXGeneral",
+    "font.family": _FONT,
     "mathtext.fontset": "stix",
     "font.size": 10,
     "axes.titlesize": 10,
@@ -73,7 +75,7 @@ class Picture(Figure):
 
     def finish(self, title: object, columns: int = 2) -> None:
         """Name the model above, and put the legend below, where it hides nothing."""
-        self.axes[0].set_title(as_label(title, int(self.get_figwidth() * 14)))
+        self.axes[0].set_title(model_label(title, int(self.get_figwidth() * 14)))
         entries = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in self.axes)
         handles = {label: handle for handle, label in itertools.chain(*entries)}
         if len(handles) > 1:
@@ -84,11 +86,24 @@ class Picture(Figure):
 
 def as_label(text: object, width: int) -> str:
     """A user's text, on two lines at most, with true minus signs and no formulas."""
-    printable = "".join(sign if sign.isprintable() else " " for sign in str(text))
+    font = get_font(findfont(_FONT))
+    printable = "".join(
+        sign if font.get_char_index(ord(sign)) else f"[U+{ord(sign):04X}]"
+        for sign in " ".join(str(text).split())
+    )
     for before in "(, ":
         printable = printable.replace(before + "-", before + "−")
     lines = textwrap.wrap(printable, width, max_lines=2, placeholder=" …")
-    return "\n".join(lines).replace("$", r"\$").lstrip("_")
+    # A legend leaves out a label that starts with an underscore.
+    return " " * printable.startswith("_") + "\n".join(lines).replace("$", r"\$")
+
+
+def model_label(model: object, width: int) -> str:
+    """The name of a model; a short map is set as a formula."""
+    latex = formula_latex(str(model.expression), "y") if isinstance(model, Psi) else None
+    if isinstance(model, Psi) and latex and len(str(model)) <= width:
+        return rf"$\psi(y) = {latex}$; $y_1 = {formula_latex(number_text(model.y1), 'y')}$"
+    return as_label(model, width)
 
 
 def thinned(rows: Sequence[T]) -> Sequence[T]:
@@ -100,60 +115,6 @@ def thinned(rows: Sequence[T]) -> Sequence[T]:
         int(s * (len(rows) - 1)) for s in shares
     }
     return [rows[place] for place in sorted(places)]
-
-
-def double(x: Plotted) -> float:
-    """The nearest double, which is 0 for a value too small for one."""
-    try:
-        return math.nan if x is None else float(x)
-    except OverflowError:
-        return 0.0 if isinstance(x, Value) and x.log10() < 0 else math.nan
-
-
-def log10(x: Plotted) -> float:
-    """nan unless x is positive."""
-    if isinstance(x, Value):
-        return x.log10() if x.raw > 0 else math.nan
-    return math.log10(x) if x and x > 0 else math.nan
-
-
-class Scale:
-    """Linear for a narrow range, and else logarithmic. For extremes it plots the logarithm."""
-
-    def __init__(
-        self, axes: Axes, name: Literal["x", "y"], values: Iterable[Plotted], decades: float
-    ) -> None:
-        axis: Axis = getattr(axes, f"{name}axis")
-        logs = list(filter(math.isfinite, map(log10, values))) or [0]
-        self.place = double
-        set_scale, sizes = getattr(axes, f"set_{name}scale"), sorted(map(abs, logs))
-        if sizes[-1] > 20:
-            self.place = log10
-            if sizes[-1] > max(8 * sizes[len(sizes) // 2], 80):  # as for 10, 10^10, 10^1000
-                set_scale("symlog", linthresh=1, linscale=0.5)
-                axes.locator_params(axis=name, numticks=7)
-            else:
-                axis.set_major_locator(_whole_ticks(6))
-            axis.set_major_formatter(FuncFormatter(_power_of_ten))
-        elif max(logs) - min(logs) > decades:
-            set_scale("log", nonpositive="mask")
-        elif name == "x":
-            axis.set_major_locator(_whole_ticks(8))
-
-    def __call__(self, values: Iterable[Plotted]) -> list[float]:
-        return list(map(self.place, values))
-
-
-def _whole_ticks(most: int) -> MaxNLocator:
-    return MaxNLocator(most, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-
-
-def _power_of_ten(exponent: float, _: int) -> str:
-    if abs(exponent) < 1e6:
-        return f"$10^{{{exponent:g}}}$" if exponent else "$1$"
-    lead, power = f"{exponent:.2e}".split("e")
-    factor = rf"{float(lead):g}\times" if abs(float(lead)) != 1 else lead[:-4]
-    return f"$10^{{{factor}10^{{{int(power)}}}}}$"
 
 
 @dataclass(frozen=True)
@@ -175,8 +136,8 @@ def chart(
     axes: Axes, ns: Sequence[int], curves: Sequence[Curve], name: str, decades: float = 1.3
 ) -> None:
     """Curves against n. One without values is left out, but keeps its place among the styles."""
-    xs = Scale(axes, "x", ns, 1.8)(ns)
-    scale = Scale(axes, "y", (y for curve in curves for y in curve.values), decades)
+    across = Scale(axes, "x", ns, 1.8)
+    xs, scale = across(ns), Scale(axes, "y", (y for c in curves for y in c.values), decades)
     for index, curve in enumerate(curves):
         if all(y is None for y in curve.values):
             continue
@@ -187,6 +148,7 @@ def chart(
             label=curve.label,
             color=colour,
             linestyle=_DASHES[index % len(_DASHES)],
+            linewidth=1.6 if _DASHES[index % len(_DASHES)] == ":" else None,
             marker=_mark(curve, index),
             markerfacecolor="none" if index else colour,
             markersize=5 if index else 3,
@@ -194,11 +156,15 @@ def chart(
         )
         if curve.low:
             low, high = scale(curve.low), scale(curve.high)
+            if scale.place is not double or axes.get_yscale() == "log":
+                # An interval from 0 runs to the foot of the axis.
+                foot = axes.get_ylim()[0]
+                low = [y if bound else foot for y, bound in zip(low, curve.low, strict=True)]
             if len(ns) > _MOST_MARKS:
                 axes.fill_between(xs, low, high, color="0.85", linewidth=0)
             else:
                 axes.vlines(xs, low, high, color=colour, linewidth=0.8)
-    axes.set(xlabel="$n$", ylabel=name)
+    axes.set(xlabel="$n$" + across.remark, ylabel=name + scale.remark)
     axes.grid(color="0.92", linewidth=0.5)
     axes.set_axisbelow(True)
 

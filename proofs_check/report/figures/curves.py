@@ -1,15 +1,24 @@
 """The figures that show something against n."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from numeric.arithmetic import working_precision
 from numeric.symmetric.maps import Psi
 from numeric.value import Value, bits_for
 from proofs_check.api.iterate import Iteration, iterate
-from proofs_check.report.figures.canvas import Curve, Picture, as_label, chart, level, thinned
+from proofs_check.report.figures.canvas import (
+    Curve,
+    Picture,
+    as_label,
+    chart,
+    level,
+    model_label,
+    thinned,
+)
 
 if TYPE_CHECKING:
     from proofs_check.api.bounds import Bounds
@@ -29,14 +38,20 @@ def _columns(rows: Sequence[Any], *names: str) -> list[list[Any]]:
     return [[getattr(row, name) for row in rows] for name in names]
 
 
-def risk(picture: Picture, result: Iteration) -> None:
-    rows = result.rows
-    if len(rows) < 2:  # one point is no picture, so show the way there
-        last = rows[0].n if rows else 100
+def _filled_in(result: Any, compute: Callable[..., Any]) -> Sequence[Any]:
+    """The rows. One or two are no picture, so the way there is computed too."""
+    ns = [row.n for row in result.rows[:3]]
+    if len(ns) < 3:
+        last = ns[-1] if ns else 100
         powers = (Fraction(math.log10(last)) * k / _RUNGS for k in range(_RUNGS))
         ladder = {round(10 ** int(power) * Fraction(10 ** float(power % 1))) for power in powers}
-        rows = iterate(result.model, {*ladder, last}, digits=DIGITS, force=True).rows
-    ns, risks = _columns(rows, "n", "risk")
+        result = compute(result.model, {*ladder, *ns, last}, digits=DIGITS)
+    rows: Sequence[Any] = result.rows
+    return rows
+
+
+def risk(picture: Picture, result: Iteration) -> None:
+    ns, risks = _columns(_filled_in(result, partial(iterate, force=True)), "n", "risk")
     name = "$y_n$" if isinstance(result.model, Psi) else "risk"
     chart(picture.subplots(), ns, [Curve(name, risks)], name)
     picture.finish(result.model)
@@ -44,10 +59,11 @@ def risk(picture: Picture, result: Iteration) -> None:
 
 def comparison(picture: Picture, result: "Comparison") -> None:
     ns, values = _columns(result.rows, "n", "values")
-    curves = [
-        Curve(as_label(label, 75), [row[index] for row in values])
-        for index, label in enumerate(result.labels)
+    labels = [
+        model_label(model, 75) if label == str(model) else as_label(label, 75)
+        for model, label in zip(result.models, result.labels, strict=True)
     ]
+    curves = list(map(Curve, labels, zip(*values, strict=True)))
     chart(picture.subplots(), ns, curves, "risk" if result.quantity == "risk" else r"$\rho_n$")
     picture.finish("", columns=1 + (max(map(len, result.labels)) < 36))
 
@@ -85,14 +101,18 @@ def mean_loss(picture: Picture, result: "Experience") -> None:
 
 def envelopes(picture: Picture, result: "Envelopes") -> None:
     """Beneath y_n, each envelope's distance from it, which is too small to see above."""
-    ns, ys, *bounds = _columns(result.rows, "n", "y", "v", "lower_printed", "lower_corrected")
+    from proofs_check.api.envelopes import envelopes
+
+    rows = _filled_in(result, envelopes)
+    ns, ys, *bounds = _columns(rows, "n", "y", "v", "lower_printed", "lower_corrected")
     labels = "$v_n$", "$v_n-u_n$ as printed", "$v_n-u_n$ corrected"
     upper = [Curve("$y_n$", ys), *map(Curve, labels, bounds)]
     lower = [level("", 0, ns), *(Curve("", list(map(_excess, bound, ys))) for bound in bounds)]
     if any(bounds[0]):
         _two_charts(picture, ns, (upper, "error"), (lower, "envelope / $y_n - 1$", math.inf))
     else:
-        chart(picture.subplots(), ns, upper, "$y_n$; the envelopes do not apply")
+        chart(axes := picture.subplots(), ns, upper, "$y_n$")
+        axes.text(1, 0.95, "the envelopes do not apply", ha="right", transform=axes.transAxes)
     picture.finish(result.model)
 
 
@@ -111,7 +131,10 @@ def simulation(picture: Picture, result: "Simulation") -> None:
 
 
 def rates(picture: Picture, result: "Rates") -> None:
-    ns, gaps, *formulas = _columns(result.rows, "n", "gap", "printed", "corrected", "expansion")
+    from proofs_check.api.rates import rates
+
+    rows = _filled_in(result, rates)
+    ns, gaps, *formulas = _columns(rows, "n", "gap", "printed", "corrected", "expansion")
     if result.rate.kind == "item 1" and any(formulas[0]):  # there is nothing to correct
         formulas[1] = [None] * len(ns)
     labels = (
@@ -119,7 +142,7 @@ def rates(picture: Picture, result: "Rates") -> None:
         "corrected" if result.rate.printed is not None else "the formula",
         "the expansion",
     )
-    name = "$y_n$" if result.rate.reaches_zero else r"$|y_n-y_\infty|$"
+    name = "$y_n$" if result.rate.reaches_zero else "$|y_n-y_*|$"
     values, ratios = (
         [[getattr(x, k, None) for x in f] for f in formulas] for k in ("value", "ratio")
     )
@@ -136,3 +159,6 @@ def _two_charts(picture: Picture, ns: Sequence[int], upper: Any, lower: Any) -> 
     chart(above, ns, *upper)
     chart(below, ns, *lower)
     above.set_xlabel("")
+    for axes in (above, below):  # each is half as tall as a label needs
+        axes.set_ylabel(axes.get_ylabel().replace(" (", "\n("))
+    picture.align_ylabels()

@@ -10,18 +10,22 @@ from numeric.model import Model
 from numeric.precision import Precision, refine
 from numeric.symmetric.maps import Psi, require_scalar_map, scalar_map
 from proofs_check.api.iterate import Iteration, iterate
-from proofs_check.report.figures.canvas import COLOURS, Picture, double, thinned
+from proofs_check.report.figures.canvas import COLOURS, Picture, thinned
 from proofs_check.report.figures.curves import DIGITS, risk
+from proofs_check.report.figures.scales import double
 from proofs_check.report.notation import as_power
 
 _PATH_STEPS = 60  # that are drawn one by one, whichever n were asked for
+_LEAST_MARGIN = 1e-3  # of the plane that is shown, from its corner (1, 1)
 _COBWEB_STEPS = 12
 _GRAPH_POINTS = 60
 
 
 def iteration(picture: Picture, result: Iteration) -> None:
-    """The paper's own figure for two hypotheses, unless symmetry makes the path a diagonal."""
+    """The paper's own figure for two hypotheses, unless the path is a diagonal or a mere dot."""
     is_plane = scalar_map(result.model) is None and _is_pair(result.model)
+    if is_plane:
+        is_plane = double(iterate(result.model, 1, digits=DIGITS).rows[0].risk) > _LEAST_MARGIN
     (stopping_set if is_plane else risk)(picture, result)
 
 
@@ -56,22 +60,35 @@ def stopping_set(picture: Picture, result: Any) -> None:
         style: dict[str, Any] = {"color": "0.6", "linewidth": 5, "markersize": 5}
         axes.plot(*zip(*corners, strict=True), marker="s", label=name, **style)
     axes.plot(*zip(*points, strict=True), "o-", color="black", markersize=2.5, label="the rule")
-    _name_point(axes, points[0], 1, (-5, -5))
-    if len(rows) > 1:
-        _name_point(axes, points[-1], rows[-1].n, (-13, -7) if min(points[-1]) < 0.9 else (0, 7))
-    low = max(0, min(min(point) for point in points) - 0.15)
+    _name_point(axes, points, 1)
+    if points[-1] != points[0]:
+        _name_point(axes, points[::-1], rows[-1].n)
+    low = max(0, 1 - max(1.25 * (1 - min(map(min, points))), _LEAST_MARGIN))
     limits = (low - (1 - low) / 30, 1 + (1 - low) / 15)
     axes.set(xlabel="$y_{11}(n)$", ylabel="$y_{22}(n)$", xlim=limits, ylim=limits, aspect=1)
     picture.finish(model)
 
 
-def _name_point(axes: Any, point: tuple[float, float], n: int, offset: tuple[int, int]) -> None:
+def _name_point(axes: Any, path: list[tuple[float, float]], n: int) -> None:
+    """Name the first point of the path, beside the path and away from the stopping set."""
     count = power.latex if (power := as_power(n)) else n
     if len(str(count)) > 20:
         count = f"10^{{{math.log10(n):.1f}}}"
-    across = "right" if offset[0] and point[0] > 0.15 else "center" if offset[1] > 0 else "left"
-    side = "bottom" if offset[1] > 0 else "top"
-    axes.annotate(f"$n={count}$", point, offset, textcoords="offset points", ha=across, va=side)
+    start = complex(*path[0])
+    steps = (complex(*point) - start for point in path)
+    normal = 1j * next((step for step in steps if abs(step) > 0.02), 1 - 1j)
+    normal *= (-5 if normal.real + normal.imag > 0 else 5) / abs(normal)
+    if abs(start - (1 + 1j)) < 0.01:  # the set is all around the corner
+        normal = 6j
+    across = "center" if abs(normal.real) < 1 else "left" if normal.real > 0 else "right"
+    axes.annotate(
+        f"$n={count}$",
+        path[0],
+        (normal.real, normal.imag),
+        textcoords="offset points",
+        ha=across if start.real > 0.12 else "left",
+        va="center" if abs(normal.imag) < 1 else "bottom" if normal.imag > 0 else "top",
+    )
 
 
 def cobweb(picture: Picture, result: Any) -> None:
