@@ -160,7 +160,9 @@ class Value:
             return f"0e{exponent}" if self else "0"
         sign, text = "-" if significand < 0 else "", str(abs(significand))
         point = int(exponent) + len(text)
-        if not -4 < point <= max(len(text), 15 * self.is_exact):
+        # Zeros may pad the digits only where they are the number's own.
+        padded = self.is_exact and 0 < exponent < 15 and self.raw == significand * 10**exponent
+        if not -4 < point <= max(len(text), 15 * padded):
             return f"{sign}{text[0]}{'.' * (len(text) > 1)}{text[1:]}e{fmpz(point - 1)}"
         if point <= 0:
             return f"{sign}0.{'0' * -point}{text}"

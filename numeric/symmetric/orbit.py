@@ -115,7 +115,8 @@ class Walk:
         self.rigorous, self.of_gap = rigorous, of_gap
         self.n, self.y = 1, scalar.start(ops)
         self.bits = ops.bits - 16  # what a jump aims for
-        self.warm_up = 4 * ops.bits  # a jump needs a slow orbit; these steps cost about as much
+        # A jump needs a slow orbit, and these steps cost about as much as one.
+        self.warm_up = 4 * ops.bits if precision.digits <= limits.JUMP_DIGITS else 64
         self._steps = {ops.bits: stepper(scalar, ops)}
         self._jump: Jump | None = None
         self._stalled = 0

@@ -61,7 +61,7 @@ class SlowSum:
 
     def _speed(self, v: Number) -> Number:
         """phi(v), with the bits that y - psi(y) cancels made up."""
-        return v.mid() * self._limit.pace(-v.mid().log(), self._bits + 16)
+        return v.mid() * self._limit.pace(-v.mid().log().mid(), self._bits + 16)
 
     def _advance(self, last: int) -> None:
         count = self._bits * 2 // 5 + 6

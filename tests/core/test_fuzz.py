@@ -14,72 +14,10 @@ from numeric.model import parse_priors
 from numeric.model_file import read_model
 
 CASES = int(os.environ.get("FUZZ_CASES", 1500))
-PIECES = [
-    *[
-        "0",
-        "1",
-        "2",
-        "9",
-        "10",
-        "007",
-        ".5",
-        "1e3",
-        "1e-400",
-        "1e99999",
-        "9^9",
-        "1/3",
-        "1/0",
-        "x",
-        "y",
-        "e",
-        "pi",
-        "inf",
-        "nan",
-        "true",
-    ],
-    *[
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "**",
-        "(",
-        ")",
-        "((",
-        "))",
-        ",",
-        "..",
-        ".",
-        ";",
-        "[",
-        "]",
-        "=",
-        '"',
-        "'",
-        "#",
-        "%",
-        "!",
-        "\\",
-        "_",
-        ":",
-        "{",
-        "j",
-    ],
-    *[
-        "exp(",
-        "log(",
-        "sqrt(",
-        "abs(",
-        "cosh(",
-        "normal(",
-        "gennorm(",
-        "binomial(",
-        "categorical(",
-        "beta(",
-    ],
-    *[" ", "\n", "\t", "\0", "−", "²", "٣", "\ufeff", "\U0001d465"],
-]
+WORDS = """0 1 2 9 10 007 .5 1e3 1e-400 1e99999 9^9 1/3 1/0 x y e pi inf nan true
+    + - * / ^ ** ( ) (( )) , .. . ; [ ] = " ' # % ! \\ _ : { j
+    exp( log( sqrt( abs( cosh( normal( gennorm( binomial( categorical( beta("""
+PIECES = [*WORDS.split(), " ", "\n", "\t", "\0", "−", "²", "٣", "\ufeff", "\U0001d465"]
 
 
 def from_file(text, folder):
