@@ -97,7 +97,7 @@ def _bounds(result: "Bounds") -> Table:
     note = (
         "Bounds are rounded outward. One marked FALSE can be exceeded, and must not be relied on."
     )
-    title = "The bounds of Section 3"
+    title = f"The bounds of Section 3 for {result.model}"
     return Table(title, columns, rows, notes=[note], key="bounds", fractions=result.exact)
 
 
@@ -117,7 +117,8 @@ def _rows(result: "Bounds") -> Table:
         numbers = (row.risk, row.rho, row.step_bound, row.power_bound)
         accuracy = Accuracy.weakest(*(x.accuracy for x in numbers if x is not None))
         rows.append((row.n, *numbers, row.stopped, ", ".join(row.exceeds), str(accuracy)))
-    return Table("The rule beside the bounds", columns, rows, fractions=result.exact)
+    title = f"The rule beside the bounds for {result.model}"
+    return Table(title, columns, rows, fractions=result.exact)
 
 
 def _numbered_minors(result: "Bounds") -> list[tuple[tuple[int, ...], Value]]:

@@ -6,11 +6,12 @@ import sympy
 from flint import arb
 
 from numeric import limits
-from numeric.arithmetic import Number, Pointwise, working_precision
+from numeric.arithmetic import Balls, Formula, Number, Pointwise, working_precision
 from numeric.counts import Counts, parse_counts
 from numeric.errors import InputError
+from numeric.expansion import koenigs
 from numeric.model import Model
-from numeric.precision import ArithmeticName, Precision, refine
+from numeric.precision import ArithmeticName, Precision, refine, refuse_inexact
 from numeric.symmetric.maps import Psi, SymmetricPair, require_scalar_map
 from numeric.symmetric.orbit import gaps, orbit
 from numeric.value import DEFAULT_DIGITS, Accuracy, Value
@@ -26,15 +27,18 @@ from proofs_check.report.table import (
     prose,
 )
 from proofs_check.symbolic import rate_formulas
+from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import DOTS, Y_N, OrderedSum, math
-from proofs_check.symbolic.evaluation import evaluate
+from proofs_check.symbolic.evaluation import as_formula, evaluate
 from proofs_check.symbolic.expansion import Expansion, T, V, expansion_of
 from proofs_check.symbolic.functions import Expr
-from proofs_check.symbolic.germs import NoExpansion
+from proofs_check.symbolic.pairs import generalised
 from proofs_check.symbolic.rate_formulas import C, N, Rate, rate_of
 from proofs_check.symbolic.rate_table import constant_values, distance, rate_facts, rate_notes
+from proofs_check.symbolic.scales import NoExpansion
 
-_FAR, _NEAR, _GEOMETRIC = "10,1e3,1e6,1e9,1e30,1e100,1e1000", "10,100,1000", "1,2,5,10,20,50,100"
+_FAR, _MIDDLE, _NEAR = "10,1e3,1e6,1e9,1e30,1e100,1e1000", "10,100,1e3,1e6,1e9", "10,100,1000"
+_GEOMETRIC, _EXACT = "1,2,5,10,20,50,100", "1..6"
 _SPARE_DIGITS = 8  # for a remainder, in which some cancel
 _TERMS_WRITTEN_OUT = 6
 
@@ -97,9 +101,13 @@ class Rates(Result):
             same = name == "corrected" and rate.kind == "item 1" and rate.printed is not None
             hidden = same or (name == "printed" and rate.printed is None)
             columns.append(Column(name, name, machine_only=hidden))
-            columns.append(Column(f"{name}_ratio", "ratio", machine_only=hidden or in_logs))
+            columns.append(
+                Column(f"{name}_ratio", f"ratio to {name}", machine_only=hidden or in_logs)
+            )
             if in_logs:
-                columns.append(Column(f"{name}_remainder", "remainder", machine_only=hidden))
+                columns.append(
+                    Column(f"{name}_remainder", f"{name} remainder", machine_only=hidden)
+                )
 
         def cells(found: Comparison | None) -> tuple[Cell, ...]:
             values = (found.value, found.ratio, found.remainder) if found else (None,) * 3
@@ -114,7 +122,7 @@ class Rates(Result):
             facts.append(Fact(Column("constant", prose("constant ", math(C))), self.constant))
             facts.append(Fact(Column("constant_accuracy", "its accuracy"), self.constant.accuracy))
         meaning = "A remainder is the logarithm of " if in_logs else "A ratio is "
-        notes.append(prose(meaning, math(distance(rate)), " over the value to its left."))
+        notes.append(prose(meaning, math(distance(rate)), " over the formula's value."))
         if rate.kind == "geometric" and self.constant is None:
             notes.append("No constant C was found, so the values are those with C = 1.")
         title = f"The rate of convergence for {self.model}"
@@ -158,7 +166,7 @@ def rates(
     exact: bool = False,
     force: bool = False,
 ) -> Rates:
-    """y_n against its rate formula; by default at some n from 10 to 10^1000.
+    """y_n against its rate formula; by default at some n up to 10^1000, as the rate needs.
 
     A map with a power series at 0 also gets its expansion, to relative order n^-`order`.
 
@@ -171,13 +179,17 @@ def rates(
         rate = rate_of(scalar)
     except NoExpansion as reason:
         raise InputError(f"no rate formula applies to this map: {reason}") from None
-    far = _FAR if digits <= limits.JUMP_DIGITS else _NEAR
-    ns = ns or parse_counts(_NEAR if exact else _GEOMETRIC if rate.kind == "geometric" else far)
     most = limits.JUMP_DIGITS if digits <= limits.JUMP_DIGITS else limits.DIGITS
     fine = replace(precision, digits=min(digits + _SPARE_DIGITS, most))
     expansion = expansion_of(scalar, rate, order, replace(fine, exact=False))
-    ys = orbit(scalar, ns, fine)
-    distances = ys if rate.reaches_zero else gaps(scalar, ns, fine)
+    choices = [ns] if ns else [parse_counts(text) for text in _default_counts(rate, precision)]
+    for ns in choices:
+        try:
+            ys, distances = _orbit_and_gaps(scalar, rate, ns, fine)
+            break
+        except InputError:
+            if ns is choices[-1]:
+                raise
 
     constants = constant_values(rate, digits)
     factor = _geometric_constant(scalar, rate, fine) if rate.kind == "geometric" else None
@@ -199,6 +211,28 @@ def rates(
     return Rates(
         model, rate, constants, tuple(rows), expansion and expansion.rounded(digits), exact
     )
+
+
+def _default_counts(rate: Rate, precision: Precision) -> list[str]:
+    """Lists of n, each for when the one before is out of reach."""
+    if precision.exact or rate.kind == "geometric":
+        return [_EXACT if precision.exact else _GEOMETRIC]
+    if precision.digits > limits.JUMP_DIGITS:
+        return [_NEAR]
+    return [_FAR, _MIDDLE, _NEAR] if rate.reaches_zero else [_MIDDLE, _NEAR]
+
+
+def _orbit_and_gaps(
+    scalar: Psi | SymmetricPair, rate: Rate, ns: list[int], precision: Precision
+) -> tuple[list[Value], list[Value]]:
+    if rate.reaches_zero or isinstance(scalar, Psi) or precision.arithmetic == "mpmath":
+        ys = orbit(scalar, ns, precision)
+        return ys, ys if rate.reaches_zero else gaps(scalar, ns, precision)
+    refuse_inexact(precision, "the limit of this pair is taken as a ball")
+    distances = gaps(scalar, ns, precision)  # a pair stays above its limit, so nothing cancels
+    with working_precision(precision.bits + 32) as balls:
+        limit = scalar.limit(balls)
+        return [Value(limit + x.ball(), x.accuracy) for x in distances], distances
 
 
 def _to_digits(x: Value, digits: int) -> Value:
@@ -234,15 +268,13 @@ def _values(
 def _geometric_constant(
     scalar: Psi | SymmetricPair, rate: Rate, precision: Precision
 ) -> Value | None:
-    """The limit of gap / |r|^n, estimated from two n at which the gap is negligible."""
-    with working_precision(2 * precision.bits + 4096) as balls:
-        decay = -abs(rate.values(balls)[rate_formulas.r]).log()
-        far = int((64 * precision.bits / decay).mid().ceil().mid().fmpz())
-        try:
-            found = gaps(scalar, [far, 2 * far], precision)
-        except InputError:
-            return None
-        first, second = (abs(x.ball()) * (decay * far * k).exp() for k, x in enumerate(found, 1))
-        constant = second + arb(0, (second - first).abs_upper())
-    settled = constant.rel_accuracy_bits() > 20
-    return Value(constant, Accuracy.ESTIMATED) if settled else None
+    """The limit of gap / |r|^n."""
+    psi: Formula = scalar.psi
+    if not isinstance(scalar, Psi) and (closed := generalised(scalar)[0].closed):
+        psi = as_formula(closed.psi, Y, rate.parameters)  # which has no kink at the limit
+
+    def point(balls: Balls) -> tuple[Number, Number]:
+        values = rate.values(balls)
+        return values.get(rate_formulas.LIMIT, arb(0)), values[rate_formulas.r]
+
+    return koenigs.constant(scalar, psi, point, precision)

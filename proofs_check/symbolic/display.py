@@ -92,6 +92,11 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
 
     _print_Gamma = _print_Function
 
+    def _needs_add_brackets(self, expr: Expr) -> bool:
+        # SymPy would set -(C + log n) as - C + log n, where the sum is unevaluated.
+        inner = expr.args[0] if isinstance(expr, sympy.UnevaluatedExpr) else expr
+        return bool(super()._needs_add_brackets(inner))
+
 
 def math(*parts: Expr | Math | str) -> Math:
     """Expressions, with relations such as "=" and "~" between them.
