@@ -22,3 +22,9 @@ EXACT_BITS = 4_000_000  # of a fraction under --exact
 AUTO_EXACT_BITS = 20_000  # past this, decimal output carries on with enclosures
 WORKING_BITS = 1 << 17
 STEPPING_SECONDS = 3_600  # estimated, unless the user insists
+
+MODEL_FILE_CHARACTERS = 4_000_000
+KINKS = 200  # and zeros, of one density or likelihood ratio
+RATIO_TURNS = 500  # of a likelihood ratio between two kinks
+FORM_PRODUCTS = 40_000  # terms in one product, when a density is multiplied out
+QUADRATURE_PANELS = 20_000  # for one integral

@@ -5,12 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from numeric import limits
 from numeric.counts import integer_text
 from numeric.errors import InputError, quoted, unknown
 from numeric.model import Model
 from numeric.symmetric.maps import Psi
-
-MODEL_FILE_BYTES = 4_000_000  # LIMIT
 
 _VERSION = 1
 _KEYS = ("hypotheses", "prior", "priors", "ties", "psi", "y1", "version")
@@ -33,11 +32,11 @@ def _entries(path: Path) -> dict[str, Any]:
     """The file's keys in lower case, with `priors` as `prior`. A decimal stays text."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MODEL_FILE_BYTES + 1)
+            text = file.read(limits.MODEL_FILE_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8 text; save it as UTF-8") from None
-    if len(text) > MODEL_FILE_BYTES:
-        raise InputError(f"a model file is limited to {MODEL_FILE_BYTES:,} bytes")
+    if len(text) > limits.MODEL_FILE_CHARACTERS:
+        raise InputError(f"a model file is limited to {limits.MODEL_FILE_CHARACTERS:,} characters")
     try:
         table = tomllib.loads(text, parse_float=lambda decimal: decimal.replace("_", ""))
     except tomllib.TOMLDecodeError as error:

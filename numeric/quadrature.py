@@ -1,8 +1,8 @@
 """Integrals of a formula, enclosed: over kinks, up to singular ends, and to infinity.
 
-The interval is cut at the kinks, and each part in two. A half is mapped onto 0 < u <= 1 with its
-outer end at 0, and is covered by dyadic Taylor panels, which are kept for later calls. What lies
-beyond the last panel is bounded through the expansion at that end.
+The interval is cut at the kinks, and each part in two. A half gets a coordinate that tames its
+outer end, and is covered by dyadic Taylor panels, which are kept for later calls. What lies beyond
+the last panel is bounded through the expansion at that end.
 
 >>> from numeric.expression import parse_expression
 >>> with working_precision(64) as balls:
@@ -13,11 +13,12 @@ beyond the last panel is bounded through the expansion at that end.
 import heapq
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import TypeAlias
 
 from flint import acb, arb, arb_poly
 
+from numeric import limits
 from numeric.arithmetic import (
     Arithmetic,
     Balls,
@@ -31,18 +32,19 @@ from numeric.arithmetic import (
 )
 from numeric.errors import InputError
 from numeric.forms.cell import Bound, over_cells
-from numeric.forms.discs import Discs
+from numeric.forms.discs import Discs, Intervals
 from numeric.forms.form import Form, X
 from numeric.forms.halves import Half, halves
 from numeric.value import dyadic, exact_ball
-
-PANELS = 20_000  # LIMIT: for one integral
 
 _GUARD_BITS = 24
 _BOUND_BITS = 64
 _DISC = 4  # radii of a panel, within which its integrand must be analytic
 
-Node: TypeAlias = tuple[int, int]  # (j, i) is the interval from i / 2^j to (i + 1) / 2^j
+_DOUBLINGS = 4  # of the precision, where an integrand cancels
+
+# (e, i) is the interval from i 2^e to (i + 1) 2^e. If w runs to infinity, (e, 0) is all beyond 2^e.
+Node: TypeAlias = tuple[int, int]
 
 
 def integral(ops: Pointwise, formula: Formula, low: Bound, high: Bound) -> Number:
@@ -90,9 +92,9 @@ class Integral:
                 if far is not None and direction * (x - balls.number(far)) >= 0:
                     break
                 if near is None or direction * (x - balls.number(near)) > 0:
-                    distance = part.half.distance(balls, x)
+                    w = part.half.coordinate(balls, x)
                     with working_precision(self.bits):
-                        return total + part.partial(distance, part.half.side == direction)
+                        return total + part.partial(w, part.half.side == direction)
                 total += mass
         return total
 
@@ -110,48 +112,73 @@ class _Panel:
         return bool(self.value.rad() > other.value.rad())  # the widest leaves a heap first
 
 
+class _Integrand:
+    """A half's integrand in the three arithmetics, with its constants at one precision."""
+
+    def __init__(self, half: Half, terms: int, bits: int) -> None:
+        self.bits = bits
+        with working_precision(bits) as balls:
+            self._series = Series(balls, terms)
+            self._on_series = half.in_w.function(self._series)
+            self.on_balls = half.integrands(Intervals(bits))
+            self._on_discs = half.integrands(Discs(balls))
+
+    def size(self, centre: Number, radius: Number) -> Number:
+        """Its magnitude, from two points, since one may be a zero."""
+        with working_precision(self.bits):
+            f = self.on_balls[0]
+            return abs(f(centre)) + abs(f(centre + radius / 3))
+
+    def height(self, centre: Number, radius: Number, most: Number) -> Number | None:
+        """A bound on the disc, if it is analytic there and the bound is small enough."""
+        reach = arb(0, radius)
+        heights = (f(acb(centre + reach, reach)).abs_upper() for f in self._on_discs)
+        return next((height for height in heights if height <= most), None)
+
+    def primitive(self, centre: Number) -> Callable[[Number], Number]:
+        with working_precision(self.bits):
+            return arb_poly(self._series.taylor(self._on_series, centre)).integral()
+
+
 class _Panels:
     def __init__(self, half: Half, balls: Balls) -> None:
         self.half, self.bits = half, balls.bits
         self._slack = balls.bits // 4  # bits by which the bound on a disc may exceed the integrand
-        self._series = Series(balls, (balls.bits + self._slack) // 2 + 2)
-        self._on_discs = half.integrand(Discs(balls))
-        self._on_balls, self._on_series = half.integrand(balls), half.integrand(self._series)
+        self._terms = (balls.bits + self._slack) // 2 + 2
+        self._integrand = cache(partial(_Integrand, half, self._terms))
         self._beyond: Function = half.beyond(balls)
-        self._to_u: Function = half.to_u(balls)
-        self._panels: dict[Node, _Panel] = {}
+        self._panel = cache(self._expand)
         self._outside: dict[tuple[Node, bool], Number] = {}
 
-    def partial(self, distance: Number, outward: bool) -> Number:
-        """The integral from the point at `distance` to the outer end, or to the inner one."""
-        u = self._to_u(distance)
-        mantissa, exponent = dyadic(u.mid().min(arb(1)))
-        depth = first = max(1, 1 - exponent - mantissa.bit_length())
-        while True:
-            shift = exponent + depth
-            index = mantissa << shift if shift >= 0 else mantissa >> -shift
-            panel = self._panel((depth, min(index, (1 << depth) - 1) if first == 1 else index))
-            if panel.primitive is not None or depth > first + 2 * self.bits:
+    def partial(self, w: Number, outward: bool) -> Number:
+        """The integral from the point w to the outer end, or to the inner one."""
+        smooth, middle = self.half.smooth, w.mid()
+        if smooth and not middle < 1:
+            middle = exact_ball(((1 << 2 * self.bits) - 1, -2 * self.bits))
+        mantissa, exponent = dyadic(middle if smooth or middle > 1 else arb(1))
+        octave = exponent + mantissa.bit_length() - 1
+        for scale in range(octave, octave - 2 * self.bits - max(octave, 0), -1):
+            shift = exponent - scale
+            panel = self._panel((scale, mantissa << shift if shift >= 0 else mantissa >> -shift))
+            if panel.primitive is not None:
                 break
-            depth += 1
-        key = panel.node, outward
-        if key not in self._outside:
-            nodes = _siblings(panel.node, outward)
+        upward = outward != smooth
+        if (key := (panel.node, upward)) not in self._outside:
+            nodes = self._beside(panel.node, upward)
             self._outside[key] = self.mass(nodes, panel.value.abs_lower() / (1 << self.bits))
         centre, radius = _centre_and_radius(panel.node)
-        if panel.primitive is None or not abs(u - centre) < _padded(radius):
-            whole = self._on_balls(u.union(centre + arb(0, radius)))
-            return self._outside[key] + arb(0, whole.abs_upper() * 4 * (radius + u.rad()))
-        edge = -radius if outward else radius
-        inside = panel.primitive(u - centre) - panel.primitive(edge)
-        return self._outside[key] + (inside if outward else -inside) + panel.error
+        if panel.primitive is None or not abs(w - centre) < _padded(radius):
+            whole = self._integrand(self.bits).on_balls[0](w.union(centre + arb(0, radius)))
+            return self._outside[key] + _spread(whole * 4 * (radius + w.rad()))
+        inside = panel.primitive(w - centre) - panel.primitive(radius if upward else -radius)
+        return self._outside[key] + (-inside if upward else inside) + panel.error
 
     def mass(self, nodes: list[Node], size: Number = 0) -> Number:
         """The integral over some nodes. The widest panel is halved until it is negligible."""
         heap: list[_Panel] = []
         total, size = arb(0), arb(size)
-        deepest = max(nodes, default=(0, 0))[0] + 2 * self.bits + 2_000
-        for _ in range(PANELS):
+        deepest = max((abs(scale) for scale, _ in nodes), default=0) + 2 * self.bits + 4_000
+        for _ in range(limits.QUADRATURE_PANELS):
             for panel in map(self._panel, nodes):
                 size = size.max(panel.value.abs_lower())
                 if panel.primitive is not None:
@@ -160,39 +187,57 @@ class _Panels:
                     heapq.heappush(heap, panel)
             if not heap or heap[0].value.rad() * (1 << self.bits) < size:
                 return sum((panel.value for panel in heap), total)
-            depth, index = heapq.heappop(heap).node
-            if depth > deepest:
+            scale, index = heapq.heappop(heap).node
+            if abs(scale) > deepest:
                 break
-            nodes = [(depth + 1, 2 * index), (depth + 1, 2 * index + 1)]
+            if index or self.half.smooth:
+                nodes = [(scale - 1, 2 * index), (scale - 1, 2 * index + 1)]
+            else:
+                nodes = [(scale, 1), (scale + 1, 0)]
         raise InputError("an integral does not settle: it may have a pole, or oscillate too much")
 
-    def _panel(self, node: Node) -> _Panel:
-        if node not in self._panels:
-            self._panels[node] = self._expand(node)
-        return self._panels[node]
+    def _beside(self, node: Node, upward: bool) -> list[Node]:
+        """Nodes that cover every larger w, or every smaller one."""
+        scale, index = node
+        nodes = []
+        while index > 1:
+            if index % 2 != upward:
+                nodes.append((scale, index ^ 1))
+            scale, index = scale + 1, index // 2
+        if upward != self.half.smooth:
+            return [*nodes, (scale + upward, 0)]
+        return nodes + [(k, 1) for k in (range(scale + 1, 0) if upward else range(scale))]
 
     def _expand(self, node: Node) -> _Panel:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
             return _Panel(node, _spread(self._beyond(2 * radius)))
-        with working_precision(_BOUND_BITS + 2 * node[1].bit_length()):
-            crude = self._on_balls(centre + arb(0, radius)) * 2 * radius
-            rough = _Panel(node, crude if crude.is_finite() else _spread(crude))
-            reach = arb(0, _padded(radius) * _DISC)
-            height = self._on_discs(acb(centre + reach, reach)).abs_upper()
-            size = sum(abs(self._on_balls(centre + k * radius / 3)) for k in (0, 1))
-            if not height <= size.abs_upper() * (1 << self._slack) or not size.is_finite():
-                return rough
-        # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
-        error = _spread(height * radius * 4 / arb(_DISC) ** self._series.length)
-        primitive = arb_poly(self._series.taylor(self._on_series, centre)).integral()
-        value = primitive(radius) - primitive(-radius)
-        return _Panel(node, value + error, primitive, error) if value.is_finite() else rough
+        for doublings in range(_DOUBLINGS + 1):
+            f = self._integrand(self.bits << doublings)
+            size = f.size(centre, radius)
+            if (accuracy := size.rel_accuracy_bits()) >= self.bits - _GUARD_BITS:
+                break
+        lost = f.bits - min(max(accuracy, 0), f.bits)
+        with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + lost):
+            most = size.abs_upper() * (1 << self._slack)
+            height = f.height(centre, _padded(radius) * _DISC, most) if size.is_finite() else None
+            if height is not None:
+                # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
+                error = _spread(height * radius * 4 / arb(_DISC) ** self._terms)
+                with working_precision(self.bits):
+                    primitive = f.primitive(centre)
+                    if (value := primitive(radius) - primitive(-radius)).is_finite():
+                        return _Panel(node, value + error, primitive, error)
+            values = (g(centre + arb(0, radius)) * 2 * radius for g in f.on_balls)
+            return min(
+                (_Panel(node, x if x.is_finite() else _spread(x)) for x in values),
+                key=lambda panel: panel.value.rad(),
+            )
 
 
 def _centre_and_radius(node: Node) -> tuple[Number, Number]:
-    depth, index = node
-    return exact_ball((2 * index + 1, -depth - 1)), exact_ball((1, -depth - 1))
+    scale, index = node
+    return exact_ball((2 * index + 1, scale - 1)), exact_ball((1, scale - 1))
 
 
 def _padded(radius: Number) -> Number:
@@ -202,14 +247,3 @@ def _padded(radius: Number) -> Number:
 
 def _spread(bound: Number) -> Number:
     return arb(0, bound.abs_upper() if bound.is_finite() else arb.pos_inf())
-
-
-def _siblings(node: Node, outward: bool) -> list[Node]:
-    """Nodes that cover everything below the node, or everything above it."""
-    depth, index = node
-    nodes = []
-    while depth and (index or not outward):
-        if index % 2 == outward:
-            nodes.append((depth, index ^ 1))
-        depth, index = depth - 1, index // 2
-    return nodes

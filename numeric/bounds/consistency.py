@@ -50,6 +50,7 @@ def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
 def _covers(p: Distribution, q: Distribution) -> bool:
     """Whether p is positive almost everywhere that q is, given the converse."""
     if isinstance(p, Continuous) and isinstance(q, Continuous):
-        gaps = (s for s in layout(p, q).stretches if not s.direction and isinstance(s.start, int))
+        stretches = (s for s in layout(p, q).stretches if not s.neglected)
+        gaps = (s for s in stretches if not s.direction and isinstance(s.start, int))
         return p.support == q.support and not any(gaps)
     return not isinstance(p, Finite)  # two finite laws with one support have a bounded ratio

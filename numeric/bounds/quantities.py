@@ -21,7 +21,7 @@ from numeric.model import Model
 from numeric.precision import Precision, is_tight, refuse_inexact
 from numeric.value import Accuracy, Value
 
-MINORS_HYPOTHESES = 10  # LIMIT
+MINORS_HYPOTHESES = 10  # above it, the determinant is the only principal minor listed
 
 _EXACT_WORK = 100_000_000  # entries of B, times the bits of its minors, to which "auto" is exact
 

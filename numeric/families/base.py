@@ -157,6 +157,14 @@ class Shift(Continuous):
         """The supremum of energy(u + b) - energy(u - b), or None if it is infinite."""
         return None
 
+    def near_peak(self, ops: Arithmetic, b: Fraction, limit: Number) -> tuple[int, Ends] | None:
+        """A degree d, and t -> the masses of U + b and U - b between the ends of `threshold`.
+
+        The level is log((1 - y) / y) at y = limit + t^d, and is the peak at t = 0. The form must
+        be analytic there. It is optional, and makes long jumps faster.
+        """
+        return None
+
     @abstractmethod
     def sample_standard(self, rng: Random, size: int) -> Samples: ...
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric import limits
 from numeric.counts import number_text
 from numeric.errors import InputError
 from numeric.families.base import (
@@ -22,8 +21,6 @@ class Categorical(Finite):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "masses", tuple(map(Fraction, self.masses)))
-        if len(self.masses) > limits.ALPHABET:
-            raise InputError(f"categorical is limited to {limits.ALPHABET:,} symbols")
         for mass in self.masses:
             self.require("each probability", mass, PROBABILITY)
         require_unit_sum("categorical: the probabilities", self.masses)

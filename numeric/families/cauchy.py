@@ -41,5 +41,16 @@ class Cauchy(LocationScale):
     def peak(self, ops: Arithmetic, b: Fraction) -> Number:
         return 2 * ops.asinh(ops.number(b))
 
+    def near_peak(self, ops: Arithmetic, b: Fraction, limit: Number) -> tuple[int, Ends]:
+        product, square = ops.number(1 + b * b), ops.number(b * b)
+
+        def masses(t: Number) -> tuple[Number, ...]:
+            # The difference of two arctangents as one. The ends meet as t tends to 0.
+            rest = 1 - 2 * limit - t * t
+            top, bottom = 2 * t * ops.sqrt(product * rest), product * (rest - t * t)
+            return tuple(ops.atan(top / (bottom + sign * square)) / ops.pi() for sign in (-1, 1))
+
+        return 2, masses
+
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.standard_cauchy(size)

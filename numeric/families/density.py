@@ -34,7 +34,11 @@ from numeric.quadrature import Integral, from_ball
 from numeric.value import Accuracy, Value, dyadic, exact_ball
 
 _CHECK_BITS = 96
-_INFINITE = ("inf", "infinity", "oo", "∞")
+_INFINITE = ("inf", "infinity", "oo", "∞", "np.inf", "math.inf")
+_RESCALE = (
+    "limits must be rational; rescaling x in every hypothesis changes no result, "
+    "so sin(x)/2 from 0 to pi is density(pi*sin(pi*x)/2,0,1)"
+)
 _SAMPLED_TAIL = 1e-13
 _SAMPLING_ERROR = 1e-7  # in probability
 
@@ -217,6 +221,8 @@ def parse_density(arguments: list[str]) -> Density:
 def _limit(text: str, side: str) -> Bound:
     word = "".join(text.lower().replace("−", "-").split())
     if word.lstrip("+-") not in _INFINITE:
+        if parse_expression(text, None).tree.head != "number":
+            raise InputError(_RESCALE)
         return parse_number(text)
     if word.startswith("-") != (side == "-"):
         raise InputError("low must be below high")

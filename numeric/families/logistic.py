@@ -41,5 +41,15 @@ class Logistic(LocationScale):
     def peak(self, ops: Arithmetic, b: Fraction) -> Number:
         return ops.number(2 * b)
 
+    def near_peak(self, ops: Arithmetic, b: Fraction, limit: Number) -> tuple[int, Ends]:
+        edge = ops.exp(ops.number(b))
+
+        def masses(t: Number) -> tuple[Number, ...]:
+            root = ops.sqrt(1 / (limit + t) - 1)
+            decay = (edge - root) / (root * edge - 1)  # e^-threshold
+            return decay * edge / (1 + decay * edge), decay / (edge + decay)
+
+        return 1, masses
+
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.logistic(size=size)

@@ -8,6 +8,7 @@ from typing import NoReturn, TypeAlias, TypeVar
 
 from flint import fmpq, fmpz
 
+from numeric import limits
 from numeric.arithmetic import (
     Arithmetic,
     Formula,
@@ -20,14 +21,13 @@ from numeric.arithmetic import (
 from numeric.errors import InputError
 from numeric.forms.form import Atom, Exact, Form, Polynomial, inner
 
-KINKS = 200  # LIMIT: in one formula
-
 Bound: TypeAlias = Fraction | None  # None is infinite
 T = TypeVar("T")
 
 ROOT_DEGREE = 16  # above it, isolating all the complex roots of a factor can take minutes
 _SIGN_BITS = (128, 1024, 16384)
 _FACTORED_BITS = 64
+_FAR = 1 << 32
 _NUMBER_BITS = 400_000
 _POSITIVE = ("exp", "pi", "root", "erfc", "cosh_tail")
 _AT_ZERO = {"atan": 0, "erfc": 1}
@@ -45,8 +45,8 @@ def over_cells(work: Callable[["Cell"], T], low: Bound, high: Bound) -> list[T]:
     results: list[T] = []
     waiting = [Cell(low, high)]
     while waiting:
-        if len(results) + len(waiting) > KINKS:
-            raise InputError(f"a formula is limited to {KINKS} kinks and zeros")
+        if len(results) + len(waiting) > limits.KINKS:
+            raise InputError(f"a formula is limited to {limits.KINKS} kinks and zeros")
         cell = waiting.pop()
         try:
             results.append(work(cell))
@@ -160,7 +160,7 @@ class Cell(Elementary):
         if atom.head in _POSITIVE:
             return 1
         sign = self.sign(inner(atom)) if atom.head in ("x", "base") or atom.is_constant else None
-        return (sign or 0) ** (2 - exponent.numerator % 2)
+        return (sign or 0) if exponent.numerator % 2 else abs(sign or 0)
 
     def number(self, exact: Fraction | int) -> Number:
         return Form.of(exact)
@@ -179,6 +179,8 @@ class Cell(Elementary):
 
     def apply(self, head: str, u: Form) -> Form:
         """sin, cos, atan or erfc, with the values that are rational put in."""
+        if head == "erfc" and self._ends_negative(u):
+            return 2 - Form.atom(head, -u)  # so that 1 + erf(x) does not cancel far to the left
         if head in _AT_ZERO:
             return Form.atom(head, u) if u else Form.of(_AT_ZERO[head])
         # Whole quarter turns are taken out of the argument.
@@ -187,6 +189,15 @@ class Cell(Elementary):
         half_turns, is_cosine = divmod(quarters + (head == "cos"), 2)
         value = Form.atom("cos" if is_cosine else "sin", u) if u else Form.of(is_cosine)
         return -value if half_turns % 2 else value
+
+    def _ends_negative(self, u: Form) -> bool:
+        """Whether u looks negative towards the cell's infinite end, or else in its middle."""
+        x = between(self.low, self.high)
+        if self.low is None and self.high is None and not u.is_constant:
+            raise Kink(x)
+        x += _FAR * ((self.high is None) - (self.low is None))
+        with working_precision(_SIGN_BITS[0]) as balls:
+            return bool(u.function(balls)(balls.number(x)) < 0)
 
     def _exp(self, u: Form) -> Form:
         result = Form.of(1)
@@ -201,7 +212,7 @@ class Cell(Elementary):
     def _raised(self, base: Form, exponent: Exact) -> Form | None:
         """base^exponent for a positive base, or None if that is a number too long to write."""
         if (number := base.rational) is not None:
-            if abs(exponent) * number.numerator.bit_length() > _NUMBER_BITS:
+            if abs(Fraction(exponent)) * number.numerator.bit_length() > _NUMBER_BITS:
                 return None
             return Form.atom("root", number.numerator, exponent)
         if exponent.denominator == 1:
@@ -210,16 +221,20 @@ class Cell(Elementary):
         whole = atoms[0] if base == Form.product({atoms[0]: 1}) else Atom("base", base)
         return Form.product({whole: exponent})
 
+    def common_factor(self, u: Form) -> dict[Atom, Exact]:
+        """The least power of each atom among the terms."""
+        rows = [dict(monomial) for monomial in u.terms]
+        least = {a: min(row.get(a, 0) for row in rows) for a in set().union(*rows)}
+        return {atom: e for atom, e in least.items() if e}
+
     def _log(self, u: Form) -> Form:
         if not u:
             raise ZeroDivisionError
-        rows = [dict(monomial) for monomial in u.terms]
-        least = {a: min(row.get(a, 0) for row in rows) for a in set().union(*rows)}
-        common = {atom: e for atom, e in least.items() if e}
+        common = self.common_factor(u)
         rest = u / Form.product(common)
         total = sum((self._log_atom(atom) * e for atom, e in common.items()), Form())
         if not rest.quotient:
-            size = sum(map(abs, rest.terms.values()))
+            size = sum(abs(Fraction(c)) for c in rest.terms.values())
             return total + _log_rational(to_fmpq(size)) + Form.atom("log", rest / size)
         for polynomial, side in zip(rest.quotient, (1, -1), strict=True):
             content, factors = polynomial.factor()

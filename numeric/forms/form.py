@@ -5,18 +5,18 @@ Equal forms are equal functions. The converse can fail, so no sign is ever read 
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq_poly
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Function, Number, to_fmpq, to_fraction
 from numeric.arithmetic.base import integer_power
 from numeric.errors import InputError
 
-FORM_PRODUCTS = 40_000  # LIMIT: of terms, in one multiplication
 _EXPANDED_POWER = 12
 _RATIONAL_DEGREE = 400
 
@@ -102,7 +102,7 @@ class Form:
 
     def __mul__(self, other: "Form | Exact") -> "Form":
         left, right = self.terms.items(), Form.of(other).terms.items()
-        if len(left) * len(right) > FORM_PRODUCTS:
+        if len(left) * len(right) > limits.FORM_PRODUCTS:
             raise InputError("a formula has too many terms when it is multiplied out")
         return Form(_times(m, n, c * d) for m, c in left for n, d in right)
 
@@ -133,6 +133,14 @@ class Form:
     def rational(self) -> Fraction | None:
         return Fraction(self.terms.get(_UNIT, 0)) if self.terms.keys() <= {_UNIT} else None
 
+    def powers(self) -> Iterator[tuple[Atom, Exact]]:
+        """Every atom that varies with x, with its exponent; inner ones come first."""
+        for monomial in self.terms:
+            for atom, exponent in monomial:
+                if not atom.is_constant:
+                    yield from atom.argument.powers() if isinstance(atom.argument, Form) else ()
+                    yield atom, exponent
+
     def split(self) -> tuple[Polynomial, "Form"]:
         """The terms that make a polynomial with rational coefficients, and the others."""
         polynomial, others = fmpq_poly(), []
@@ -156,7 +164,7 @@ class Form:
                 parts = (fmpq_poly([0, 1]), fmpq_poly([1])) if atom == VARIABLE else parts
                 if parts is None or e.denominator > 1:
                     return None
-                if abs(e) * max(part.degree() for part in parts) > _RATIONAL_DEGREE:
+                if abs(int(e)) * max(part.degree() for part in parts) > _RATIONAL_DEGREE:
                     return None
                 first, second = (part ** abs(int(e)) for part in parts[:: 1 if e > 0 else -1])
                 above, below = above * first, below * second
@@ -192,7 +200,7 @@ X = Form([(frozenset({(VARIABLE, 1)}), 1)])
 
 def inner(atom: Atom) -> Form:
     """The atom as a form, with a base opened."""
-    return atom.argument if atom.head == "base" else Form.product({atom: 1})  # type: ignore[no-any-return]
+    return Form.of(atom.argument) if atom.head == "base" else Form.product({atom: 1})
 
 
 def exponent_of(monomial: Monomial) -> Form:

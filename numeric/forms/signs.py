@@ -37,7 +37,10 @@ _SIMPLE = 10**6  # the largest denominator that is guessed
 
 
 class Oscillating(Exception):
-    """The sign seems to change without end."""
+    """The sign seems to change without end, on the way to this end of the cell."""
+
+    def __init__(self, end: Approach) -> None:
+        self.end = end
 
 
 @dataclass(frozen=True)
@@ -97,11 +100,9 @@ def sign_changes(balls: Balls, form: Form, cell: Cell) -> Signs:
 
 def _cleared(form: Form, cell: Cell) -> Form:
     """A positive multiple of the form without denominators, so that more of it cancels."""
-    rows = [dict(monomial) for monomial in form.terms]
     common = {}
-    for atom in set().union(*rows):
-        least = min(row.get(atom, 0) for row in rows)
-        divides = least and (atom.head in ("base", "exp") or atom.is_constant)
+    for atom, least in cell.common_factor(form).items():
+        divides = atom.head in ("base", "exp") or atom.is_constant
         if divides and (sign := cell.sign(inner(atom))):
             common[atom] = -least
             form *= sign if least.numerator % 2 else 1
@@ -147,14 +148,11 @@ def _of_quotient(form: Form, cell: Cell) -> Signs:
 
 def _singular_parts(form: Form) -> Iterator[Form]:
     """Forms that may pass through 0 where this one has a kink or a pole."""
-    for monomial in form.terms:
-        for atom, exponent in monomial:
-            if isinstance(atom.argument, Form) and not atom.is_constant:
-                yield from _singular_parts(atom.argument)
-                if atom.head == "abs":
-                    yield atom.argument
-                elif exponent < 0:
-                    yield from (inner(atom), inner(atom).derivative())
+    for atom, exponent in form.powers():
+        if atom.head == "abs":
+            yield atom.argument
+        elif exponent < 0:
+            yield from (inner(atom), inner(atom).derivative())
 
 
 class _Search:
@@ -187,7 +185,7 @@ class _Search:
             return Fraction(edge)
         self.rigorous = False
         if {self._sign_at(end.at(3**k)) for k in range(13, 60)} >= {-1, 1}:
-            raise Oscillating
+            raise Oscillating(end)
         return Fraction(end.at(3**13))
 
     def _bisect(self, low: Fraction, high: Fraction) -> list[tuple[Fraction, int]] | None:

@@ -1,7 +1,8 @@
 """How a form behaves at an end of its interval: its limit, and its range near that end.
 
-The end is moved to t = infinity. There a form is expanded in scales exp(g) t^a (log t)^b (log log t)^c,
-with a remainder that is enclosed for all t from some start, so what is concluded is proved.
+The end is moved to t = infinity. There a form is expanded in the scales
+exp(g) t^a (log t)^b (log log t)^c, with a remainder that is enclosed for all t from some start,
+so what is concluded is proved.
 """
 
 from collections.abc import Callable, Iterator
@@ -189,7 +190,7 @@ class Tail(Cell):
             return self._taylor(Form.atom(head, X), centre, small)
         if head in ("sin", "cos"):
             return self._bounded(arb(0, 1))
-        sign, inverse = self.sign(u), self.power(u, -1)
+        sign, inverse = self.sign(u), Form.of(self.power(u, -1))
         if head == "atan":
             return Form.atom("pi") * Fraction(sign, 2) - self.apply(head, inverse)
         # For u > 0, erfc(u) u sqrt(pi) exp(u^2) is within 1 / (2 u^2) of 1.
@@ -226,9 +227,12 @@ def _groups(u: Form) -> list[tuple[Monomial, Form]]:
     return [(s, groups[s]) for s in sorted(groups, key=cmp_to_key(_compare), reverse=True)]
 
 
-def leading_exponent(u: Form) -> Form:
-    """g, where exp(g) is the exponential factor of the largest scale in u."""
-    return exponent_of(_groups(u)[0][0])
+def leading_exponent(u: Form) -> Monomial:
+    """The largest of the exponential factors of u's terms."""
+    factors = (
+        frozenset(p for p in m if p[0].head == "exp" and not p[0].is_constant) for m in u.terms
+    )
+    return max(factors, key=cmp_to_key(_compare), default=_ONE)
 
 
 def _joined(groups: list[tuple[Monomial, Form]]) -> Form:

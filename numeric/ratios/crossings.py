@@ -39,8 +39,7 @@ def crossing_function(ops: Pointwise, stretch: Stretch, low: Number, high: Numbe
             return x
 
         return checked
-    top, bottom = (law.log_density(ops) for law in (stretch.p, stretch.q)[:: stretch.direction])
-    inverse = Inverse(ops, lambda x: top(x) - bottom(x), low, high)
+    inverse = Inverse(ops, (stretch.log_ratio * stretch.direction).function(ops), low, high)
     return inverse if stretch.direction > 0 else lambda level: inverse(-level)
 
 

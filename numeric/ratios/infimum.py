@@ -16,7 +16,7 @@ from numeric.errors import NotRational
 from numeric.families.base import Continuous, Distribution, Finite
 from numeric.families.poisson import Poisson
 from numeric.ratios import pieces
-from numeric.ratios.layout import layout
+from numeric.ratios.layout import layout, vanishes
 
 
 def ratio_infimum(ops: Arithmetic, p: Distribution, q: Distribution) -> Number:
@@ -60,17 +60,18 @@ def _continuous(ops: Arithmetic, p: Continuous, q: Continuous) -> Number:
         return fmpq(0)
     if p_high is not None and (q_high is None or q_high > p_high):
         return fmpq(0)
-    stretches = layout(p, q).stretches
-    if any(isinstance(end, int) and end < 0 for s in stretches for end in (s.start, s.end)):
+    found = layout(p, q, ops.bits if isinstance(ops, Pointwise) else 0)
+    if any(vanishes(stretch, found.bits) for stretch in found.stretches):
         return fmpq(0)
     if not isinstance(ops, Pointwise):
-        with working_precision(layout(p, q).bits) as balls:
+        with working_precision(found.bits) as balls:
             if not isinstance(least := _continuous(balls, p, q), fmpq):
                 raise NotRational("the infimum of the likelihood ratio is not a fraction")
         return least
     lows = (x.start if x.direction >= 0 else x.end for x in pieces.pieces(ops, p, q))
-    limits = [limit for limit in lows if not limit.infinite]
-    candidates = [a for a in limits if not any(b.log < a.log for b in limits)]
+    finite = [limit for limit in lows if not limit.infinite]
+    logs: list[Number] = [limit.log for limit in finite]
+    candidates = [a for a in finite if not any(log < a.log for log in logs)]
     if all(limit.ratio is not None for limit in candidates):
         return min(limit.ratio for limit in candidates if limit.ratio is not None)
     return ops.exp(reduce(ops.hull, (limit.log for limit in candidates)))

@@ -1,11 +1,17 @@
-"""The monotone stretches of log(p/q), found exactly and once, whatever the precision."""
+"""The monotone stretches of log(p/q), found exactly and once, whatever the precision.
+
+Only a ratio that oscillates without end depends on the precision: it is followed until what is
+left of one law is negligible, and the results are estimates.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import TypeAlias
 
+from numeric import limits
 from numeric.arithmetic import Balls, Number, Pointwise, working_precision
 from numeric.errors import InputError, Undecided
 from numeric.families.base import Bound, Continuous
@@ -13,6 +19,8 @@ from numeric.forms.cell import Cell, over_cells
 from numeric.forms.form import Form, X
 from numeric.forms.signs import Oscillating, Point, Root, inner_ends, sign_changes
 from numeric.forms.tails import Approach, Tail
+
+_FIRST_DEPTH = 64
 
 # A limit of log(p/q): exact, or 1 or -1 if infinite, or computed from the arithmetic and the place.
 End: TypeAlias = Form | int | Callable[[Pointwise, Number], Number]
@@ -29,6 +37,7 @@ class Stretch:
     start: End
     end: End
     rigorous: bool = True
+    neglected: bool = False  # an oscillating tail, in which the lighter law is taken to be 0
 
     @property
     def cell(self) -> Cell:
@@ -45,8 +54,15 @@ class Layout:
         return all(stretch.rigorous for stretch in self.stretches)
 
 
+def layout(p: Continuous, q: Continuous, bits: int = 0) -> Layout:
+    """A probability below 2^-bits may be neglected, if the ratio oscillates."""
+    first = _layout(p, q, _FIRST_DEPTH)
+    oscillates = any(stretch.neglected for stretch in first.stretches)
+    return _layout(p, q, bits) if oscillates and bits > _FIRST_DEPTH else first
+
+
 @lru_cache(maxsize=1 << 14)
-def layout(p: Continuous, q: Continuous) -> Layout:
+def _layout(p: Continuous, q: Continuous, depth: int) -> Layout:
     (p_low, p_high), (q_low, q_high) = p.support, q.support
     low = max((end for end in (p_low, q_low) if end is not None), default=None)
     high = min((end for end in (p_high, q_high) if end is not None), default=None)
@@ -55,9 +71,9 @@ def layout(p: Continuous, q: Continuous) -> Layout:
         return Layout((), bits)
     with working_precision(bits) as balls:
         try:
-            cells = over_cells(partial(_stretches, balls, p, q), low, high)
-        except Oscillating:
-            cause = "oscillates without end, so the decision regions have infinitely many parts"
+            cells = over_cells(partial(_stretches, balls, p, q, depth), low, high)
+        except _TooManyTurns:
+            cause = f"turns more than {limits.RATIO_TURNS} times"
         except Undecided:
             cause = "has a feature that is too fine to resolve"
         else:
@@ -75,13 +91,26 @@ def _log_density(law: Continuous, low: Bound, high: Bound) -> Form | None:
     return form
 
 
-def _stretches(balls: Balls, p: Continuous, q: Continuous, cell: Cell) -> list[Stretch]:
+class _TooManyTurns(Exception):
+    pass
+
+
+def _stretches(balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Cell) -> list[Stretch]:
     top, bottom = (_log_density(law, cell.low, cell.high) for law in (p, q))
     if top is None or bottom is None:
         size = (bottom is None) - (top is None)
         return [Stretch(p, q, Form(), cell.low, cell.high, 0, size, size)] if size else []
     form = top - bottom
-    found = sign_changes(balls, form.derivative(), cell)
+    try:
+        found = sign_changes(balls, form.derivative(), cell)
+    except Oscillating as oscillating:
+        rest = _neglected(p, q, form, cell, oscillating.end, depth)
+        ends = (rest.cell.high, cell.high) if rest.low == cell.low else (cell.low, rest.cell.low)
+        cells = over_cells(partial(_stretches, balls, p, q, depth), *ends)
+        kept = [stretch for part in cells for stretch in part]
+        return [rest, *kept] if rest.low == cell.low else [*kept, rest]
+    if len(found.signs) > limits.RATIO_TURNS:
+        raise _TooManyTurns
     stretches = []
     for (low, high), direction in zip(pairwise(found.points), found.signs, strict=True):
         left, right = Approach.both(*inner_ends(low, high))
@@ -92,6 +121,32 @@ def _stretches(balls: Balls, p: Continuous, q: Continuous, cell: Cell) -> list[S
         rigorous = found.rigorous and start_proved and end_proved
         stretches.append(Stretch(p, q, form, low, high, direction, start, end, rigorous))
     return stretches
+
+
+def _neglected(
+    p: Continuous, q: Continuous, form: Form, cell: Cell, end: Approach, depth: int
+) -> Stretch:
+    """The part of the cell towards `end` in which one law has a probability below 2^-depth."""
+    upward = end.at(2) > end.at(1)
+    with working_precision(_FIRST_DEPTH) as balls:
+        tails = [law.sf(balls) if upward else law.cdf(balls) for law in (p, q)]
+        for k in range(limits.RATIO_TURNS):
+            x = end.at(Fraction(4 + k % 4, 4) * 2 ** (k // 4))
+            of_p, of_q = (tail(balls.number(x)) for tail in tails)
+            if of_p.min(of_q) * (1 << depth) < 1:
+                low, high = (x, cell.high) if upward else (cell.low, x)
+                size = 1 if of_p > of_q else -1
+                return Stretch(p, q, form, low, high, 0, size, size, rigorous=False, neglected=True)
+    raise _TooManyTurns
+
+
+def vanishes(stretch: Stretch, bits: int) -> bool:
+    """Whether p/q tends to 0 at an end of the stretch."""
+    if not stretch.neglected:
+        return -1 in (stretch.start, stretch.end)
+    with working_precision(bits) as balls:
+        ends = Approach.both(stretch.cell.low, stretch.cell.high)
+        return any(end.settle(balls, stretch.log_ratio, Tail.limit) == -1 for end in ends)
 
 
 def _limit(

@@ -16,15 +16,13 @@ from functools import cached_property
 from flint import fmpq
 
 from numeric.arithmetic import Arithmetic, Function, Number, Pointwise, to_fmpq
-from numeric.errors import NotRational, Undecided
+from numeric.errors import NotRational
 from numeric.families.base import Continuous
 from numeric.forms.cell import Cell
 from numeric.forms.form import Form
 from numeric.forms.signs import Point, Root
 from numeric.ratios.crossings import crossing_function, rational_crossing
 from numeric.ratios.layout import End, Stretch, layout
-
-Interval = tuple[Number | None, Number | None]  # None is infinite
 
 
 @dataclass(frozen=True)
@@ -71,40 +69,6 @@ class Piece:
         """The derivative of log(p/q)."""
         return self.stretch.log_ratio.derivative().function(self.ops)
 
-    def above(self, level: Number) -> Interval | None:
-        """The part on which log(p/q) > level, for any level; None if there is none.
-
-        A ball that overlaps a limit gives an end that covers both cases. That is `Undecided` on
-        a constant piece, where `start.ratio` may settle it, and at an infinite end.
-        """
-        least, most = (self.start, self.end) if self.direction >= 0 else (self.end, self.start)
-        if most.infinite < 0 or (not most.infinite and level >= most.log):
-            return None
-        if least.infinite > 0 or (not least.infinite and level < least.log):
-            return self.low, self.high
-        if not self.direction:
-            raise Undecided("a constant likelihood ratio ties with its threshold")
-        x = self._cover(level, least, most)
-        return (x, self.high) if self.direction > 0 else (self.low, x)
-
-    def _cover(self, level: Number, least: Limit, most: Limit) -> Number:
-        ops = self.ops
-        assert isinstance(ops, Pointwise)
-        bottom, top = (self.low, self.high)[:: self.direction]
-        for limit, point, inward in (least, bottom, 1), (most, top, -1):
-            if limit.infinite or inward * (level - limit.log) > 0:
-                continue
-            if point is None:
-                raise Undecided("a threshold cannot be told from the limit of the ratio")
-            if not ops.rigorous:
-                return point
-            rounding = (1 + abs(level)) / (1 << max(ops.bits - 16, 0))
-            inner = ops.mid(level + 4 * inward * (ops.rad(level) + ops.rad(limit.log) + rounding))
-            if not ((least.infinite or inner > least.log) and (most.infinite or inner < most.log)):
-                raise Undecided("a threshold is wider than the range of the ratio")
-            return ops.hull(point, self.crossing(inner))
-        return self.crossing(level)
-
     def _place(self, point: Point) -> Number | None:
         if isinstance(point, Root):
             if not isinstance(self.ops, Pointwise):
@@ -135,7 +99,10 @@ def pieces(ops: Arithmetic, p: Continuous, q: Continuous) -> list[Piece]:
 
     On Rationals it raises `NotRational` unless every end, and every finite limit, is a fraction.
     """
-    return [Piece(ops, stretch) for stretch in layout(p, q).stretches]
+    found = layout(p, q, ops.bits if isinstance(ops, Pointwise) else 0)
+    if not (found.rigorous or isinstance(ops, Pointwise)):
+        raise NotRational("the decision regions are not proved")
+    return [Piece(ops, stretch) for stretch in found.stretches]
 
 
 def is_rigorous(p: Continuous, q: Continuous) -> bool:
