@@ -38,7 +38,7 @@ Taylor: TypeAlias = Callable[[AnySeries, Number], list[Number]]
 
 _SPARE_TERMS = 16  # that divisions such as sin(y) / y may lose
 _MOST_ABEL_TERMS = 700
-_FIRST_N, _ATTEMPTS = 1000, 12
+_FIRST_N, _ATTEMPTS, _BEFORE_ESTIMATING = 1000, 12, 3
 
 
 @dataclass(frozen=True)
@@ -133,9 +133,9 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
     Where psi cannot be enclosed near 0, two values of N are compared instead.
     """
     p, bits = series_map.p, precision.bits
-    last = min(p * (bits // 7 + 4), _MOST_ABEL_TERMS)
+    last = min(p * (bits // 7 + 4), max(2 * p, bits), _MOST_ABEL_TERMS)
     n, spare, previous = _FIRST_N, 8, None
-    for _ in range(_ATTEMPTS):
+    for attempt in range(_ATTEMPTS):
         digits = min(precision.digits + len(integer_text(n)) + spare, limits.DIGITS)
         wanted = replace(precision, digits=digits, arithmetic="arb", exact=False)
         (y,) = orbit(series_map.scalar, [n], wanted)
@@ -145,7 +145,7 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
             abel = _abel(ops, ratio, p)
             found = _at(abel, p, y.ball(), -ratio[p]) - n
             error, accuracy = _remainder(series_map, abel, y.ball()), y.accuracy
-            if not error.is_finite() and previous is not None:
+            if not error.is_finite() and attempt >= _BEFORE_ESTIMATING:
                 error, accuracy = (found - previous).abs_upper(), Accuracy.ESTIMATED
             enclosure, previous = found + arb(0, error), found
         # A constant that is exactly 0 has no relative accuracy.
@@ -153,7 +153,7 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
             return Value(enclosure, accuracy, precision.digits)
         if error > found.rad():  # which falls as n^(-(K+1)/p)
             missing = log2(error) - max(log2(found), -2 * bits) + bits + 8
-            growth = missing * p / (last + 1) if error.is_finite() else math.log2(n)
+            growth = missing * p / (last + 1) if error.is_finite() else 10 + 2 * p
             n <<= math.ceil(min(max(growth, 1), bits * p))
         elif digits == limits.DIGITS:
             return Value(enclosure, accuracy, precision.digits)

@@ -16,7 +16,6 @@ from proofs_check.symbolic.abstract import ODDS, Y, Z
 from proofs_check.symbolic.display import PHI, PSI, PSI_PRIME, PSI_SECOND, math
 from proofs_check.symbolic.evaluation import substitute
 from proofs_check.symbolic.functions import Expr, Root, U
-from proofs_check.symbolic.germs import NoExpansion
 from proofs_check.symbolic.pairs import (
     LEVEL,
     LEVEL_IN_Y,
@@ -33,6 +32,7 @@ from proofs_check.symbolic.rate_table import (
     rate_facts,
     rate_notes,
 )
+from proofs_check.symbolic.scales import NoExpansion
 
 Step = tuple[str, Math]
 _NAMES = PSI, PSI_PRIME, PSI_SECOND

@@ -11,7 +11,7 @@ from numeric.counts import Counts, parse_counts
 from numeric.errors import InputError
 from numeric.expansion import koenigs
 from numeric.model import Model
-from numeric.precision import ArithmeticName, Precision, refine, refuse_inexact
+from numeric.precision import ArithmeticName, Precision, refine
 from numeric.symmetric.maps import Psi, SymmetricPair, require_scalar_map
 from numeric.symmetric.orbit import gaps, orbit
 from numeric.value import DEFAULT_DIGITS, Accuracy, Value
@@ -182,14 +182,8 @@ def rates(
     most = limits.JUMP_DIGITS if digits <= limits.JUMP_DIGITS else limits.DIGITS
     fine = replace(precision, digits=min(digits + _SPARE_DIGITS, most))
     expansion = expansion_of(scalar, rate, order, replace(fine, exact=False))
-    choices = [ns] if ns else [parse_counts(text) for text in _default_counts(rate, precision)]
-    for ns in choices:
-        try:
-            ys, distances = _orbit_and_gaps(scalar, rate, ns, fine)
-            break
-        except InputError:
-            if ns is choices[-1]:
-                raise
+    ns = ns or _default_counts(scalar, rate, fine)
+    ys, distances = _orbit_and_gaps(scalar, rate, ns, fine)
 
     constants = constant_values(rate, digits)
     factor = _geometric_constant(scalar, rate, fine) if rate.kind == "geometric" else None
@@ -213,22 +207,28 @@ def rates(
     )
 
 
-def _default_counts(rate: Rate, precision: Precision) -> list[str]:
-    """Lists of n, each for when the one before is out of reach."""
+def _default_counts(scalar: Psi | SymmetricPair, rate: Rate, precision: Precision) -> list[int]:
+    """Values of n that show the rate, and that take no long stepping."""
     if precision.exact or rate.kind == "geometric":
-        return [_EXACT if precision.exact else _GEOMETRIC]
-    if precision.digits > limits.JUMP_DIGITS:
-        return [_NEAR]
-    return [_FAR, _MIDDLE, _NEAR] if rate.reaches_zero else [_MIDDLE, _NEAR]
+        return parse_counts(_EXACT if precision.exact else _GEOMETRIC)
+    if precision.digits > limits.JUMP_DIGITS or precision.arithmetic == "mpmath":
+        return parse_counts(_NEAR)
+    far = parse_counts(_FAR if rate.reaches_zero else _MIDDLE)
+    if isinstance(scalar, Psi):  # a jump does not fit every formula
+        try:
+            _orbit_and_gaps(scalar, rate, far[-1:], replace(precision, force=False))
+        except InputError:
+            return parse_counts(_NEAR)
+    return far
 
 
 def _orbit_and_gaps(
     scalar: Psi | SymmetricPair, rate: Rate, ns: list[int], precision: Precision
 ) -> tuple[list[Value], list[Value]]:
-    if rate.reaches_zero or isinstance(scalar, Psi) or precision.arithmetic == "mpmath":
+    as_asked = precision.exact or precision.arithmetic == "mpmath"
+    if as_asked or rate.reaches_zero or isinstance(scalar, Psi):
         ys = orbit(scalar, ns, precision)
         return ys, ys if rate.reaches_zero else gaps(scalar, ns, precision)
-    refuse_inexact(precision, "the limit of this pair is taken as a ball")
     distances = gaps(scalar, ns, precision)  # a pair stays above its limit, so nothing cancels
     with working_precision(precision.bits + 32) as balls:
         limit = scalar.limit(balls)

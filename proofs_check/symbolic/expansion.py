@@ -72,7 +72,10 @@ def _may_vanish(x: Value) -> bool:
 def _number(x: Value) -> Expr:
     if x.is_exact:
         return sympy.Rational(x.fraction())
-    return sympy.S.Zero if _may_vanish(x) else sympy.Float(x.decimal(), x.digits)
+    if _may_vanish(x):
+        return sympy.S.Zero
+    known = len(str(abs(x.significand(x.digits)[0])))  # SymPy would pad the rest with zeros
+    return sympy.Float(x.decimal(), known)
 
 
 def _taylor(scalar: Psi | BetaPair) -> abel.Taylor:

@@ -8,9 +8,7 @@ counted, and what lies outside the scale raises `NoExpansion`.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cmp_to_key, lru_cache
 from itertools import count, groupby
-from typing import NamedTuple, TypeAlias
 
 import sympy
 
@@ -19,11 +17,19 @@ from proofs_check.symbolic.algebra import sign
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
 from proofs_check.symbolic.evaluation import NotReal, substitute
 from proofs_check.symbolic.functions import Expr, U
+from proofs_check.symbolic.scales import (
+    LARGEST_FIRST,
+    LOG,
+    LOG_LOG,
+    POWER,
+    NoExpansion,
+    Scale,
+    Term,
+    certain_sign,
+    compare,
+    product,
+)
 
-# Pairs (p, c), largest p first, for the product of the exp(-c L^p). So p = 1 gives x^c; beyond
-# that, p = LOG stands for L^-c and p = LOG_LOG for (log L)^-c.
-Scale: TypeAlias = tuple[tuple[Expr, Expr], ...]
-POWER, LOG, LOG_LOG = sympy.S.One, sympy.S.Zero, sympy.S.NegativeOne
 _FLAT: Scale = ((sympy.Integer(10**6), sympy.S.One),)  # a bound on exp(-1/x)
 
 _DEPTHS = (2, 4, 8, 16, 32)
@@ -31,53 +37,8 @@ _WORK = 60_000  # operations on coefficients
 _COEFFICIENT_PARTS = 400
 
 
-class NoExpansion(ArithmeticError):
-    """The function has no leading term on this scale, or it is out of reach."""
-
-
 class _Cancelled(NoExpansion):
     """Only an O-term is left; more terms may cure that."""
-
-
-class Term(NamedTuple):
-    coefficient: Expr
-    scale: Scale
-
-    def integral(self) -> "Term":
-        """The leading term of the integral from 0: that of e^-W dL is e^-W / W'."""
-        scale = _product(self.scale, ((POWER, sympy.S.One),))
-        p, c = scale[0]
-        return Term(self.coefficient / (c * p), _product(scale, ((LOG, p - 1),)))
-
-
-def _certain_sign(constant: Expr) -> int:
-    if (found := sign(constant)) is None:
-        raise NoExpansion("two of its exponents cannot be told apart")
-    return found
-
-
-def _descending(p: Expr, other: Expr) -> int:
-    return _certain_sign(other - p)
-
-
-@lru_cache(maxsize=1 << 14)
-def _product(first: Scale, second: Scale, exponent: Expr = 1) -> Scale:
-    """first * second^exponent."""
-    parts = dict(first)
-    for p, c in second:
-        parts[p] = parts.get(p, 0) + sympy.expand_mul(exponent * c)
-    order = sorted(parts, key=cmp_to_key(_descending))
-    return tuple((p, parts[p]) for p in order if sign(parts[p]) != 0)
-
-
-@lru_cache(maxsize=1 << 14)
-def _compare(first: Scale, second: Scale = ()) -> int:
-    """1 if the first is negligible beside the second, -1 if the second is, and else 0."""
-    ratio = _product(first, second, -1)
-    return _certain_sign(ratio[0][1]) if ratio else 0
-
-
-_LARGEST_FIRST = cmp_to_key(_compare)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,15 +62,20 @@ class Germ:
         """The scale of which the germ is O, or None if it is 0."""
         return self.terms[0].scale if self.terms else self.error
 
+    @property
+    def rest(self) -> "Germ":
+        """All but the leading term."""
+        return Germ(self.ops, self.terms[1:], self.error)
+
     def __add__(self, other: "Germ | int") -> "Germ":
         other = self.ops.germ(other)
         return self.ops.collect(self.terms + other.terms, [self.error, other.error])
 
     def __mul__(self, other: "Germ | int") -> "Germ":
         other = self.ops.germ(other)
-        terms = [Term(a * b, _product(s, t)) for a, s in self.terms for b, t in other.terms]
+        terms = [Term(a * b, product(s, t)) for a, s in self.terms for b, t in other.terms]
         pairs = (self.error, other.size), (other.error, self.size)
-        errors = [_product(s, t) for s, t in pairs if s is not None and t is not None]
+        errors = [product(s, t) for s, t in pairs if s is not None and t is not None]
         return self.ops.collect(terms, errors)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -145,12 +111,12 @@ class Germs(Arithmetic):
 
     def collect(self, terms: Iterable[Term], errors: Iterable[Scale | None]) -> Germ:
         """Like terms are summed; those past `depth`, or of unknown sign, join the O-term."""
-        error = min((e for e in errors if e is not None), key=_LARGEST_FIRST, default=None)
+        error = min((e for e in errors if e is not None), key=LARGEST_FIRST, default=None)
         kept: list[Term] = []
-        ordered = sorted(terms, key=lambda term: _LARGEST_FIRST(term.scale))
-        for _, group in groupby(ordered, key=lambda term: _LARGEST_FIRST(term.scale)):
+        ordered = sorted(terms, key=lambda term: LARGEST_FIRST(term.scale))
+        for _, group in groupby(ordered, key=lambda term: LARGEST_FIRST(term.scale)):
             coefficients, (scale, *_) = zip(*group, strict=True)
-            if error is not None and _compare(scale, error) >= 0:
+            if error is not None and compare(scale, error) >= 0:
                 break
             total = self._sum(coefficients)
             if sign(total) == 0:
@@ -195,15 +161,14 @@ class Germs(Arithmetic):
     def _factored(self, x: Germ) -> tuple[Expr, Scale, Germ]:
         """c, s and e with x = c s (1 + e)."""
         c, scale = x.leading
-        rest = Germ(self, x.terms[1:], x.error)
-        return c, scale, rest * self._term(1 / c, _product((), scale, -1))
+        return c, scale, x.rest * self._term(1 / c, product((), scale, -1))
 
     def _split(self, x: Germ) -> tuple[list[Term], Expr, Germ]:
         """The terms that grow, the constant, and the part that tends to 0."""
-        if x.error is not None and _compare(x.error) <= 0:
+        if x.error is not None and compare(x.error) <= 0:
             raise _Cancelled("it oscillates, or holds a function that grows too fast")
-        large = [term for term in x.terms if _compare(term.scale) < 0]
-        small = tuple(term for term in x.terms if _compare(term.scale) > 0)
+        large = [term for term in x.terms if compare(term.scale) < 0]
+        small = tuple(term for term in x.terms if compare(term.scale) > 0)
         constant = sympy.Add(*(c for c, scale in x.terms if not scale))
         return large, constant, Germ(self, small, x.error)
 
@@ -212,15 +177,15 @@ class Germs(Arithmetic):
         if e == 0:
             return self._term(1)
         if not x.terms and e > 0:
-            return Germ(self, (), x.error and _product((), x.error, e))
+            return Germ(self, (), x.error and product((), x.error, e))
         if e.is_Integer and 0 < e <= self.depth:  # a polynomial stays exact
             return x * self.power(x, int(e) - 1)
         c, scale, small = self._factored(x)
         if not e.is_Integer and sign(c) != 1:
             raise NoExpansion("it takes a root of a negative number")
         rest = self._taylor(lambda k: sympy.ff(e, k) / sympy.factorial(k), small)
-        size = power(c, e).replace(sympy.Abs, lambda u: _certain_sign(u) * u)
-        return self._term(size, _product((), scale, e)) * rest
+        size = power(c, e).replace(sympy.Abs, lambda u: certain_sign(u) * u)
+        return self._term(size, product((), scale, e)) * rest
 
     def _log(self, x: Germ) -> Germ:
         c, scale, small = self._factored(x)
@@ -237,9 +202,9 @@ class Germs(Arithmetic):
         scale: Scale = ()
         for c, growth in large:
             if len(growth) == 1 and growth[0][0] == LOG:  # exp(c L^p)
-                scale = _product(scale, ((-growth[0][1], -c),))
+                scale = product(scale, ((-growth[0][1], -c),))
             elif growth == ((LOG_LOG, LOG_LOG),):  # exp(c log L)
-                scale = _product(scale, ((LOG, -c),))
+                scale = product(scale, ((LOG, -c),))
             else:
                 raise NoExpansion("it holds an exponential that is not exp(c |log y|^p)")
         rest = self._taylor(lambda k: 1 / sympy.factorial(k), small)
@@ -259,7 +224,7 @@ class Germs(Arithmetic):
         return self._taylor(coefficient, small)
 
     def _is_large(self, x: Germ) -> bool:
-        return x.size is not None and _compare(x.size) < 0
+        return x.size is not None and compare(x.size) < 0
 
     def _wave(self, f: Function) -> Function:
         return lambda x: Germ(self, (), ()) if self._is_large(x) else self._smooth(f, x)
@@ -297,7 +262,23 @@ class Germs(Arithmetic):
 
 
 def _outgrows_logs(scale: Scale) -> bool:
-    return bool(scale and scale[0][0] > 0 and _compare(scale) < 0)
+    return bool(scale and scale[0][0] > 0 and compare(scale) < 0)
+
+
+def expanded(formula: Formula) -> Germ:
+    """The formula as x falls to 0, with enough terms to have a leading one unless it is 0."""
+    work = count()
+    for depth in _DEPTHS:
+        ops = Germs(depth, work)
+        try:
+            germ: Germ = formula(ops)(ops.x)
+            if germ.size is None or germ.leading:
+                return germ
+        except _Cancelled as reason:
+            failure = reason
+        except NotReal as reason:
+            raise NoExpansion(str(reason)) from None
+    raise failure
 
 
 def leading_term(formula: Formula) -> Term | None:
@@ -306,14 +287,4 @@ def leading_term(formula: Formula) -> Term | None:
     >>> leading_term(lambda ops: lambda x: x - ops.sin(x))
     Term(coefficient=1/6, scale=((1, 3),))
     """
-    work = count()
-    for depth in _DEPTHS:
-        ops = Germs(depth, work)
-        try:
-            germ = formula(ops)(ops.x)
-            return None if germ.size is None else germ.leading
-        except _Cancelled as reason:
-            failure = reason
-        except NotReal as reason:
-            raise NoExpansion(str(reason)) from None
-    raise failure
+    return next(iter(expanded(formula).terms), None)

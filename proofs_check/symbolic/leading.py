@@ -1,33 +1,24 @@
 """The leading term of phi at the limit of the orbit, for each family and for a user's map."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cache
 
 import sympy
-from flint import arb
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
-from numeric.arithmetic import Arithmetic, Function, Number, working_precision
-from numeric.errors import InputError, Undecided
 from numeric.families.gennorm import GeneralisedNormal
-from numeric.precision import Precision
-from numeric.symmetric.limit import find_limit
 from numeric.symmetric.maps import Psi, SymmetricPair
-from numeric.symmetric.orbit import gaps, orbit
-from numeric.value import Accuracy, Value
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
-from proofs_check.symbolic.evaluation import NotReal, as_formula, evaluate, substitute
-from proofs_check.symbolic.functions import Expr, Root, U
-from proofs_check.symbolic.germs import LOG, POWER, NoExpansion, Term, leading_term
+from proofs_check.symbolic.evaluation import as_formula, substitute
+from proofs_check.symbolic.functions import Expr, U
+from proofs_check.symbolic.germs import leading_term
 from proofs_check.symbolic.pairs import B, BetaForms, PairForms, Parameters, ShiftForms, generalised
-from proofs_check.symbolic.user import expression_of
+from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, Term
+from proofs_check.symbolic.user_limit import term_at_limit
 
 _X = sympy.Symbol("x", positive=True)
-_SETTLING_STEPS, _LIMIT_DIGITS = 200, 40
 _SERIES_BITS = 4_000  # the size of a gennorm shape, times the terms that it takes
 
 
@@ -43,7 +34,7 @@ class Leading:
 def leading(scalar: Psi | SymmetricPair) -> Leading:
     """Raises `NoExpansion`, with the reason, if phi has no such term."""
     if isinstance(scalar, Psi):
-        return _of_user(scalar)
+        return Leading(*term_at_limit(scalar))
     forms, parameters = generalised(scalar)
     return replace(of_family(forms), parameters=parameters)
 
@@ -153,81 +144,3 @@ def _short(constant: Expr) -> Expr:
     if constant.has(sympy.exp):
         return tidy(constant)
     return sympy.factor(sympy.radsimp(sympy.cancel(sympy.expand(sympy.together(constant)))))
-
-
-def _of_user(user: Psi) -> Leading:
-    precision = Precision(_LIMIT_DIGITS, "arb")
-    try:
-        (y,) = orbit(user, [_SETTLING_STEPS], precision)
-        with working_precision(precision.bits) as ops:
-            found = find_limit(user, ops, y.ball())
-            near = found.value(ops)
-        if not (isinstance(found.point, Fraction) or found.fixed or _is_root(user, near)):
-            found = replace(found, point=Fraction(found.side < 0))
-        side = found.side
-        if not found.is_zero:  # y may have met the limit to all its digits
-            side = 1 if gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw > 0 else -1
-    except (InputError, Undecided) as reason:
-        raise NoExpansion(f"its limit cannot be found: {reason}") from None
-    limit = exact(found.point) if isinstance(found.point, Fraction) else _closed_form(user, near)
-    if limit is None:
-        return _at_simple_root(user, near)
-
-    def term_from(side: int) -> Term | None:
-        def formula(ops: Arithmetic) -> Function:
-            phi, origin = user.phi(ops), evaluate(limit, ops)
-            return lambda x: side * phi(origin + side * x)
-
-        return leading_term(formula)
-
-    if (term := term_from(side)) is None:
-        raise NoExpansion("psi(y) = y there, so the orbit stands still")
-    overshoots = term.scale == ((POWER, 1),) and sign(term.coefficient - 1) == 1
-    if overshoots and term != term_from(-side):
-        raise NoExpansion("the orbit alternates about a kink of psi")
-    return Leading(term, limit)
-
-
-def _is_root(user: Psi, near: Number) -> bool:
-    """Whether phi dips at this point, and is not merely too small to be seen there."""
-    with working_precision(1 << 14) as ops:
-        phi, x = user.phi(ops), near.mid()
-        return bool(abs(phi(x)) * 2**32 < abs(phi(x * 1001 / 1000)))
-
-
-def _closed_form(user: Psi, near: Number) -> Expr | None:
-    """An irrational fixed point, if it is a root of a linear or quadratic part of the formula."""
-    phi = Y - expression_of(user)
-
-    def candidates() -> Iterator[Expr]:
-        for part in sympy.preorder_traversal(phi):
-            degree = sum(abs(p.exp) for p in part.atoms(sympy.Pow) if p.has(Y) and p.exp.is_Integer)
-            if part.is_Add and degree <= 4 and part.has(Y) and part.is_polynomial(Y):
-                polynomial = sympy.Poly(part, Y)
-                yield from sympy.roots(polynomial) if polynomial.degree() <= 2 else ()
-
-    for root in candidates():
-        try:
-            with working_precision(128) as ops:
-                close = abs(evaluate(root, ops) - near) < 2.0**-60
-            if close and sign(substitute(phi, {Y: root})) == 0:
-                return root
-        except NotReal:
-            continue
-    return None
-
-
-def _at_simple_root(user: Psi, near: Number) -> Leading:
-    """A fixed point with no closed form is named by an interval on which psi contracts."""
-    phi = (Y - expression_of(user)).xreplace({Y: U})
-    for digits in (2, 4, 8, 16, 32):
-        point = Value(near, Accuracy.ESTIMATED)
-        low, high = (Fraction(point.decimal(digits, way)) for way in ("down", "up"))
-        with working_precision(256) as ops:
-            ends = ops.number(low), ops.number(high)
-            crosses = user.phi(ops)(ends[0]) < 0 < user.phi(ops)(ends[1])
-            if crosses and 0 < abs(user.slope(ops)(arb.union(*ends))) < 1:
-                limit = Root(phi, 0, exact(low), exact(high))
-                slope = phi.diff(U).xreplace({U: limit})
-                return Leading(Term(slope, ((POWER, sympy.S.One),)), limit)
-    raise NoExpansion("its limit has no closed form, and psi' is 0 or 1 in size there")

@@ -20,10 +20,10 @@ from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.evaluation import evaluate, substitute
 from proofs_check.symbolic.functions import Expr, Magnitude
-from proofs_check.symbolic.germs import LOG, POWER, NoExpansion
 from proofs_check.symbolic.leading import Leading, leading, of_family
 from proofs_check.symbolic.pairs import LEVEL as L
 from proofs_check.symbolic.pairs import PairForms, Parameters
+from proofs_check.symbolic.scales import LOG, POWER, NoExpansion
 
 Kind: TypeAlias = Literal["item 1", "item 2", "item 3", "geometric"]
 
@@ -184,7 +184,7 @@ def classify(found: Leading) -> Rate:
     limit = {LIMIT: found.limit} if found.limit != 0 else {}
     short = tidy if found.parameters else lambda x: x
     if sign(size) != 1:
-        raise NoExpansion("the orbit does not settle at a fixed point")
+        raise NoExpansion("no fixed point that attracts its orbit was found")
     too_many = len(powers) > 1 + _MOST_FACTORS and not found.parameters
     if powers and (too_many or max(powers) < 1 or min(powers) < 0):
         raise NoExpansion("its leading term has a factor that none of the formulas allows")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def rates(
     model: MapOptions,
     precision: PrecisionOptions,
-    n: Annotated[str | None, Option("--n", "-n", help=N_HELP, show_default="10 to 1e1000")] = None,
+    n: Annotated[str | None, Option("--n", "-n", help=N_HELP, show_default="up to 1e1000")] = None,
     order: Annotated[
         int | None,
         Option(help="Of the expansion, for a map with a power series.", show_default="3"),

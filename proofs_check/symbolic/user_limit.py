@@ -1,0 +1,151 @@
+"""The limit of the orbit of a user's map, exactly, and the leading term of phi there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import sympy
+from flint import arb
+
+from numeric.arithmetic import Arithmetic, Function, Number, Series, working_precision
+from numeric.errors import InputError, Undecided
+from numeric.precision import Precision
+from numeric.symmetric.limit import Limit, find_limit, is_fixed
+from numeric.symmetric.maps import Psi
+from numeric.symmetric.orbit import gaps, orbit
+from numeric.value import Accuracy, Value
+from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.algebra import sign
+from proofs_check.symbolic.arithmetic import exact
+from proofs_check.symbolic.evaluation import NotReal, evaluate, substitute
+from proofs_check.symbolic.functions import Expr, Root, U
+from proofs_check.symbolic.germs import Germ, expanded
+from proofs_check.symbolic.scales import POWER, NoExpansion, Term, is_summable, product
+from proofs_check.symbolic.user import expression_of
+
+_SETTLING_STEPS, _LIMIT_DIGITS = 200, 40
+_PIECES, _TAYLOR_TERMS = 1_500, 6  # of the search for a nearer fixed point
+_LINEAR = ((POWER, sympy.S.One),)
+
+
+def term_at_limit(user: Psi) -> tuple[Term, Expr]:
+    """The leading term of |phi| in the distance to the limit, and that limit."""
+    try:
+        found, near, side = _destination(user)
+    except (InputError, Undecided) as reason:
+        raise NoExpansion(f"its limit cannot be found: {reason}") from None
+    limit = exact(found.point) if isinstance(found.point, Fraction) else _closed_form(user, near)
+    if limit is None:
+        return _at_simple_root(user, near)
+
+    def germ_from(side: int) -> Germ:
+        def formula(ops: Arithmetic) -> Function:
+            phi, origin = user.phi(ops), evaluate(limit, ops)
+            return lambda x: side * phi(origin + side * x)
+
+        return expanded(formula)
+
+    if not (germs := [germ_from(side)])[0].terms:
+        raise NoExpansion("psi(y) = y there, so the orbit stands still")
+    term = germs[0].leading
+    if term.scale != _LINEAR:
+        return term, limit
+    if sign(term.coefficient - 1) == 1:  # a step overshoots
+        germs.append(germ_from(-side))
+        if germs[1].terms[:1] != (term,):
+            raise NoExpansion("the orbit alternates about a kink of psi")
+    # The gap is C r^n only if the departures of its ratios from r have a finite sum.
+    departures = (product(x, _LINEAR, -1) for germ in germs if (x := germ.rest.size) is not None)
+    if not all(map(is_summable, departures)):
+        raise NoExpansion("psi' nears its limit r so slowly that the gap is no multiple of r^n")
+    return term, limit
+
+
+def _destination(user: Psi) -> tuple[Limit, Number, int]:
+    """The limit, a ball at it, and 1 if the orbit lies above it or else -1."""
+    precision = Precision(_LIMIT_DIGITS, "arb")
+    with working_precision(precision.bits) as ops:
+        if is_fixed(user, ops, user.y1):
+            raise NoExpansion("y1 is a fixed point, so the orbit stands still")
+    y = orbit(user, [_SETTLING_STEPS], precision)[0].ball()
+    with working_precision(precision.bits) as ops:
+        found = find_limit(user, ops, y)
+        goal = arb(found.value(ops))
+        if user.slope(ops)(y) > 0 and (halt := _first_halt(user, y.mid(), goal)) is not None:
+            found = find_limit(user, ops, halt)
+        near = found.value(ops)
+        above, below = y > near, y < near
+    if not (isinstance(found.point, Fraction) or found.fixed or _is_root(user, near)):
+        return replace(found, point=Fraction(found.side < 0)), near, found.side
+    if not (above or below or found.is_zero):  # y has met the limit to all its digits
+        with suppress(InputError):  # or it has met it exactly, and the side is of no matter
+            below = gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw < 0
+    return found, near, -1 if below else 1
+
+
+def _first_halt(user: Psi, y: Number, goal: Number) -> Number | None:
+    """A point just short of the first zero of phi between y and `goal`, if one is seen.
+
+    Newton's method may pass over a zero. Here Taylor's formula clears one piece after another.
+    """
+    with working_precision(1024) as balls:
+        series = Series(balls, _TAYLOR_TERMS)
+        phi, share, whole = user.phi(series), arb(1) / 4, abs(goal - y)
+        for _ in range(_PIECES):
+            if not abs(goal - y) > whole / 2**64 + goal / 2**100:
+                break
+            after = (y + share * (goal - y)).mid()
+            piece, total = y.union(after), series.taylor(phi, y.union(after))[-1]
+            for coefficient in series.taylor(phi, y)[-2::-1]:
+                total = total * (piece - y) + coefficient
+            if total > 0 or total < 0:
+                y, share = after, (share * 2).min(0.5)
+            elif (share := share / 4) < 2.0**-60:
+                return y if total.is_finite() else None
+    return None
+
+
+def _is_root(user: Psi, near: Number) -> bool:
+    """Whether phi dips at this point, and is not merely too small to be seen there."""
+    with working_precision(1 << 14) as ops:
+        phi, x = user.phi(ops), near.mid()
+        return bool(abs(phi(x)) * 2**32 < abs(phi(x * 1001 / 1000)))
+
+
+def _closed_form(user: Psi, near: Number) -> Expr | None:
+    """An irrational fixed point, if it is a root of a linear or quadratic part of the formula."""
+    phi = Y - expression_of(user)
+
+    def candidates() -> Iterator[Expr]:
+        for part in sympy.preorder_traversal(phi):
+            degree = sum(abs(p.exp) for p in part.atoms(sympy.Pow) if p.has(Y) and p.exp.is_Integer)
+            if part.is_Add and degree <= 4 and part.has(Y) and part.is_polynomial(Y):
+                polynomial = sympy.Poly(part, Y)
+                yield from sympy.roots(polynomial) if polynomial.degree() <= 2 else ()
+
+    for root in candidates():
+        try:
+            with working_precision(128) as ops:
+                close = abs(evaluate(root, ops) - near) < 2.0**-60
+            if close and sign(substitute(phi, {Y: root})) == 0:
+                return root
+        except NotReal:
+            continue
+    return None
+
+
+def _at_simple_root(user: Psi, near: Number) -> tuple[Term, Expr]:
+    """A fixed point with no closed form is named by an interval on which psi contracts."""
+    phi = (Y - expression_of(user)).xreplace({Y: U})
+    for digits in (2, 4, 8, 16, 32):
+        point = Value(near, Accuracy.ESTIMATED)
+        low, high = (Fraction(point.decimal(digits, way)) for way in ("down", "up"))
+        with working_precision(256) as ops:
+            ends = ops.number(low), ops.number(high)
+            crosses = user.phi(ops)(ends[0]) < 0 < user.phi(ops)(ends[1])
+            if crosses and 0 < abs(user.slope(ops)(arb.union(*ends))) < 1:
+                limit = Root(phi, 0, exact(low), exact(high))
+                slope = phi.diff(U).xreplace({U: limit})
+                return Term(slope, _LINEAR), limit
+    raise NoExpansion("its limit has no closed form, and psi' is 0 or 1 in size there")
