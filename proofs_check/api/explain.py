@@ -122,7 +122,8 @@ def explain(
     """Judge one claim and its correction, and show the working. The options are `verify`'s."""
     first, *others = select([claim])
     if others:
-        raise InputError(f"explain takes one claim, such as {first.id}")
+        ids = ", ".join(c.id for c in [first, *others][:4]) + ", ..." * (len(others) > 3)
+        raise InputError(f"explain takes one claim; choose from {ids}")
     linked = [first.correction] if first.correction else []
     result = verify(
         first, linked, model=model, search=search, seed=seed, draws=draws, timeout=timeout

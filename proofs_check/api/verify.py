@@ -137,6 +137,8 @@ class Verification(Result):
             yield counted(finding.held, "case")
         elif judgement.verdict is Verdict.SUPPORTED and claim.expected == Verdict.REFUTED:
             yield "holds here, but not in general"
+        if judgement.verdict is Verdict.PROVED and claim.limited_to:
+            yield f"for {claim.limited_to}"
         if self.search and finding.trials and not search:
             yield "not searched"
         if finding.counterexamples and claim.fault == "slip":

@@ -32,7 +32,10 @@ def catalogue() -> dict[str, Claim]:
 
 
 def select(wanted: Iterable[str | Claim]) -> list[Claim]:
-    """The claims given or named, each once. An id may be in either case, and hold wildcards."""
+    """The claims given or named, each once. An id may be in either case, and hold wildcards.
+
+    A numbered item that has no claim of its name, such as theorem-3.2, stands for all about it.
+    """
     chosen: dict[str, Claim] = {}
     for item in wanted:
         for claim in [item] if isinstance(item, Claim) else _matching(item):
@@ -41,11 +44,18 @@ def select(wanted: Iterable[str | Claim]) -> list[Claim]:
     return list(chosen.values())
 
 
+def _as_id(item: str) -> str:
+    """(3.3) is eq-3.3, and Theorem 3.2 is theorem-3.2."""
+    return item.lower().replace("(", "eq-").removesuffix(")").replace(" ", "-")
+
+
 def _matching(pattern: str) -> list[Claim]:
     if not isinstance(pattern, str):
         raise InputError(f"give a claim or its id, not a {type(pattern).__name__}")
     claims = catalogue()
     if found := [claim for id, claim in claims.items() if fnmatchcase(id.lower(), pattern.lower())]:
+        return found
+    if found := [c for c in claims.values() if pattern.lower() in map(_as_id, c.covers)]:
         return found
     if parts := [id for id in claims if id.lower().startswith(f"{pattern.lower()}-")]:
         raise InputError(f"unknown claim {quoted(pattern)}; choose from {', '.join(parts[:8])}")

@@ -97,6 +97,7 @@ class Claim:
     formula: Any = None
     proof: Callable[[Any], Evidence] | None = None
     proved_for: str = ""  # "m = 2, ..., 5, with general entries"
+    limited_to: str = ""  # "m <= 5", for the table, if the proof covers less than the statement
     test: Callable[[Any, Any], Evidence] | None = None
     instances: Sequence[Any] = ()  # all are tried; put the simplest counterexample first
     kind: str = ""  # what the instances are and how far each is followed: "finite models, n <= 8"

@@ -1,11 +1,8 @@
 """The models on which the claims are tried."""
 
 from fractions import Fraction
-from math import prod
+from itertools import pairwise
 
-from flint import fmpq_poly
-
-from numeric.bounds.formulas import dot
 from numeric.families.categorical import Categorical
 from numeric.model import Model, Priors
 
@@ -18,21 +15,25 @@ def finite(*weights: str, prior: Priors = None) -> Model:
 
 
 def smoothed(*weights: str) -> Model:
-    """Polynomial densities that meet (2.2), with the B of `finite` up to a diagonal similarity.
+    """Piecewise linear densities with the same B as `finite`, but with no ties.
 
-    Each weight multiplies a square that vanishes at all but one of 0, 1, 2, ... So a likelihood
-    ratio is a mean of the weights' ratios, and takes each of them at one of those points.
+    Symbol s stands for a density that is 0 at every even number but 2s, and proportional to s at
+    the odd ones. So a likelihood ratio is a mean of the symbols' ratios, and takes each of them.
     """
-    nodes, x = range(len(weights[0])), fmpq_poly([0, 1])
-    others = [[t for t in nodes if t != s] for s in nodes]
-    texts = ["*".join(f"(x-{t})" if t else "x" for t in roots) for roots in others]
-    masses = [
-        (prod((x - t for t in roots), start=x**0) ** 2).integral()(nodes[-1]) for roots in others
-    ]
+    last = len(weights[0]) - 1
+    mass = last**2 + 1  # of each symbol's density, before it is scaled to 1
 
     def density(row: str) -> str:
-        terms = "+".join(f"{weight}*({text})^2" for weight, text in zip(row, texts, strict=True))
-        return f"density(({terms})/({dot(map(int, row), masses)}),0,{nodes[-1]})"
+        counts = list(map(int, row))
+        between = sum(s * count for s, count in enumerate(counts))
+        heights = [h for s, n in enumerate(counts) for h in (n * (mass - last * s), between)][:-1]
+        heights[0], heights[-1] = 2 * heights[0], 2 * heights[-1]  # half of each end is cut off
+        slopes = [after - before for before, after in pairwise(heights)]
+        bends = dict(enumerate((after - before for before, after in pairwise(slopes)), 1))
+        constant = 2 * heights[0] - sum(node * bend for node, bend in bends.items())
+        kinks = "".join(f"{bend:+}*abs(x-{node})" for node, bend in bends.items() if bend)
+        line = f"{constant}{slopes[0] + slopes[-1]:+}*x"
+        return f"density(({line}{kinks})/{2 * mass * sum(counts)},0,{2 * last})"
 
     return Model(*map(density, weights))
 

@@ -1,15 +1,20 @@
 """What the claims about rates share: a map's constants, its far orbit, and symbolic limits."""
 
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
 import sympy
 
 from numeric.arithmetic import Arithmetic, Number
 from numeric.model import Model
 from numeric.precision import Precision, refine
-from numeric.symmetric.maps import Psi, scalar_map
+from numeric.symmetric.maps import Psi
 from numeric.symmetric.orbit import orbit
+from numeric.symmetric.stepping import Map
 from numeric.value import Accuracy, Value
 from proofs_check.claims.claim import Outcome, Unmet, check, require
 from proofs_check.claims.evidence import Line
+from proofs_check.claims.scalar_maps import any_map
 from proofs_check.report.table import Cell, Math, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
@@ -17,20 +22,19 @@ from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.display import PHI, math
 from proofs_check.symbolic.evaluation import evaluate
 from proofs_check.symbolic.functions import Expr, Magnitude
-from proofs_check.symbolic.germs import NoExpansion
 from proofs_check.symbolic.pairs import LEVEL
-from proofs_check.symbolic.rate_formulas import FORMS, N, Rate, rate_of
+from proofs_check.symbolic.rate_formulas import FORMS, N, Rate, p, rate_of
+from proofs_check.symbolic.scales import NoExpansion
 
 DIGITS = 6
 _POWERS_OF_TEN = {"item 1": (6, 30, 300), "item 2": (6, 30, 300), "item 3": (6, 12, 30)}
 
+_rate_of = lru_cache(maxsize=16)(rate_of)
+
 
 def rate_like(kind: str, model: Model | Psi) -> Rate:
-    scalar = scalar_map(model)
-    if scalar is None:
-        raise Unmet("it has no scalar map psi")
     try:
-        rate = rate_of(scalar)
+        rate = _rate_of(any_map(model))
     except NoExpansion as reason:
         raise Unmet(f"no rate formula applies: {reason}") from None
     applies = rate.kind == kind and rate.reaches_zero and not rate.has_further_factor
@@ -49,11 +53,15 @@ def constants_line(rate: Rate) -> Line:
     return prose(f"phi has the form of {rate.kind}", *parts)
 
 
+@lru_cache(maxsize=16)
+def _far_orbit(scalar: Map, ns: tuple[int, ...]) -> Sequence[Value]:
+    return orbit(scalar, ns, Precision(2 * DIGITS))
+
+
 def log_ratios(rate: Rate, formula: Expr, model: Model | Psi) -> list[Value]:
     """log(y_n / formula) at each of the powers of ten."""
-    scalar, ns = scalar_map(model), [10**k for k in _POWERS_OF_TEN[rate.kind]]
-    assert scalar is not None
-    ys, expr = orbit(scalar, ns, Precision(2 * DIGITS)), rate.approximation(formula)
+    ns = tuple(10**k for k in _POWERS_OF_TEN[rate.kind])
+    ys, expr = _far_orbit(any_map(model), ns), rate.approximation(formula)
 
     def compute(ops: Arithmetic) -> list[Number]:
         return [evaluate(expr, ops, {**rate.values(ops), N: ops.number(n)}) for n in ns]
@@ -74,7 +82,10 @@ def shrinks(values: list[Value], *line: Cell) -> Outcome:
     return check(last < earlier / 2 or last < 1e-9, *line, accuracy=Accuracy.ESTIMATED)
 
 
-def clock(kind: str, values: dict[Expr, Expr]) -> Outcome:
+@cache
+def clock(kind: str) -> Outcome:
+    """What carries a limit from the differential equation to y_n, for all the constants."""
+    values = {p: 1 + sympy.Symbol("r", positive=True)} if kind == "item 3" else {}
     return check(
         limits.clock_limits(kind, values) == (1, 0),
         "the integral N(y) of 1/phi gains 1 + o(1) at each step, so N(y_n) ~ n",

@@ -15,9 +15,15 @@ from proofs_check.symbolic.arithmetic import Symbolic
 _HIGHEST_DEGREE = 60
 
 
-def meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
+def any_map(model: Model | Psi) -> Map:
     if (scalar := scalar_map(model)) is None:
-        raise Unmet("it has no scalar map psi")
+        raise Unmet("it is not a symmetric pair with equal priors")
+    return scalar
+
+
+def meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
+    """Those of Lemma A.2: for the upper envelope, or with `concave` for both."""
+    scalar = any_map(model)
     if (failed := _failure(scalar)) and (concave or failed.upper):
         raise Unmet(failed.reason)
     return scalar
@@ -49,7 +55,6 @@ def _is_small(polynomial: Any) -> bool:
 
 
 def symmetric_pair(model: Model) -> SymmetricPair:
-    pair = scalar_map(model)
-    require(isinstance(pair, SymmetricPair), "it is not a symmetric pair with equal priors")
+    pair = any_map(model)
     assert isinstance(pair, SymmetricPair)
     return pair

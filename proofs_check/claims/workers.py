@@ -4,6 +4,7 @@ A forked worker already has the claims. Nothing is imported again and no claim i
 scripts need no main guard, and a claim typed into a notebook runs like any other.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -34,18 +35,18 @@ def run_all(tasks: Sequence[Task], jobs: int, timeout: float) -> list[Finding]:
     if not hasattr(os, "fork") or multiprocessing.current_process().daemon:
         return [_guarded(task) for task in tasks]
     findings: dict[int, Finding] = {}
-    waiting, report = list(reversed(range(len(tasks)))), progress.listener.get()
+    waiting, report = list(range(len(tasks))), progress.listener.get()
     workers: list[_Worker] = []
     try:
         while waiting or workers:
             while waiting and len(workers) < jobs:
                 workers.append(_Worker(tasks, timeout, workers))
-                workers[-1].start(waiting.pop())
+                workers[-1].start(_next(waiting, -1))
             ready = wait([worker.pipe for worker in workers])
             for worker in [worker for worker in workers if worker.pipe in ready]:
                 findings[worker.index] = worker.collect()
                 if waiting and worker.process.is_alive():
-                    worker.assign(waiting.pop())
+                    worker.assign(_next(waiting, worker.index))
                 else:
                     worker.stop()
                     workers.remove(worker)
@@ -55,6 +56,11 @@ def run_all(tasks: Sequence[Task], jobs: int, timeout: float) -> list[Finding]:
         for worker in workers:
             worker.stop()
     return [findings[index] for index in range(len(tasks))]
+
+
+def _next(waiting: list[int], last: int) -> int:
+    """Neighbouring claims share cached work, so a worker keeps to one run of them while it can."""
+    return waiting.pop(waiting.index(last + 1) if last + 1 in waiting else len(waiting) // 2)
 
 
 class _Worker:
@@ -106,6 +112,8 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     progress.listener.set(None)
+    gc.freeze()  # or each collection would visit, and so copy, all that SymPy has loaded
+    gc.set_threshold(20_000)
     for end in inherited:
         end.close()
     with suppress(EOFError, ConnectionError):

@@ -12,7 +12,7 @@ from numeric.bounds.formulas import dot
 from numeric.experience.problem import EXAMPLE, Problem
 from numeric.families.base import Samples
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Lines, check, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, require
 from proofs_check.claims.fabian_spacek.problems import (
     FINITE_PAIRS,
     RUN_SEED,
@@ -33,7 +33,7 @@ def _simplex(name: str, size: int) -> list[Any]:
     return [*free, 1 - sum(free)]
 
 
-def _prove_lemma(g: Any) -> Lines:
+def _prove_lemma(g: Formula) -> Lines:
     for first, second in product((2, 3, 4), repeat=2):
         p, q = _simplex("p", first), _simplex("q", second)
         table = sympy.symarray("H", (first, second))
@@ -45,7 +45,7 @@ def _prove_lemma(g: Any) -> Lines:
         )
 
 
-def _prove_orthogonal(centred: Any) -> Lines:
+def _prove_orthogonal(centred: Formula) -> Lines:
     for size, length in [(2, 3), (3, 2)]:
         q, paths = _simplex("q", size), list(product(range(size), repeat=length))
 
@@ -63,7 +63,7 @@ def _prove_orthogonal(centred: Any) -> Lines:
                 yield check(vanishes(sum(terms)), line)
 
 
-def _test_large_numbers(centred: Any, model: Model) -> Lines:
+def _test_large_numbers(centred: Formula, model: Model) -> Lines:
     rows, problem = alphabet(model), as_problem(model)
     require(len(rows) * len(rows[0]) <= 60, "it has too many symbols to average over quickly")
     priors, losses = seeded_run(problem)
@@ -94,6 +94,7 @@ CLAIMS = [
         formula=dot,
         proof=_prove_lemma,
         proved_for="vectors with 2, 3 or 4 values, general probabilities and a general H",
+        limited_to="up to 4 values",
     ),
     Claim(
         id="experience-orthogonality",
@@ -108,6 +109,7 @@ CLAIMS = [
         formula=operator.sub,
         proof=_prove_orthogonal,
         proved_for="n <= 3 on 2 values and n = 2 on 3, with general probabilities, h and pi_n",
+        limited_to="n <= 3, up to 3 values",
     ),
     Claim(
         id="experience-theorem-1",

@@ -3,7 +3,6 @@
 import operator
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 import numpy as np
 import sympy
@@ -15,7 +14,7 @@ from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
 from numeric.model import Model
 from numeric.precision import Precision
-from proofs_check.claims.claim import Claim, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
 from proofs_check.claims.fabian_spacek.problems import (
     FINITE,
     FINITE_PAIRS,
@@ -32,7 +31,7 @@ from proofs_check.report.table import Math, prose
 from proofs_check.symbolic.algebra import vanishes
 
 
-def _test_mean_loss(limit: Any, instance: Model | Problem) -> Lines:
+def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
     problem = as_problem(instance)
     priors, losses = seeded_run(problem)
     least, most = map(float, problem.loss_range)
@@ -59,7 +58,7 @@ def _all_losses(problem: Problem, weights: list[Fraction], taken: int) -> list[F
     return losses
 
 
-def _test_bayes(best: Any, instance: Model | Problem) -> Lines:
+def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
     problem, count = as_problem(instance), 0
     for _ in range(problem.observations):
         count = min(problem.decisions + count, 10**6) ** min(len(alphabet(problem.model)[0]), 20)
@@ -69,7 +68,7 @@ def _test_bayes(best: Any, instance: Model | Problem) -> Lines:
     yield compare("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
 
 
-def _prove_continuity(bound: Any) -> Lines:
+def _prove_continuity(bound: Formula) -> Lines:
     yield "let D_i = L_i(delta_r) - L_i(delta_p), with |D_i| <= R, and p - r = a - b with a, b >= 0"
     for size in range(2, 9):
         spread = sympy.Symbol("R")
@@ -81,7 +80,7 @@ def _prove_continuity(bound: Any) -> Lines:
         yield check(vanishes(slack - certificate), line)
 
 
-def _test_continuity(bound: Any, instance: Model | Problem) -> Lines:
+def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
     problem = as_problem(instance)
     alphabet(problem.model)
     lattice, p, (least, most) = Lattice(problem), problem.model.priors, problem.loss_range
@@ -130,6 +129,7 @@ CLAIMS = [
         formula=operator.mul,
         proof=_prove_continuity,
         proved_for="k = 2, ..., 8, with any losses and any number of observations",
+        limited_to="k <= 8",
         test=_test_continuity,
         instances=FINITE,
         kind="finite problems, along the lines from p to each corner",

@@ -14,20 +14,20 @@ from numeric.experience.induction import bayes_function
 from numeric.experience.problem import EXAMPLE, Problem
 from numeric.model import Model
 from numeric.precision import Precision
-from proofs_check.claims.claim import Claim, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
 from proofs_check.report.table import Math, prose
 from proofs_check.symbolic.algebra import vanishes
 
 
-def _prove_example(advantage: Any) -> Lines:
+def _prove_example(advantage: Formula) -> Lines:
     r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
     first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
     yield check(vanishes(second - first - advantage(r, h)), "at each x, d_1 saves that much on d_2")
 
 
-def _test_example(advantage: Any, model: Model) -> Lines:
+def _test_example(advantage: Formula, model: Model) -> Lines:
     rows = alphabet(model)
     require(model.size == 2, "it has more than two hypotheses")
     rule = bayes_function(Problem(Model(*model.hypotheses, prior=model.priors)))
@@ -38,7 +38,7 @@ def _test_example(advantage: Any, model: Model) -> Lines:
             yield check((decision == 0) == (saved > 0), line, saved)
 
 
-def _prove_estimator(pi: Any) -> Lines:
+def _prove_estimator(pi: Formula) -> Lines:
     p, first, second = sympy.symbols("p nu_1 nu_2")
     limits = pi(p * first + (1 - p) * second, first, second)
     yield "the frequency of E tends to p nu_1(E) + (1 - p) nu_2(E), and pi_n is continuous in it"
@@ -46,7 +46,7 @@ def _prove_estimator(pi: Any) -> Lines:
         yield check(vanishes(limit - true), f"entry {i} of pi_n tends to p_{i}")
 
 
-def _test_estimator(pi: Any, model: Model) -> Lines:
+def _test_estimator(pi: Formula, model: Model) -> Lines:
     require(model.size == 2, "it has more than two hypotheses")
     if model.probabilities():
         chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))

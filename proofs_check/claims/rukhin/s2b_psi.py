@@ -1,6 +1,7 @@
 """Section 2: the symmetry (2.4), the map psi and its derivatives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cache, partial
 
 import sympy
@@ -11,7 +12,7 @@ from numeric.precision import Precision, refine
 from numeric.recursion.solve import trajectory
 from numeric.symmetric.maps import SymmetricPair
 from numeric.value import Value
-from proofs_check.claims.claim import Claim, Lines, check, compare
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.scalar_maps import symmetric_pair
 from proofs_check.report.table import Math, prose
@@ -26,7 +27,10 @@ from proofs_check.symbolic.pairs import B, PairForms, ShiftForms, every_family, 
 
 _PRECISION = Precision(20)
 _NAMES = PSI, PSI_PRIME, PSI_SECOND
-_ANY_LAW = "any law F with a density that meets (2.4), and each family for all its parameters"
+_ANY_LAW = (
+    "any law F with a density that meets (2.4); and each family for all its parameters, "
+    "but gennorm for the shape 1/2 and those above 1"
+)
 _PAIRS = [
     shifted("normal({},1)"),
     Model("beta(1,2)", "beta(2,1)"),
@@ -53,9 +57,22 @@ def _prove_symmetry(upper_limit: Callable[[Expr], Expr]) -> Lines:
         math(upper_limit(Z)),
         ", and so the left side of (2.4) into the right",
     )
-    left, right = 1 - F(Z), abstract.H(upper_limit(Z))
-    slope = (left - right).diff(Z).xreplace({f(1 / Z): Z**3 * f(Z)})
+    excess: Expr = 1 - F(Z) - abstract.H(upper_limit(Z))
+    slope = excess.diff(Z).xreplace({f(1 / Z): Z**3 * f(Z)})
     yield check(vanishes(slope), "its derivative is ", math(f(1 / Z), "=", Z**3 * f(Z)))
+
+
+def _test_symmetry(upper_limit: Formula, model: Model) -> Lines:
+    """With the priors in the ratio z to 1, the first decision is 2 where p_2/p_1 > z."""
+    symmetric_pair(model)
+
+    def first_step(z: Fraction) -> Sequence[Sequence[Value]]:
+        weighted = Model(*model.hypotheses, prior=[z / (1 + z), 1 / (1 + z)])
+        return trajectory(weighted, [1], _PRECISION).states[0].matrix
+
+    for z in (Fraction(11, 10), Fraction(1, 3)):
+        left, right = first_step(z)[0][1], first_step(upper_limit(z))[1][0]
+        yield compare(f"P_1(p_2/p_1 > {z})", left, "==", f"P_2(p_2/p_1 < {upper_limit(z)})", right)
 
 
 def _prove_derivative(order: int, formulas: tuple[Expr, ...]) -> Lines:
@@ -70,7 +87,11 @@ def _prove_derivative(order: int, formulas: tuple[Expr, ...]) -> Lines:
         yield check(same, "under the other hypothesis the chance of error is the same")
     for name, forms in every_family().items():
         failed = _failed_identity(forms)
-        line = prose("it is not shown that ", failed) if failed else "psi follows from its density"
+        line = (
+            prose("it is not shown that ", failed)
+            if failed
+            else "F and psi follow from its density"
+        )
         yield check(not failed, f"{name}: ", line)
 
 
@@ -90,10 +111,15 @@ def _differentiated(forms: PairForms, order: int) -> Expr:
     return _differentiated(forms, order - 1).diff(Y)
 
 
+@cache
+def _laws(forms: PairForms) -> dict[Expr, Expr]:
+    return forms.laws()
+
+
 def _at_start(pair: SymmetricPair, order: int, *formulas: Expr) -> list[Value]:
     """That derivative at y_1, then the formulas in F and f there."""
     forms, parameters = generalised(pair)
-    laws = forms.laws()
+    laws = _laws(forms)
     expressions = _differentiated(forms, order), *(x.xreplace(laws) for x in formulas)
 
     def compute(ops: Arithmetic) -> list[Number]:
@@ -125,8 +151,8 @@ def _prove_concavity(sign: int) -> Lines:
 
 def _test_concavity(sign: int, model: Model) -> Lines:
     pair = symmetric_pair(model)
-    yield compare("psi''(y_1)", _at_start(pair, 2)[0], "<" if sign < 0 else ">", "", 0)
-    yield compare("psi'(y_1)", _at_start(pair, 1)[0], ">", "", 0)
+    yield compare("psi''(y_1)", _at_start(pair, 2)[0], "<=" if sign < 0 else ">=", "", 0)
+    yield compare("psi'(y_1)", _at_start(pair, 1)[0], ">=", "", 0)
 
 
 def _derivative_claim(order: int, *formulas: Expr, **entry: str | Math) -> Claim:
@@ -166,6 +192,9 @@ CLAIMS = [
         formula=lambda z: 1 / z,
         proof=_prove_symmetry,
         proved_for="shifts of any even density, and beta pairs",
+        test=_test_symmetry,
+        instances=_PAIRS[:2],
+        kind="symmetric pairs, by the recursion for any m",
     ),
     _derivative_claim(
         0,

@@ -11,10 +11,11 @@ from numeric.model import Model
 from numeric.precision import Precision, refine
 from numeric.ratios.infimum import ratio_infimum
 from numeric.symmetric.limit import Limit
+from numeric.symmetric.maps import SymmetricPair
 from numeric.symmetric.orbit import orbit
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Claim, Lines, check, compare, require
-from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, shifted
+from proofs_check.claims.claim import Claim, Lines, Outcome, check, compare, require
+from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.scalar_maps import symmetric_pair
 from proofs_check.claims.strategies import symmetric_pairs
 from proofs_check.report.table import Math, prose
@@ -53,20 +54,40 @@ def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Line
         return [pair.limit(ops), evaluate(formula.limit, ops, {_C: least})]
 
     fixed_point, claimed = refine(both, _PRECISION)
-    yield "y_n decreases, so it stays above its limit"
+    yield "y_n decreases, so it cannot tend to anything above one of its terms"
     for n, y in zip((3, 30), orbit(pair, [3, 30], _PRECISION), strict=True):
         yield compare(f"y_{n}", y, ">=", math(formula.limit), claimed)
     yield compare("the fixed point of psi", fixed_point, "==", math(formula.limit), claimed)
+    above = claimed.interval()[1] * (1 + Fraction(1, 10**9))
+    (gain,) = refine(lambda ops: [pair.phi(ops)(ops.number(above))], Precision(6), guard=96)
+    yield compare("a billionth above it, y - psi(y)", gain, ">", "", 0)
 
 
-def _prove_limit(formula: Limits) -> Lines:
+def _phi_is_positive_above(start: Expr) -> Outcome:
     integral = sympy.Integral(F(Z), (Z, 0, ODDS))
-    yield check(
+    return check(
         abstract.phi_integrand() == F(Z),
         math(PHI, "=", (1 - Y) * integral),
         ", which is positive exactly when ",
-        math(ODDS, ">", _C),
+        math(ODDS, ">", start),
     )
+
+
+def _prove_zero(limit: Fraction) -> Lines:
+    yield _phi_is_positive_above(0)
+    yield check(ODDS.xreplace({Y: limit}) == 0, f"so y_n falls to the only fixed point, {limit}")
+
+
+def _test_zero(limit: Fraction, model: Model) -> Lines:
+    pair = _unbounded_pair(model)
+    points = [Fraction(1, 10**k) for k in (1, 3, 30)]
+    gains = refine(lambda ops: [pair.phi(ops)(ops.number(y)) for y in points], Precision(6))
+    for y, gain in zip(points, gains, strict=True):
+        yield compare(f"phi({float(y):g})", gain, ">" if y > limit else "==", "", 0)
+
+
+def _prove_limit(formula: Limits) -> Lines:
+    yield _phi_is_positive_above(_C)
     boundary = vanishes(ODDS.xreplace({Y: formula.limit}) - _C)
     yield check(boundary, "psi increases, so y_n falls to ", math(formula.limit))
     for name, expected in formula.approach.items():
@@ -102,16 +123,20 @@ def _prove_ratio(limit: Fraction) -> Lines:
     yield "psi(0) = 0, so y_n / y_(n-1) is psi' at a point below y_(n-1), which tends to 0."
 
 
-def _ratio(limit: Fraction, model: Model) -> Lines:
+def _unbounded_pair(model: Model) -> SymmetricPair:
     pair = symmetric_pair(model)
     require(Limit(pair).is_zero, "its likelihood ratio is bounded, against Assumption 1")
-    before, after = orbit(pair, [_FAR - 1, _FAR], Precision(20))
-    ratio = 10 ** (after.log10() - before.log10())
+    return pair
+
+
+def _ratio(limit: Fraction, model: Model) -> Lines:
+    before, after = orbit(_unbounded_pair(model), [_FAR - 1, _FAR], Precision(20))
+    ratio = float(after.ball() / before.ball())
     line = f"at n = 10^12, y_n / y_(n-1) is {ratio:.6f}"
     yield check(abs(ratio - limit) < 1e-6, line, accuracy=Accuracy.ESTIMATED)
 
 
-_PAIRS = [shifted("normal({},1)"), Model("beta(1,3)", "beta(3,1)"), LAPLACE, CAUCHY]
+_PAIRS = [NORMAL, Model("beta(1,3)", "beta(3,1)"), LAPLACE, CAUCHY]
 
 
 CLAIMS = [
@@ -128,6 +153,20 @@ CLAIMS = [
         instances=_PAIRS,
         kind="symmetric pairs",
         search=symmetric_pairs(),
+    ),
+    Claim(
+        id="unbounded-limit",
+        summary="With an unbounded ratio, y_n tends to 0",
+        place="Rukhin, Section 2",
+        statement=Math("psi(y) < y on (0, 1/2), and y_n -> 0", r"\psi(y) < y,\quad y_n \to 0"),
+        hypotheses="(2.4); the support of F reaches down to 0.",
+        expected="proved",
+        formula=Fraction(0),
+        proof=_prove_zero,
+        proved_for="any law F with a density that meets (2.4)",
+        test=_test_zero,
+        instances=_PAIRS,
+        kind="symmetric pairs, at three values of y",
     ),
     Claim(
         id="bounded-limit",
@@ -154,7 +193,8 @@ CLAIMS = [
         note="F need not jump, and a gap inside its support does no harm.",
         formula=Limits(_C / (1 + _C), APPROACH),
         proof=_prove_limit,
-        proved_for="any F that meets (2.4); the approach, for Laplace, logistic and Cauchy shifts",
+        proved_for="any F with a density that meets (2.4); and, with the speed of the approach, "
+        "Laplace, logistic and Cauchy shifts",
         test=_test_limit,
         instances=BOUNDED_SHIFTS,
         kind="symmetric pairs with a bounded ratio",

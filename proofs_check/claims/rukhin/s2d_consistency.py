@@ -99,14 +99,17 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
         yield check(None, f"{verdict}: {reason}")
     elif not last.risk:
         yield compare(f"risk_{last.n}", last.risk, "==", "", 0)
-    elif scalar := scalar_map(case.model):
-        (far,) = orbit(scalar, [_FAR], Precision(3))
-        falls = far.raw * 1000 < first.risk.raw
-        yield check(falls, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
+    elif (far := _far_risk(case.model)) and far.raw * 1000 < first.risk.raw:
+        yield check(True, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
         fall = compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
         yield moves(last, later) if fall.holds is None else fall
+
+
+def _far_risk(model: Model) -> Value | None:
+    scalar = scalar_map(model)
+    return orbit(scalar, [_FAR], Precision(3))[0] if scalar else None
 
 
 @on_model
@@ -153,7 +156,9 @@ def _example(risk: Callable[[Any], Any], name: str) -> Lines:
     yield from every("==", rows)
 
 
-ASSUMPTION_1 = "Assumption 1 (some likelihood ratio is unbounded), and (2.2)."
+ASSUMPTION_1 = (
+    "Assumption 1 (some likelihood ratio is unbounded). The listed cases also meet (2.2)."
+)
 EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
 
 ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."

@@ -1,6 +1,6 @@
 """Section 2, items 1 and 2: rates that are powers of n and of log n."""
 
-from functools import partial
+from functools import cache, partial
 
 import sympy
 
@@ -28,9 +28,14 @@ from proofs_check.symbolic.functions import Expr
 from proofs_check.symbolic.rate_formulas import PRINTED, N, a, p, q
 
 
+@cache
+def _for_all_constants(kind: str, formula: Expr) -> Expr:
+    return limits.ratio_limit(kind, formula, {})
+
+
 def _prove_power_rate(kind: str, formula: Expr) -> Lines:
-    yield clock(kind, {})
-    yield tends_to_one(limits.ratio_limit(kind, formula, {}), "solving that, y_n over the formula")
+    yield clock(kind)
+    yield tends_to_one(_for_all_constants(kind, formula), "solving that, y_n over the formula")
 
 
 def _test_power_rate(kind: str, formula: Expr, model: Model | Psi) -> Lines:
@@ -39,7 +44,9 @@ def _test_power_rate(kind: str, formula: Expr, model: Model | Psi) -> Lines:
     logs = log_ratios(rate, formula, model)
     ratios = [Value(x.ball().exp(), x.accuracy, DIGITS) for x in logs]
     yield shrinks(logs, at_powers(kind, "y_n over the formula", ratios))
-    found = limits.ratio_limit(kind, formula, exact_constants(rate))
+    yield clock(kind)
+    if (found := _for_all_constants(kind, formula)) != 1:
+        found = limits.ratio_limit(kind, formula, exact_constants(rate))
     yield tends_to_one(found, "by a symbolic limit, that ratio")
 
 

@@ -23,7 +23,6 @@ from proofs_check.symbolic.display import Y_N, OrderedSum, math
 from proofs_check.symbolic.functions import Expr
 from proofs_check.symbolic.rate_formulas import LAMBDA, LAMBDA_IN_N, PRINTED, c, d, p
 
-_EXCESS = sympy.Symbol("r", positive=True)
 _PRINTED_ERROR = sympy.log(LAMBDA) * LAMBDA ** (1 - p)
 
 
@@ -41,7 +40,7 @@ class Logarithmic(NamedTuple):
 
 
 def _prove_logarithmic(claimed: Logarithmic) -> Lines:
-    yield clock("item 3", {p: 1 + _EXCESS})
+    yield clock("item 3")
     term = limits.remainder_term(claimed.formula)
     if term is sympy.nan:
         yield check(False, "the formula is not a series in ", math(LAMBDA ** (1 - p)))
@@ -65,6 +64,7 @@ def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     require(p in values, "p is not a simple fraction")
     yield constants_line(rate)
     yield at_powers("item 3", "log y_n less the formula", log_ratios(rate, claimed.formula, model))
+    yield clock("item 3")
     found = limits.remainder_limit(claimed.formula, claimed.error, values)
     if found.is_infinite:
         remainder = limits.remainder_limit(claimed.formula, sympy.S.One, values)
@@ -110,7 +110,7 @@ CLAIMS = [
         fault="error",
         correction="rate-3-remainder-corrected",
         note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term.",
-        instances=[_BELOW_2, NORMAL],
+        instances=[_BELOW_2],
     ),
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1),

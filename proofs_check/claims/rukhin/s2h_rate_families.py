@@ -21,10 +21,10 @@ from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.evaluation import evaluate
 from proofs_check.symbolic.functions import CoshTail, Expr, Magnitude
-from proofs_check.symbolic.germs import LOG, POWER
 from proofs_check.symbolic.leading import power_law_term
 from proofs_check.symbolic.pairs import ALPHA, LEVEL, B, every_family
 from proofs_check.symbolic.rate_formulas import FORMS, a, c, d, family_rate, p, q
+from proofs_check.symbolic.scales import LOG, POWER
 
 _EXCESS, _S = sympy.Symbol("r", positive=True), sympy.Symbol("s", positive=True)
 
@@ -60,7 +60,7 @@ def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
             ratio = sympy.powsimp(
                 sympy.factor(derived[symbol] / value.xreplace({_S: s})), force=True
             )
-            yield check(sympy.simplify(ratio) == 1, math(symbol, "=", value))
+            yield check(ratio == 1, math(symbol, "=", value))
     exponent, size = power_law_term(sympy.Integer(3), 3).scale[2]
     factor = sympy.exp(-size * Magnitude(sympy.log(Y)) ** exponent)
     yield prose("excluded: for s = 3, phi has the further factor ", math(factor))

@@ -6,33 +6,51 @@ from typing import NamedTuple
 
 import sympy
 
-from proofs_check.claims.claim import Claim, Lines, Outcome, check
-from proofs_check.claims.rates import tends_to_one
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.claim import Claim, Lines, Outcome, check, require
+from proofs_check.claims.rates import clock, tends_to_one
 from proofs_check.report.table import Math, prose
 from proofs_check.symbolic import limits
-from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.abstract import Y, Z
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.display import PHI, math
 from proofs_check.symbolic.functions import Expr, Magnitude
 from proofs_check.symbolic.pairs import LEVEL
+from proofs_check.symbolic.positivity import Cone
 from proofs_check.symbolic.rate_formulas import FORMS, N, a, c, d, p, q
 
 _X, _START, _DROP, _BEND = sympy.symbols("x y_1 delta eta", positive=True)
-_V = sympy.Symbol("v", positive=True)
+_V = sympy.Symbol("v_0", positive=True)
 _EXAMPLE = 1 / (N + 2)
 _RATIO = Math("(v_(n+1) - v_n)/(v_n - v_(n-1))", r"\frac{v_{n+1}-v_n}{v_n-v_{n-1}}")
 
 
 def _test_curvature(curvature: int, _: str) -> Lines:
-    """`curvature` is the sign of the second differences."""
-    yield prose("it falls somewhere, from v by ", math(_DROP), "; call that term the 0th")
-    k = sympy.Symbol("k", integer=True, nonnegative=True)
-    bound = _V + sympy.summation(-_DROP, (k, 0, N - 1))
-    # A second difference of one sign keeps the sequence on one side of that line.
-    above = (curvature * _BEND).is_positive
-    end = limits.limit_at_infinity(bound, N)
-    side = math(sympy.Symbol("v_n"), ">=" if above else "<=", bound, "->", end)
-    yield check(above or end.is_nonnegative is True, "then ", side, ", yet v_n must stay positive")
+    """`curvature` is the sign of the second differences, which are `curvature` times eta >= 0."""
+    yield (
+        "It falls somewhere: say v_1 = v_0 - delta. Suppose that step n falls by delta + g, and "
+        "that v_n = v_0 - n delta - h, with g, h >= 0, as at n = 0. With eta >= 0 the size of the "
+        "second difference:"
+    )
+    cone = Cone()
+    steeper, lower, bend = map(cone.nonnegative, ("g", "h", "eta"))
+    line = _V - N * _DROP
+    here = line - lower
+    following = here - _DROP - steeper
+    after = 2 * following - here + curvature * bend
+    steps = (
+        cone.proves("the next g", following - after - _DROP, ">="),
+        cone.proves("the next h", line.xreplace({N: N + 1}) - following, ">="),
+    )
+    if not all(step.holds for step in steps):
+        bends = sum(k * _EXAMPLE.xreplace({N: N + j}) for j, k in enumerate((1, -2, 1)))
+        fits = sympy.factor(curvature * bends).is_positive or None
+        yield check(fits, "the induction fails, and such a sequence is ", math(_EXAMPLE))
+        return
+    yield from proved(*steps)
+    end = limits.limit_at_infinity(line, N)
+    bound = math(sympy.Symbol("v_n"), "<=", line, "->", end)
+    yield check(end.is_extended_nonnegative, "so ", bound, ", yet v_n must stay positive")
 
 
 def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Lines:
@@ -87,19 +105,21 @@ def _test_equation(solution: Solution, form: Form) -> Lines:
     integrand = 1 / form.phi.xreplace({LEVEL: sympy.log(Y)})
     if solution.upper.is_infinite:
         size = limits.limit_at_infinity(Y * integrand, Y)
-        verdict = "" if size == 0 else ", so the integral diverges"
-        yield check(size == 0, "as y grows, y / phi(y) tends to ", math(size), verdict)
-    if form.kind == "item 2":
-        yield _solves_item_2(solution, form.values)
+        require(size == 0, "1/phi is not integrable up to infinity, so the formula gives nothing")
+    yield clock(form.kind)
+    yield _solves_item_2(solution, form.values)
 
 
 def _prove_equation(solution: Solution) -> Lines:
     phi = sympy.Function("phi")
-    time = 1 + sympy.Integral(1 / phi(_V), (_V, Y, solution.upper))
+    time = 1 + sympy.Integral(1 / phi(Z), (Z, Y, solution.upper))
     yield check(vanishes(1 / time.diff(Y) + phi(Y)), "its derivative gives y' = -phi(y)")
     yield check(time.subs(Y, _START).doit() == 1, "x = 1 at y = y_1")
-    pace, _ = limits.clock_limits("item 2", {a: sympy.S.One})
-    yield check(pace == 1, "for item 2, x ~ |log y|^q / (p y^p), by l'Hopital's rule")
+    item_1 = (p * _X) ** (-1 / p)
+    slope = sympy.powsimp(item_1.diff(_X) / item_1 ** (p + 1))
+    yield check(slope == -1, "for item 1, a solution is ", math(item_1))
+    pace = clock("item 2").holds
+    yield check(pace, "for item 2, x ~ |log y|^q / (p y^p), by l'Hopital's rule")
     yield _solves_item_2(solution, {a: sympy.S.One})
 
 
@@ -138,12 +158,13 @@ CLAIMS = [
     ),
     Claim(
         id="slow-sequence-corrected",
-        summary="Convex sequences show that y_n can be as slow as wished",
+        summary="A slow convex sequence is the orbit of a concave psi",
         place="Rukhin, Section 2",
         statement=Math("psi(v_n) = v_(n+1)", r"\psi(v_n) = v_{n+1}"),
         hypotheses=prose("v_n > 0 falls to 0, and ", _RATIO, " increases to 1."),
         expected="proved",
-        note="The broken line through these points increases and is concave, with slope 1 at 0.",
+        note="The broken line through these points increases and is concave, with slope 1 at 0. "
+        "That such sequences can be as slow as wished is not checked.",
         formula=lambda ratio, change: ratio + change,
         proof=_prove_slow,
         proved_for="every such sequence",
@@ -160,8 +181,8 @@ CLAIMS = [
         expected="refuted",
         fault="slip",
         correction="ode-heuristic-corrected",
-        note="In the text checked the powers of log x and of p are wrong, and the integral runs "
-        "to infinity, where for item 3 it diverges.",
+        note="In the text checked the powers of log x and of p are wrong. The integral up to "
+        "infinity does solve the equation where it converges, but for item 3 it does not.",
         formula=PRINTED,
         test=_test_equation,
         instances=_FORMS,

@@ -128,6 +128,7 @@ CLAIMS = [
         formula=lambda b: [sum(row) for row in b],
         proof=_prove_solution,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
     ),
     Claim(
         id="cofactors",
@@ -144,5 +145,6 @@ CLAIMS = [
         formula=lambda w, k, i: w[i] / w[k],
         proof=_prove_cofactors,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
     ),
 ]

@@ -35,6 +35,7 @@ from proofs_check.claims.examples import (
     SMOOTH_WITNESS,
     TRIPLES,
     finite,
+    smoothed,
 )
 from proofs_check.claims.strategies import finite_models, two_level_models
 from proofs_check.report.table import Math
@@ -149,7 +150,7 @@ def _prove_below_one(largest: int) -> Lines:
         yield from proved(*matrices.weights_below_one(size))
 
 
-_HEAVY = finite("21115", "11125", "22125", "21225")
+_HEAVY = ("21115", "11125", "22125", "21225")
 
 CLAIMS = [
     Claim(
@@ -184,6 +185,7 @@ CLAIMS = [
         formula=printed_bound,
         proof=_prove_first,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_at_first,
         instances=SAMPLE,
         kind=MODELS,
@@ -203,6 +205,7 @@ CLAIMS = [
         formula=stopping_slacks,
         proof=_prove_limit,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_in_the_limit,
         instances=[EXAMPLE, FIGURES[1], *TRIPLES],
         kind=f"finite models that stop by n = {STEPS}",
@@ -232,6 +235,7 @@ CLAIMS = [
         formula=two_hypotheses_rho,
         proof=_prove_needed,
         proved_for="m = 2, with general entries",
+        limited_to="m = 2",
         test=_without_condition,
         instances=[
             finite("11", "12", prior="3/4,1/4"),
@@ -252,8 +256,8 @@ CLAIMS = [
         note="It fails from m = 4 on, where other entries of B^-1 e can be negative.",
         formula=float("inf"),
         test=_below_one,
-        instances=[_HEAVY, *TRIPLES],
-        kind="finite models",
+        instances=[finite(*_HEAVY), smoothed(*_HEAVY), *TRIPLES],
+        kind=MODELS,
         search=two_level_models(5, 3, 4),
         draws=1000,
     ),
@@ -268,7 +272,7 @@ CLAIMS = [
         proof=_prove_below_one,
         proved_for="m = 2 and 3, with general entries",
         test=_below_one,
-        instances=[*PAIRS, *TRIPLES, SMOOTH_TRIPLE, _HEAVY],
+        instances=[*PAIRS, *TRIPLES, SMOOTH_TRIPLE, finite(*_HEAVY)],
         kind=MODELS,
         search=finite_models((2, 3)),
     ),

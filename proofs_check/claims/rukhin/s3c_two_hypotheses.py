@@ -115,7 +115,10 @@ def _sharp(rho: Formula, case: Case) -> Lines:
 
 def _prove_sharp(rho: Formula) -> Lines:
     p1, p2, w1, w2 = sympy.symbols("p_1 p_2 w_1 w_2")
-    yield "With p_2 < p_1, b_12 = q_1/q_2 and b_21 = p_2/p_1; the rule decides 1 on x = 1."
+    yield (
+        "With p_2 < p_1, b_12 = q_1/q_2 and b_21 = p_2/p_1; rho_1 is at least the rho of "
+        "the rule that decides 1 on x = 1, and at most (3.4), by eq-3.4-corrected."
+    )
     b = [[1, (1 - p1) / (1 - p2)], [p2 / p1, 1]]
     yield from proved(identity("(3.4)", rho(b, [w1, w2]), w1 * p1 + w2 * (1 - p2)))
 
@@ -221,7 +224,7 @@ CLAIMS = [
         expected="proved",
         formula=two_hypotheses_rho,
         proof=_prove_sharp,
-        proved_for="all Bernoulli pairs and priors",
+        proved_for="all Bernoulli pairs, and all priors that meet (3.2)",
         test=_sharp,
         instances=[EXAMPLE, *FIGURES],
         kind="Bernoulli pairs",

@@ -95,7 +95,7 @@ CLAIMS = [
         id="eq-3.7",
         summary="The risk is at least the largest w_k b_kj",
         place="Rukhin, Theorem 3.2",
-        covers=("(3.7)",),
+        covers=("Theorem 3.2", "(3.7)"),
         statement=Math(
             "rho_n <= 1 - max over k != j of w_k b_kj", r"\rho_n \le 1 - \max_{k \ne j} w_k b_{kj}"
         ),
@@ -121,8 +121,8 @@ CLAIMS = [
         ),
         hypotheses=BOUNDED,
         expected="supported",
-        note="So the rule is inconsistent under Assumption 2, as Section 3 says. The term (j, k) "
-        "of (3.6) has its fixed point at the risk w_j b_jk, and no step crosses the least.",
+        note="So the rule is inconsistent under Assumption 2, as Section 3 says. The proof is in "
+        "docs/corrections.md.",
         formula=lambda b, w: least(floor_risks(b, w)),
         test=_always,
         instances=SAMPLE,
@@ -157,6 +157,7 @@ CLAIMS = [
         formula=lambda b, w: sum(floor_risks(b, w)),
         proof=_prove_remark,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_remark_corrected,
         instances=[*_SEPARATED, _COUNTER],
         kind="finite models",

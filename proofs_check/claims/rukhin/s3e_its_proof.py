@@ -9,7 +9,15 @@ from numeric.bounds.linear import block, greatest
 from numeric.bounds.programme import optimum
 from proofs_check.claims.cases import BOUNDED, MODELS, STEPS, Case, decisions, on_model
 from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
-from proofs_check.claims.examples import EXAMPLE, FIGURES, SAMPLE, SMOOTH_WITNESS, TRIPLES, finite
+from proofs_check.claims.examples import (
+    EXAMPLE,
+    FIGURES,
+    SAMPLE,
+    SMOOTH_WITNESS,
+    TRIPLES,
+    finite,
+    smoothed,
+)
 from proofs_check.claims.rukhin.s3c_two_hypotheses import prove_programme
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -78,7 +86,7 @@ def _relaxed(rho: Formula, case: Case) -> Lines:
     yield compare("the maximum for j, k = 1, 2", best, "<=", "the bound", bound)
 
 
-_BETWEEN = finite("111", "122", "212")
+_BETWEEN = ("111", "122", "212")
 
 
 CLAIMS = [
@@ -145,8 +153,8 @@ CLAIMS = [
         note="This does not follow from (3.1). It does no harm to (3.6).",
         formula=1,
         test=_redundant,
-        instances=[_BETWEEN],
-        kind="finite models",
+        instances=[finite(*_BETWEEN), smoothed(*_BETWEEN)],
+        kind=MODELS,
         search=finite_models((3, 3), (3, 4)),
     ),
     Claim(
@@ -164,7 +172,7 @@ CLAIMS = [
         proof=prove_programme,
         proved_for="every m, with general entries",
         test=_relaxed,
-        instances=[_BETWEEN, *SAMPLE],
+        instances=[finite(*_BETWEEN), *SAMPLE],
         kind=MODELS,
         search=finite_models(),
     ),

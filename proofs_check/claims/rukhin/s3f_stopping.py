@@ -29,7 +29,7 @@ from proofs_check.claims.rukhin.s3b_theorem_3_1 import printed_bound
 from proofs_check.claims.strategies import family_models, finite_models, ratios
 from proofs_check.report.table import Math
 from proofs_check.symbolic import matrices
-from proofs_check.symbolic.positivity import identity
+from proofs_check.symbolic.positivity import Cone, identity
 
 _FIGURE_STEPS = 40
 
@@ -137,13 +137,23 @@ def _prove_exponential(limit: Formula) -> Lines:
     a = weighted([[1, slow / fast], [0, 1]], [w1, w2])
     stays, moves = stopping_slacks(a, [[y, 1 - y], [c * y, 1 - c * y]])
     yield from proved(identity("A decision for 1 is final, as a_12 y_11 - y_21", stays, 0))
-    yield "A decision for 2 is revised beyond a point, where the two tails U and V balance."
-    v = u * (w1 * (1 - y) * slow) / (w2 * (1 - c * y) * fast)
-    yield from proved(
-        identity("the next y_21 - c y_11", c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0),
-        identity("Y nears the stopping set, which needs 0 <= a_21 y_22 - y_12", moves, y - 1),
+    yield (
+        "A decision for 2 is revised beyond the point x at which w_1 y_12 p_1 = w_2 y_22 p_2. "
+        "There U and V are the two tails, and p_1 = lambda_1 U and p_2 = lambda_2 V."
     )
-    yield "So y_11 tends to 1, and y_22 to 1 - c."
+    v = u * (w1 * (1 - y) * slow) / (w2 * (1 - c * y) * fast)
+    cone = Cone()
+    spare, wrong = cone.nonnegative("g", 1 - c), cone.positive("h", 1 - c * y)
+    yield "That x is not negative, as g = 1 - c >= 0 and h = 1 - c y > 0:"
+    yield from proved(
+        cone.proves("1 - V/U", 1 - v / u, ">=", spare / wrong),
+        identity("the next y_21 - c y_11", c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0),
+        identity("a_21 y_22 - y_12", moves, y - 1),
+    )
+    yield (
+        "Every limit point of Y lies in the stopping set (see theorem-3.1-limit), where that is "
+        "not negative. So y_11 tends to 1, and y_22 to 1 - c."
+    )
 
 
 CLAIMS = [
@@ -178,6 +188,7 @@ CLAIMS = [
         formula=printed_bound,
         proof=_prove_by_columns,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_by_columns,
         instances=[finite("9551", "1559"), Model("logistic(-1,1)", "logistic(1,1)"), *SAMPLE],
         kind=FOLLOWED,

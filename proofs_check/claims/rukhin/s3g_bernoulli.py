@@ -7,7 +7,6 @@ import sympy
 
 from numeric.arithmetic import to_fmpq
 from numeric.bounds.formulas import Matrix, stopping_slacks, weighted
-from numeric.errors import Undecided
 from numeric.model import Model
 from proofs_check.claims.cases import Case, decisions, follow, on_model
 from proofs_check.claims.certificates import proved
@@ -110,8 +109,8 @@ def _prove_induction(state_at: Formula) -> Lines:
 @on_model
 def _at_first_failure(settles: Formula, case: Case) -> Lines:
     pair, _ = _pair(case)
-    if (last := _last(pair)) == _LONGEST:
-        raise Undecided(f"(3.12) still holds at n = {_LONGEST}")
+    last = _last(pair)
+    require(last < _LONGEST, f"(3.12) is not seen to fail within {_LONGEST} steps")
     require(pair.slack(last) != 0, f"there is a tie at n = {last + 1}")
     state, following = follow(case.model, last + 2)[-2:]
     yield f"(3.12) first fails at n = {state.n}"

@@ -14,7 +14,7 @@ from numeric.efficiency.statistic import statistic
 from numeric.efficiency.stream import sakrison_step
 from numeric.efficiency.supports import share_support
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.general_family import RANGE, families, same_polynomials
 from proofs_check.claims.strategies import finite_models
@@ -40,14 +40,14 @@ def require_minimal(model: Model) -> None:
     require(found.minimal, f"the family is not known to be minimal: {found.reason}")
 
 
-def _prove_mean(xi: Any) -> Lines:
+def _prove_mean(xi: Formula) -> Lines:
     for family in families():
         yield same_polynomials(
-            family.gradient, xi(family.mean(family.t)), family.name, "grad chi = E t"
+            family.gradient, xi(family.q @ family.t), family.name, "grad chi = E t"
         )
 
 
-def _test_mean(xi: Any, model: Model) -> Lines:
+def _test_mean(xi: Formula, model: Model) -> Lines:
     family, size, h = _embedding(model), model.size, Fraction(1, 1 << 16)
 
     def point(step: Fraction) -> list[Fraction]:
@@ -62,11 +62,11 @@ def _test_mean(xi: Any, model: Model) -> Lines:
     yield compare("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
 
 
-def _prove_one_to_one(spread: Any) -> Lines:
+def _prove_one_to_one(spread: Formula) -> Lines:
     for family in families():
         pairs = list(zip(family.q, family.t, strict=True))
         terms = [
-            spread(p, q) * (t - u) * (t - u).T
+            np.outer(t - u, t - u) * spread(p, q)
             for x, (p, t) in enumerate(pairs)
             for q, u in pairs[:x]
         ]
@@ -77,9 +77,11 @@ def _prove_one_to_one(spread: Any) -> Lines:
 
 def _prove_covariance(power: int) -> Lines:
     for family in families():
-        right = family.hessian if power == 1 else sympy.eye(family.hessian.rows)
-        left = family.covariance * (1 if power == 1 else family.hessian**-power)
-        yield same_polynomials(left, right, family.name, "Cov t is that power of the Hessian")
+        covariance = family.second_moment(family.t - family.q @ family.t)
+        identity = np.eye(len(covariance), dtype=object)
+        sides = {1: (covariance, family.hessian), -1: (covariance @ family.hessian, identity)}
+        name = "the Hessian H" if power == 1 else "the inverse of the Hessian H"
+        yield same_polynomials(*sides[power], family.name, f"Cov t is {name}")
     yield "with D theta = H^-1, the information is I(xi) = H^-1 H H^-1 = D theta"
 
 
@@ -105,23 +107,24 @@ def _test_covariance(power: int, model: Model) -> Lines:
         yield compare(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
 
 
-def _prove_recursion(step: Any) -> Lines:
+def _prove_recursion(step: Formula) -> Lines:
     n, total, t, start = sympy.symbols("n S t delta")
     for family in families():
-        information = family.mean([score * score.T for score in family.scores])
+        information = family.second_moment(family.scores)
         yield same_polynomials(
-            information, family.hessian, family.name, "the information on theta is H"
+            information, family.hessian, family.name, "I(theta) is the Hessian H"
         )
-        # In the mean parameter the score is H^-1 g and the information H^-1, so the step is g / n.
-        moved = [n * (step(family.gradient, x, n) - family.gradient) for x in family.t]
-        moves, scores = (sympy.Matrix(x).applyfunc(sympy.expand) for x in (moved, family.scores))
-        yield same_polynomials(moves, scores, family.name, "Sakrison's step is (4.2)")
-    yield same_polynomials(step(start, t, 1), t, "delta_1 = t(x_1), whatever delta_0 is")
+        deviations = family.t - family.gradient
+        yield same_polynomials(family.scores, deviations, family.name, "the score is t - xi")
+    yield "In xi the score is H^-1 (t - xi) and the information H^-1, so H^-1 cancels in the step."
+    sakrison = start + (t - start) / n
+    yield check(sympy.cancel(step(start, t, n) - sakrison) == 0, "Sakrison's step is (4.2)")
+    yield check(step(start, t, 1) == t, "delta_1 = t(x_1), whatever delta_0 is")
     excess = sympy.cancel(step(total / (n - 1), t, n) - (total + t) / n)
     yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")
 
 
-def _test_recursion(step: Any, model: Model) -> Lines:
+def _test_recursion(step: Formula, model: Model) -> Lines:
     require(share_support(model.hypotheses), "the supports differ")
     sample = model.hypotheses[0].sample(np.random.default_rng(SEED), 8)
     values, delta = list(map(Fraction, statistic(model.hypotheses)(sample)[0])), Fraction(7)
@@ -131,7 +134,7 @@ def _test_recursion(step: Any, model: Model) -> Lines:
     yield compare("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
 
 
-def _prove_spread(variance: Any) -> Lines:
+def _prove_spread(variance: Formula) -> Lines:
     n, c, earlier, t = sympy.symbols("n C delta t")
     old, new = (sakrison_step(earlier, t, n).diff(x) for x in (earlier, t))
     yield check(sympy.cancel(variance(c, 1) - c) == 0, "Cov delta_1 = C = Cov t = I^-1")
@@ -175,6 +178,7 @@ CLAIMS = [
         formula=lambda mean: mean,
         proof=_prove_mean,
         proved_for=RANGE,
+        limited_to="3 to 5 symbols",
         test=_test_mean,
         instances=MINIMAL,
         kind="finite, normal and Poisson models, at the centre of the simplex",
@@ -191,6 +195,7 @@ CLAIMS = [
         formula=lambda p, q: p * q,
         proof=_prove_one_to_one,
         proved_for=RANGE,
+        limited_to="3 to 5 symbols",
     ),
     _COVARIANCE,
     replace(
@@ -205,6 +210,7 @@ CLAIMS = [
         formula=1,
         proof=_prove_covariance,
         proved_for=RANGE,
+        limited_to="3 to 5 symbols",
     ),
     Claim(
         id="eq-4.2",
@@ -221,6 +227,7 @@ CLAIMS = [
         formula=sakrison_step,
         proof=_prove_recursion,
         proved_for=f"the mean: every n; Sakrison's step: {RANGE}",
+        limited_to="3 to 5 symbols",
         test=_test_recursion,
         instances=MINIMAL,
         kind="finite, normal and Poisson models, on 8 observations",

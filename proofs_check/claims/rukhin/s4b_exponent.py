@@ -16,7 +16,7 @@ from numeric.efficiency.curves import HALF, curve
 from numeric.efficiency.risk import Risks, exponent_of
 from numeric.model import Model
 from numeric.value import Value
-from proofs_check.claims.claim import Claim, Lines, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.rukhin.s4a_embedding import MINIMAL_SEARCH, SEARCH, SEED, require_minimal
@@ -55,14 +55,14 @@ def _exponents(model: Model, bound: Any, relation: Any, name: str) -> Lines:
         yield compare(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
 
 
-def _test_upper(exponent: Any, model: Model) -> Lines:
+def _test_upper(exponent: Formula, model: Model) -> Lines:
     alpha, pairs = exponent(_risks(model)[0]), math.comb(model.size, 2)
     # Where L_k >= L_i, L_i is at most L_i^(1-s) L_k^s: so each pair adds at most e^(n alpha).
     name = "alpha + log(pairs)/n"
     return _exponents(model, lambda n: alpha.ball() + arb(pairs).log() / n, "<=", name)
 
 
-def _test_lower(exponent: Any, model: Model) -> Lines:
+def _test_lower(exponent: Formula, model: Model) -> Lines:
     found = _risks(model)[0]
     with working_precision(64) as ops:
         worst = curve(ops, *(model.hypotheses[i] for i in found.worst_pairs[0]))
@@ -80,12 +80,12 @@ def _test_lower(exponent: Any, model: Model) -> Lines:
     return _exponents(model, bound, ">=", "alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n")
 
 
-def _test_limit(exponent: Any, model: Model) -> Lines:
+def _test_limit(exponent: Formula, model: Model) -> Lines:
     yield from _test_upper(exponent, model)
     yield from _test_lower(exponent, model)
 
 
-def _test_printed(exponent: Any, model: Model) -> Lines:
+def _test_printed(exponent: Formula, model: Model) -> Lines:
     require_minimal(model)
     found = _risks(model)[0]
     assert found.alpha is not None

@@ -5,33 +5,34 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-import sympy
+import numpy as np
 
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.stream import SakrisonRule
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Lines, check, compare, require
-from proofs_check.claims.general_family import RANGE, families, same_polynomials
+from numeric.value import Accuracy
+from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.general_family import RANGE, Array, Family, families, same_polynomials
 from proofs_check.claims.rukhin.s4b_exponent import AFFINITY, WITH_EXPONENTS
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
 
 
-def _divergence(q: list[Any], log_q: Any, log_p: Any) -> Any:
-    return sum(mass * (own - other) for mass, own, other in zip(q, log_q, log_p, strict=True))
+def _divergence(family: Family, log_p: Array) -> Any:
+    """K(Q, P), with unknowns for the logarithms of Q's probabilities."""
+    return family.q @ (family.spare[2:] - log_p)
 
 
-def _prove_likelihood(difference: Any) -> Lines:
+def _prove_likelihood(difference: Formula) -> Lines:
     for family in families():
-        log_q = sympy.symbols(f"l:{len(family.q)}")
-        first, second = (_divergence(family.q, log_q, [t[i] for t in family.t]) for i in (0, 1))
+        first, second = (_divergence(family, log_p) for log_p in family.t.T[:2])
         claimed = difference(*family.gradient[:2])
         yield same_polynomials(
-            first - second, claimed, family.name, "the divergences differ by that"
+            first - second, claimed, family.name, "K(Q, P_1) - K(Q, P_2) = xi_2 - xi_1"
         )
 
 
-def _test_likelihood(difference: Any, model: Model) -> Lines:
+def _test_likelihood(difference: Formula, model: Model) -> Lines:
     rows = model.probabilities() or ()
     require(len(rows) > 0 and len(rows[0]) <= 6, "it needs an alphabet of at most 6 symbols")
     require(model.ties != "split", "ties are split at random")
@@ -44,20 +45,19 @@ def _test_likelihood(difference: Any, model: Model) -> Lines:
             rule = SakrisonRule(model)
             *_, decision = rule.decisions(path)
             if any(difference(float(rule.mean[decision]), float(x)) > 1e-9 for x in rule.mean):
-                yield check(False, f"after {path} the decision is not the nearest hypothesis")
+                line = f"after {path} the decision is not the nearest hypothesis"
+                yield check(False, line, accuracy=Accuracy.ESTIMATED)
             risk += sum(chances) - chances[decision]
     by_types = Risks(model)(n).value
     assert by_types is not None
     yield compare(f"the risk over all paths of {n}", risk, "==", "that by likelihoods", by_types)
 
 
-def _prove_projection(least: Any) -> Lines:
-    s, curve_at_s = sympy.symbols("s Lambda")
+def _prove_projection(least: Formula) -> Lines:
     for family in families():
-        log_q = sympy.symbols(f"l:{len(family.q)}")
-        logs = [[t[i] for t in family.t] for i in (0, 1)]
-        tilted = [(1 - s) * a + s * b - curve_at_s for a, b in zip(*logs, strict=True)]
-        first, second, gap = (_divergence(family.q, log_q, log) for log in (*logs, tilted))
+        (s, curve_at_s), logs = family.spare[:2], family.t.T[:2]
+        tilted = np.array([(1 - s) * a + s * b - curve_at_s for a, b in logs.T])
+        first, second, gap = (_divergence(family, log) for log in (*logs, tilted))
         line = "K(Q, P_i) = -Lambda(s) + K(Q, Q_s) + s [K(Q, P_i) - K(Q, P_k)]"
         yield same_polynomials(
             first, least(curve_at_s) + gap + s * (first - second), family.name, line
@@ -80,6 +80,7 @@ CLAIMS = [
         formula=lambda first, second: second - first,
         proof=_prove_likelihood,
         proved_for=RANGE,
+        limited_to="3 to 5 symbols",
         test=_test_likelihood,
         instances=WITH_EXPONENTS[:3],
         kind="finite models, on every path of 3 observations",
@@ -100,5 +101,6 @@ CLAIMS = [
         formula=lambda least: -least,
         proof=_prove_projection,
         proved_for="3, 4 or 5 symbols, with general probabilities",
+        limited_to="3 to 5 symbols",
     ),
 ]

@@ -110,6 +110,7 @@ CLAIMS = [
         formula=lambda previous: previous,
         proof=_prove_monotone,
         proved_for=f"m = 2, ..., {_LARGEST}, with any densities, priors and n",
+        limited_to=f"m <= {_LARGEST}",
         test=_monotone,
         instances=_MODELS,
         kind=FOLLOWED,

@@ -104,6 +104,7 @@ CLAIMS = [
         formula=_eliminate,
         proof=_prove_pivots,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_pivots,
         instances=SAMPLE,
         kind=MODELS,

@@ -55,6 +55,7 @@ CLAIMS = [
         formula=dot,
         proof=_prove_partitions,
         proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
         test=_partitions,
         instances=[*SAMPLE, finite(*SINGULAR)],
         kind=MODELS,

@@ -26,6 +26,7 @@ MUTANTS = {
     "psi-prime": (F(1 / ODDS) + F(ODDS),),
     "psi-second": (-f(ODDS) / (1 - Y) ** 2,),
     "psi-concave": 1,
+    "unbounded-limit": Fraction(1, 100),
     "bounded-limit": Limits(c / (1 + c), {}),
     "bounded-limit-corrected": Limits(c / (1 - c), APPROACH),
     "theorem-2.1": all_unbounded,
