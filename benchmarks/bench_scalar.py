@@ -34,8 +34,14 @@ CASES = [
     (Psi("sin(y)", "1/2"), lambda: (mp.sin, mp.mpf(0.5)), 2000),
 ]
 FAR = ["1e4", "1e6", "1e9", "1e20", "1e50", "1e100", "1e1000"]
-_GP = """default(realprecision, 50); F(x) = erfc(-x / sqrt(2)) / 2; y = F(-1);
+_GP = """default(realprecision, 50)
+root = sqrt(2); F(x) = erfc(-x / root) / 2;
+y = F(-1);
 for(k = 2, {}, t = log((1 - y) / y) / 2; y = y * F(t - 1) + (1 - y) * F(-t - 1)); print(y)"""
+
+
+def _risk(model, n):
+    return iterate(model, n, digits=30).rows[0].risk
 
 
 def plain_step(model, baseline, n, digits):
@@ -43,7 +49,7 @@ def plain_step(model, baseline, n, digits):
     with mp.workdps(digits):
         found = []
         spent = seconds(lambda: found.append(plain.loop(*baseline(), n)), 2)
-        assert abs(found[0] / iterate(model, n, digits=30).rows[0].y.mpf() - 1) < 1e-20
+        assert abs(found[0] / _risk(model, n).mpf() - 1) < 1e-20
     return spent / n
 
 
@@ -88,8 +94,9 @@ def _normal_pair():
             (2000, partial(iterate, NORMAL, 2000, digits=50)),
             (20_000, partial(run, *command, "20000")),
         ):
-            script = _GP.format(n).encode()
-            theirs = seconds(partial(subprocess.run, [gp, "-q"], input=script, capture_output=True))
+            script = partial(subprocess.check_output, [gp, "-q"], input=_GP.format(n), text=True)
+            assert abs(float(script().replace(" ", "")) / float(_risk(NORMAL, n)) - 1) < 1e-14
+            theirs = seconds(script, 1)
             case = f"normal pair: n = {n:,}, {'API' if n == 2000 else 'command'}"
             yield Measurement(case, theirs / seconds(ours), "x faster than PARI/GP")
     yield Measurement("normal pair: n = 10^1000", run(*command, "1e1000"), "MB", at_most=200)

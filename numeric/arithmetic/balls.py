@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, ctx
@@ -58,9 +59,14 @@ class Balls(Pointwise):
         return arb.nan()
 
     def gamma_tail(self, shape: Fraction, x: Number) -> Number:
-        return self._monotone(
-            lambda t: t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1), x
-        )
+        def at(t: Number) -> Number:
+            return t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1)
+
+        def slope(t: Number) -> Number:
+            s = self.number(shape)
+            return ((s - 1) * t.log() - t - s.lgamma()).exp()
+
+        return self._monotone(at, slope, x)
 
     def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
         def at(t: Number) -> Number:
@@ -68,14 +74,25 @@ class Balls(Pointwise):
                 return arb(int(t > 0))
             return t.beta_lower(self.number(a), self.number(b), regularized=1)
 
-        return self._monotone(at, x)
+        def slope(t: Number) -> Number:
+            p, q, offset = _beta_constants(a, b)
+            return (p * t.log() + q * (-t).log1p() + offset).exp()
 
-    def _monotone(self, f: Function, x: Number) -> Number:
-        """f on x, from its ends. Arb's hypergeometric series widen a ball far more than f does."""
+        return self._monotone(at, slope, x)
+
+    def _monotone(self, f: Function, slope: Function, x: Number) -> Number:
+        """f on x, given |f'|. Arb's hypergeometric series widen a ball far more than f does."""
         if not x.is_finite():
             return arb.nan()
-        if not x.is_exact():
-            return self._monotone(f, x.lower()).union(self._monotone(f, x.upper()))
+        if x.is_exact():
+            return self._at_point(f, x)
+        if x.rel_accuracy_bits() > 40:
+            middle, bound = self._at_point(f, x.mid()), slope(x)
+            if bound.rel_accuracy_bits() > 8:
+                return self.widen(middle, bound * x.rad())
+        return self._at_point(f, x.lower()).union(self._at_point(f, x.upper()))
+
+    def _at_point(self, f: Function, x: Number) -> Number:
         extra = 16
         while True:
             with self.extra_bits(extra):
@@ -120,3 +137,11 @@ class Balls(Pointwise):
 
     def extra_bits(self, bits: int) -> AbstractContextManager[object]:
         return working_precision(_context.prec + bits)
+
+
+@lru_cache(maxsize=256)
+def _beta_constants(a: Fraction, b: Fraction) -> tuple[Number, Number, Number]:
+    """a - 1, b - 1 and -log B(a, b), roughly."""
+    with working_precision(64) as ops:
+        p, q = ops.number(a), ops.number(b)
+        return p - 1, q - 1, (p + q).lgamma() - p.lgamma() - q.lgamma()

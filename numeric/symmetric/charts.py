@@ -68,8 +68,8 @@ class LevelChart(Chart):
     in phi's formula. The equation is stable backwards: an error in F is not magnified.
     """
 
-    def __init__(self, limit: Limit, ops: Balls, flow: bool) -> None:
-        super().__init__(limit, ops, flow, rigorous=True)
+    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+        super().__init__(limit, ops, flow, rigorous)
         assert isinstance(limit.scalar, SymmetricPair)
         self.pair = limit.scalar
         self.peak = None if limit.is_zero else self.enter(self.origin)
@@ -170,9 +170,13 @@ class PlainChart(Chart):
 
 
 class DepthChart(Chart):
-    """x = -log |y - limit|, for a map with a power series at its fixed point: panels are long."""
+    """x = -log |y - limit|, where phi is a power series in a root t of the gap: panels are long."""
 
     _TRIAL_TERMS = 24
+
+    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+        super().__init__(limit, ops, flow, rigorous)
+        self.degree = limit.degree
 
     def enter(self, y: Number) -> Number:
         return -(self.limit.side * (y - self.origin)).log()
@@ -186,24 +190,31 @@ class DepthChart(Chart):
     def covers(self, y: Number) -> bool:
         """Whether the series converges quickly as far out as y."""
         gap = self.limit.gap(self.ops, y)
-        if not (self.limit.fixed and 0 < gap < 1 / 16):
+        if not (self.degree and 0 < gap < 1 / 16):
             return False
-        *terms, remainder = taylor.scaled(self._pace_series(gap, self._TRIAL_TERMS), gap)
+        t = gap.root(self.degree)
+        *terms, remainder = taylor.scaled(self._pace_series(t, self._TRIAL_TERMS), t)
         return log2(remainder) < log2(sum(terms)) - 3 * self._TRIAL_TERMS
 
-    def _pace_series(self, gap: Number, terms: int) -> list[Number]:
-        """The coefficients of the pace in powers of the gap; the last one holds the remainder."""
-        side, phi = self.limit.side, self.limit.scalar.phi
-        series = Series(self.ops, terms + 1)
-        coefficients = series.taylor(phi(series), self.origin)[1:terms]
-        with working_precision(_ROUGH_BITS) as rough:
-            series = Series(rough, terms + 1)
-            whole = self.origin.union(self.origin + side * gap)
-            coefficients.append(series.taylor(phi(series), whole)[-1])
-        return [c * side**k for k, c in enumerate(coefficients)]
+    def _pace_series(self, t: Number, terms: int) -> list[Number]:
+        """The coefficients of the pace in powers of t; the last one holds the remainder.
+
+        Those of phi below t^degree are 0: the limit is fixed, and a pair has 0 <= phi' <= 1.
+        """
+
+        def of_phi(ops: Balls, at: Number) -> list[Number]:
+            series = Series(ops, self.degree + terms)
+            near = self.limit.scalar.phi_near(series, self.origin, self.limit.side)
+            assert near is not None
+            return [self.limit.side * c for c in series.taylor(near[1], at)[self.degree :]]
+
+        with working_precision(2 * _ROUGH_BITS) as rough:
+            remainder = of_phi(rough, t.union(0))[-1]
+        return [*of_phi(self.ops, arb(0))[:-1], remainder]
 
     def model(self, span: Span) -> Polynomial:
-        widest, least = (span.h - span.centre).exp(), self.limit.pace(span.centre + span.h)
+        centre, h = span.centre / self.degree, span.h / self.degree
+        widest, least = (h - centre).exp(), self.limit.pace(span.centre + span.h)
         terms = 4
         while True:
             coefficients = self._pace_series(widest, terms)
@@ -212,8 +223,8 @@ class DepthChart(Chart):
                 break
             terms += terms // 2
         with working_precision(span.working_bits + int(log2(span.centre))):
-            gap = taylor.exponential(-span.centre, -span.h, span.length)
+            t = taylor.exponential(-centre, -h, span.length)
             pace = polynomial([])
             for coefficient in reversed(coefficients):
-                pace = taylor.product(pace, gap, span.length) + coefficient
+                pace = taylor.product(pace, t, span.length) + coefficient
             return pace if self.flow else -span.log1p(-pace, least)

@@ -61,7 +61,7 @@ class Jump:
 
         If the pace is proportional to gap^k there, the steps that lead to it are 1 / (k pace).
         """
-        if self.limit.is_zero or depth < _DEEP or not self._is_pair:
+        if self.limit.is_zero or depth < _DEEP or not self._is_pair or self.limit.degree:
             return None
         with self._precision(y, depth) as ops:
             pace, further, before = (
@@ -152,16 +152,13 @@ class Jump:
 
     def _next_panel(self, ops: Balls, y: Number, steps: Number, budget: Number) -> Panel | None:
         if not self._charts:
-            if self._is_pair:
-                self._charts = [LevelChart(self.limit, ops, self.flow)]
-            else:
-                kinds = DepthChart, PlainChart
-                self._charts = [kind(self.limit, ops, self.flow, self.rigorous) for kind in kinds]
-        chart = self._charts[0]
-        if isinstance(chart, DepthChart) and len(self._charts) > 1:
-            if chart.covers(y):
-                del self._charts[1:]
-            chart = self._charts[-1]
+            outer = LevelChart if self._is_pair else PlainChart
+            kinds = DepthChart, outer
+            self._charts = [kind(self.limit, ops, self.flow, self.rigorous) for kind in kinds]
+        inner = self._charts[0]
+        if isinstance(inner, DepthChart) and len(self._charts) > 1 and inner.covers(y):
+            del self._charts[1:]
+        chart = self._charts[-1]
         self._panel = build_panel(chart, y, steps, budget)
         if self._panel is None and not self.flow:
             chart.share = chart.share.max(2**-10)

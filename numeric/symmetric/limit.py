@@ -58,6 +58,13 @@ class Limit:
         """Whether the point is a zero of phi that Newton's method found but nothing confirms."""
         return not (self.fixed or isinstance(self.point, Fraction))
 
+    @property
+    def degree(self) -> int:
+        """The d for which phi may be a power series in gap^(1/d), or 0 if there is none."""
+        with working_precision(32) as ops:
+            near = self.scalar.phi_near(Series(ops, 1), self.value(ops), self.side)
+        return near[0] if near and self.fixed else 0
+
     def gap(self, ops: Balls, y: Number) -> Number:
         return self.side * (y - self.value(ops))
 
@@ -196,7 +203,10 @@ def _root_near(user: Psi, ops: Balls, x: Number | None) -> Number | None:
         value, first, second = series.taylor(phi, x)
         if value.contains(0) and value.is_finite():
             return x if value.rad() * 2 ** (ops.bits // 2) < x**4 else None
-        x = (x - value * first / (first * first - 2 * value * second)).mid()
+        move = value * first / (first * first - 2 * value * second)
+        if abs(move) * 2 ** (ops.bits - 8) < x:
+            return x
+        x = (x - move).mid()
     return None
 
 

@@ -31,6 +31,10 @@ class ScalarMap(ABC):
     def phi(self, ops: Arithmetic) -> Function:
         """y - psi(y), without that subtraction where it can be avoided."""
 
+    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function] | None:
+        """A degree d and t -> phi(limit + side t^d), if that may have a power series at 0."""
+        return None
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Psi(ScalarMap):
@@ -56,6 +60,10 @@ class Psi(ScalarMap):
     def phi(self, ops: Arithmetic) -> Function:
         psi = self.psi(ops)
         return lambda y: y - psi(y)
+
+    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function]:
+        phi = self.phi(ops)
+        return 1, lambda t: phi(limit + side * t)
 
     def slope(self, ops: Balls) -> Function:
         series = Series(ops, 2)
@@ -151,6 +159,17 @@ class ShiftPair(SymmetricPair):
             return inside - beyond, outside + beyond, far - tail(right[0] + b)
 
         return at
+
+    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function] | None:
+        if (found := self.family.near_peak(ops, self.b, ops.of(limit))) is None:
+            return None
+        degree, masses = found
+
+        def at(t: Number) -> Number:
+            y, (put_right, spoilt) = limit + ops.power(t, degree), masses(t)
+            return y * put_right - (1 - y) * spoilt
+
+        return degree, at
 
     def flux(self, ops: Series, level: Number) -> Number:
         b, energy = ops.number(self.b), self.family.energy(ops)

@@ -6,12 +6,13 @@ from itertools import islice
 from flint import arb
 
 from numeric import limits
-from numeric.arithmetic import Balls, Number, Rationals, working_precision
+from numeric.arithmetic import Balls, Number, Rationals, to_fmpq, working_precision
 from numeric.errors import InputError, NotRational, Undecided, Unverified
 from numeric.precision import Precision, evaluate
 from numeric.progress import paced
 from numeric.symmetric.limit import Limit, log2
 from numeric.symmetric.maps import Psi, SymmetricPair
+from numeric.symmetric.moebius import harmonic_orbit
 from numeric.symmetric.orbit import PATIENCE, Walk
 from numeric.symmetric.stepping import Map, exact_orbit
 from numeric.value import Accuracy, Value
@@ -33,7 +34,7 @@ def first_at_most(scalar: Map, target: Fraction, precision: Precision) -> tuple[
     if isinstance(scalar, SymmetricPair) and _not_above_limit(scalar, target):
         return evaluate(lambda ops: [scalar.limit(ops) or 0], precision)[0]
 
-    bits, reason = precision.bits + 32, ""
+    bits, reason = precision.bits + 32, "the enclosures stay too wide"
     for _ in range(6):
         with working_precision(bits) as balls:
             try:
@@ -55,8 +56,14 @@ def first_at_most(scalar: Map, target: Fraction, precision: Precision) -> tuple[
                 digits = min(precision.digits, _ALL_DIGITS)
                 lead, exponent = Value(found, Accuracy.CERTIFIED).significand(digits, "up")
                 return int(lead) * 10 ** int(exponent), True
+            if (n := found.unique_fmpz()) is not None and found.rad() < 0.25:
+                if closed_form := harmonic_orbit(scalar):
+                    return int(n) + (closed_form(int(n)) > to_fmpq(target)), False
+                reason = f"y_n may equal the target at n = {n}; if it is above, the next n is first"
+                if -log2(found.rad()) > 64 + 2 * target.denominator.bit_length():
+                    break
             bits = max(int(log2(found)), bits) + 48
-    raise InputError(f"the first n cannot be settled: {reason or 'y_n may equal the target'}")
+    raise InputError(f"the first n cannot be settled: {reason}")
 
 
 def _not_above_limit(pair: SymmetricPair, target: Fraction) -> bool:

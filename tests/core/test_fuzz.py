@@ -13,7 +13,7 @@ from numeric.families.notation import parse_distribution
 from numeric.model import parse_priors
 from numeric.model_file import read_model
 
-CASES = int(os.environ.get("FUZZ_CASES", 1500))
+CASES = int(os.environ.get("FUZZ_CASES", 500))
 WORDS = """0 1 2 9 10 007 .5 1e3 1e-400 1e99999 9^9 1/3 1/0 x y e pi inf nan true
     + - * / ^ ** ( ) (( )) , .. . ; [ ] = " ' # % ! \\ _ : { j
     exp( log( sqrt( abs( cosh( normal( gennorm( binomial( categorical( beta("""

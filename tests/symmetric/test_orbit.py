@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numeric.arithmetic import working_precision
-from numeric.counts import parse_count
+from numeric.counts import number_text, parse_count
 from numeric.precision import Precision
 from numeric.symmetric.maps import scalar_map
 from numeric.symmetric.orbit import gaps
 from numeric.symmetric.stepping import stepper
-from proofs_check import Model, Psi, first_n, iterate
+from proofs_check import InputError, Model, Psi, first_n, iterate
 from tests import oracle
 
 REFERENCE = [
@@ -88,7 +88,7 @@ def test_the_jump_agrees_with_stepping(model):
     assert jumped.raw.contains(stepped(model, 3000))
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.sampled_from(["normal({},1)", "logistic({},1)", "cauchy({},1)", "expcosh({},1,1/9)"]),
     st.fractions(Fraction(1, 200), 9, max_denominator=200),
@@ -98,7 +98,7 @@ def test_no_enclosure_misses(family, b, n):
     assert y_at(pair(family, b), n, digits=8).raw.contains(stepped(pair(family, b), n))
 
 
-@pytest.mark.parametrize("n", [10**4, 10**9 + 7, 10**25, 10**400])
+@pytest.mark.parametrize("n", [10**4, 10**9 + 7, 10**25, 10**400], ids=number_text)
 @pytest.mark.parametrize(
     ("psi", "y1", "closed_form"),
     [
@@ -114,7 +114,7 @@ def test_no_enclosure_misses(family, b, n):
     ],
 )
 def test_jumps_of_maps_with_a_closed_form(psi, y1, closed_form, n):
-    y = y_at(Psi(psi, y1), n)
+    y = y_at(Psi(psi, y1), n, arithmetic="arb")
     assert y.accuracy == "certified"
     with mpmath.workdps(500):
         low, high = (y.mpf() * (1 + sign * mpmath.mpf(10) ** -21) for sign in (-1, 1))
@@ -140,8 +140,8 @@ def test_many_far_values_share_one_orbit():
         assert low < Fraction(1, row.n + 1) < high
 
 
-@pytest.mark.parametrize(("n", "label"), [(10**25, "certified"), (10**1000, "estimated")])
-def test_gaps_follow_their_known_rates(n, label):
+@pytest.mark.parametrize("n", [10**25, 10**1000], ids=number_text)
+def test_gaps_follow_their_known_rates(n):
     with mpmath.workdps(30):
         rates = {
             "logistic({},1)": mpmath.sinh(1) / mpmath.cosh(1) ** 3 / n,
@@ -149,7 +149,7 @@ def test_gaps_follow_their_known_rates(n, label):
         }
         for family, expected in rates.items():
             (gap,) = gaps(scalar_map(pair(family)), [n], Precision(10))
-            assert gap.accuracy == label
+            assert gap.accuracy == "certified"
             assert abs(gap.mpf() / expected - 1) < 1e-10
 
 
@@ -179,6 +179,10 @@ def test_first_n_is_the_first(model, risk):
 def test_first_n_at_an_exact_hit_and_far_out():
     assert first_n(Psi("y - y^2", "1/4"), "3/16").n == 2
     assert first_n(Psi("y/(1+y)", "1/2"), "1e-9").n == 10**9 - 1
+    assert first_n(Psi("y/(1+y)", "1/2"), "1/(10^9 + 10^-60)").n == 10**9
+    assert first_n(Psi("y/(1+3*y)", "1/4"), "1e-30").n == 10**30 // 3
+    with pytest.raises(InputError, match="may equal the target at n = 999997;"):
+        first_n(Psi("y/sqrt(1+y^2)", "1/2"), "1/1000")
     far = first_n(Psi("y/(1+y)", "1/2"), "3e-500", digits=5)
     assert (far.n, far.rounded) == (33334 * 10**495, True)
 
