@@ -127,7 +127,7 @@ class Walk:
         while n - self.n > (self.warm_up if self._jump else 3 * self.warm_up) // self._thrift():
             before = self.n
             if self.n < self.warm_up:
-                self.step(self.warm_up - self.n)
+                self.step(min(n, self.warm_up) - self.n)
             elif (settled := self._settled(n)) is not None:
                 return settled
             elif self.n == before:
@@ -210,6 +210,8 @@ class Walk:
                     return value
             elif (ratio := limit.ratio(ops, origin, self.rigorous)) is None:
                 return None
+            elif ratio.is_zero() and self.scalar.slope(ops)(self.y) > 0.9:
+                return None  # Arb's series take 0 / y for 0, as in the slope of sin(y)^2 / y at 0
             # Close in until psi' is constant to the accuracy that its power needs.
             bits = self.bits + relative * steps.bit_length()
             further = int((bits / (1 - ratio.abs_upper())).upper().ceil().mid().fmpz()) // 4 + 1
