@@ -4,24 +4,21 @@ A step multiplies x_n / r^n by 1 + e_n, with |e_n| <= M |x_n| / |r| if M bounds 
 also |psi'| <= k < 1, the e_n from N on sum to at most M |x_N| / (|r| (1 - k)).
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 from flint import arb
 
 from numeric.arithmetic import Balls, Formula, Number, Series, working_precision
 from numeric.errors import InputError
+from numeric.expansion.gap import Constant, gaps_to
 from numeric.precision import Precision, is_tight
-from numeric.symmetric.orbit import gaps
 from numeric.symmetric.stepping import Map
 from numeric.value import Accuracy, Value
-
-FixedPoint: TypeAlias = Callable[[Balls], tuple[Number, Number]]  # the limit, and psi' there
 
 _ATTEMPTS, _GROWTH = 6, 4
 
 
-def constant(scalar: Map, psi: Formula, point: FixedPoint, precision: Precision) -> Value | None:
+def constant(
+    scalar: Map, psi: Formula, limit: Constant, ratio: Constant, precision: Precision
+) -> Value | None:
     """`psi` agrees with the map along its orbit. None if C is out of reach.
 
     Where psi'' has no bound at the limit, two values of N are compared instead.
@@ -29,16 +26,16 @@ def constant(scalar: Map, psi: Formula, point: FixedPoint, precision: Precision)
     previous = None
     for attempt in range(_ATTEMPTS):
         with working_precision(2 * precision.bits + 4096) as balls:
-            limit, r = point(balls)
+            r = ratio(balls)
             decay = -abs(r).log()
             depth = (precision.bits + 16 - (1 - abs(r)).log()) * _GROWTH**attempt
             n = int((depth / decay).mid().ceil().mid().fmpz()) + 1
             try:
-                (gap,) = gaps(scalar, [n], precision)
+                (gap,) = gaps_to(limit, scalar, [n], precision)
             except InputError:
                 return None
             found, accuracy = abs(gap.ball()) * (decay * n).exp(), gap.accuracy
-            error = found * _departures(balls, psi, limit, r, gap.ball().abs_upper())
+            error = found * _departures(balls, psi, limit(balls), r, gap.ball().abs_upper())
             if not error.is_finite() and previous is not None:
                 error, accuracy = found - previous, Accuracy.ESTIMATED
             enclosure, previous = found + arb(0, error.abs_upper()), found

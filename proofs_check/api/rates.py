@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 import sympy
-from flint import arb
 
 from numeric import limits
-from numeric.arithmetic import Balls, Formula, Number, Pointwise, working_precision
+from numeric.arithmetic import Formula, Number, Pointwise, working_precision
 from numeric.counts import Counts, parse_counts
 from numeric.errors import InputError
 from numeric.expansion import koenigs
+from numeric.expansion.gap import gaps_to
 from numeric.model import Model
 from numeric.precision import ArithmeticName, Precision, refine
 from numeric.symmetric.maps import Psi, SymmetricPair, require_scalar_map
@@ -26,14 +26,13 @@ from proofs_check.report.table import (
     Table,
     prose,
 )
-from proofs_check.symbolic import rate_formulas
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import DOTS, Y_N, OrderedSum, math
 from proofs_check.symbolic.evaluation import as_formula, evaluate
 from proofs_check.symbolic.expansion import Expansion, T, V, expansion_of
 from proofs_check.symbolic.functions import Expr
 from proofs_check.symbolic.pairs import generalised
-from proofs_check.symbolic.rate_formulas import C, N, Rate, rate_of
+from proofs_check.symbolic.rate_formulas import C, N, Rate, r, rate_of
 from proofs_check.symbolic.rate_table import constant_values, distance, rate_facts, rate_notes
 from proofs_check.symbolic.scales import NoExpansion
 
@@ -114,8 +113,14 @@ class Rates(Result):
             return values[: 2 + in_logs]
 
         rows = [
-            (r.n, r.y, r.gap, *(x for name in names for x in cells(getattr(r, name))), r.accuracy)
-            for r in self.rows
+            (
+                row.n,
+                row.y,
+                row.gap,
+                *(x for name in names for x in cells(getattr(row, name))),
+                row.accuracy,
+            )
+            for row in self.rows
         ]
         facts, notes = list(rate_facts(rate, self.constants)), list(rate_notes(rate))
         if self.constant is not None:
@@ -228,10 +233,10 @@ def _orbit_and_gaps(
     as_asked = precision.exact or precision.arithmetic == "mpmath"
     if as_asked or rate.reaches_zero or isinstance(scalar, Psi):
         ys = orbit(scalar, ns, precision)
-        return ys, ys if rate.reaches_zero else gaps(scalar, ns, precision)
+        return ys, ys if rate.reaches_zero else gaps_to(rate.limit, scalar, ns, precision)
     distances = gaps(scalar, ns, precision)  # a pair stays above its limit, so nothing cancels
     with working_precision(precision.bits + 32) as balls:
-        limit = scalar.limit(balls)
+        limit = rate.limit(balls)
         return [Value(limit + x.ball(), x.accuracy) for x in distances], distances
 
 
@@ -272,9 +277,4 @@ def _geometric_constant(
     psi: Formula = scalar.psi
     if not isinstance(scalar, Psi) and (closed := generalised(scalar)[0].closed):
         psi = as_formula(closed.psi, Y, rate.parameters)  # which has no kink at the limit
-
-    def point(balls: Balls) -> tuple[Number, Number]:
-        values = rate.values(balls)
-        return values.get(rate_formulas.LIMIT, arb(0)), values[rate_formulas.r]
-
-    return koenigs.constant(scalar, psi, point, precision)
+    return koenigs.constant(scalar, psi, rate.limit, lambda ops: rate.values(ops)[r], precision)

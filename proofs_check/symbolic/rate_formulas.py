@@ -161,6 +161,9 @@ class Rate:
     def values(self, ops: Arithmetic) -> dict[Expr, Number]:
         return {key: evaluate(x, ops, self.parameters) for key, x in self.constants.items()}
 
+    def limit(self, ops: Arithmetic) -> Number:
+        return evaluate(self.constants.get(LIMIT, 0), ops, self.parameters)
+
     def approximation(self, formula: Expr) -> Expr:
         """The value of y_n that `printed` or `corrected` gives."""
         if self.kind != "item 3":
