@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from numeric import limits
-from numeric.arithmetic import Arithmetic, Function, Number
+from numeric.arithmetic import Arithmetic, Function, Number, Series
 from numeric.families.base import (
     POSITIVE,
     REAL,
@@ -54,7 +54,15 @@ class GeneralisedNormal(LocationScale):
 
         def gain(ops: Arithmetic) -> Function:
             energy, shift = self.energy(ops), ops.number(b)
-            return lambda u: energy(u + shift) - energy(u - shift)
+
+            def at(u: Number) -> Number:
+                if isinstance(ops, Series) and ops.is_negative(2 * shift - u):
+                    # On a wide ball the difference of two like terms would be far too wide.
+                    excess = ops.number(self.shape) * ops.log1p(2 * shift / (u - shift))
+                    return energy(u - shift) * ops.expm1(excess)
+                return energy(u + shift) - energy(u - shift)
+
+            return at
 
         def loss(ops: Arithmetic) -> Function:
             rising = gain(ops)

@@ -259,12 +259,12 @@ class _Search:
 
     def _root(self, a: Fraction, b: Fraction, sign_after: int) -> Point:
         """The root as a fraction, if a simple one makes the form cancel."""
-        if (b - a) * (1 << _CLUSTER_BITS - 10) < 1 and not self.rigorous:
-            for part in _singular_parts(self.form):
-                f = part.function(self.balls)
-                before, after = (ball_sign(f(self.balls.number(x))) for x in (a, b))
-                if before * after < 0:
-                    return Root(a, b, part * after)
+        for part in () if self.rigorous else _singular_parts(self.form):
+            f = part.function(self.balls)
+            before, after = (ball_sign(f(self.balls.number(x))) for x in (a, b))
+            singular = Root(a, b, part * after)
+            if before * after < 0 and not self.f(singular.locate(self.balls)).is_finite():
+                return singular
         root = Root(a, b, self._leading(self.balls.number((a + b) / 2))[0] * sign_after)
         try:
             guess = exact(root.locate(self.balls)).limit_denominator(_SIMPLE)

@@ -141,12 +141,16 @@ def _neglected(
 
 
 def vanishes(stretch: Stretch, bits: int) -> bool:
-    """Whether p/q tends to 0 at an end of the stretch."""
+    """Whether p/q tends to 0 at an end of the stretch. A neglected one is sampled."""
     if not stretch.neglected:
         return -1 in (stretch.start, stretch.end)
     with working_precision(bits) as balls:
-        ends = Approach.both(stretch.cell.low, stretch.cell.high)
-        return any(end.settle(balls, stretch.log_ratio, Tail.limit) == -1 for end in ends)
+        f = stretch.log_ratio.function(balls)
+        for end in Approach.both(stretch.cell.low, stretch.cell.high):
+            samples = [f(balls.number(end.at(3**k))) for k in range(10, 60)]
+            if all(far < near - 1 for near in samples[:10] for far in samples[-10:]):
+                return True
+    return False
 
 
 def _limit(
