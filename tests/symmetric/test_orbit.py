@@ -30,6 +30,7 @@ FAMILIES = [
     "gennorm({},1,3/2)",
     "gennorm({},1,1/2)",
     "gennorm({},2,4)",
+    "gennorm({},4,11/10)",
     "expcosh({},2,1/2)",
 ]
 
