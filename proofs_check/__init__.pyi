@@ -19,3 +19,9 @@ from .api.simulate import simulate as simulate
 from .api.validate import validate as validate
 from .api.vectors import vectors as vectors
 from .api.verify import verify as verify
+from .claims.claim import Claim as Claim
+from .claims.claim import Verdict as Verdict
+from .claims.claim import check as check
+from .claims.claim import relate as relate
+from .claims.claim import require as require
+from .claims.strategies import finite_models as finite_models

@@ -7,10 +7,10 @@ from numeric.errors import InputError
 from proofs_check.api.verify import ModelOrFile, Verification, verify
 from proofs_check.claims.catalogue import catalogue, select
 from proofs_check.claims.claim import Claim, Verdict
-from proofs_check.claims.judgement import MEANINGS, Judgement
+from proofs_check.claims.judgement import MEANINGS, NOTATION, Judgement
 from proofs_check.claims.trial import Status, Trial
 from proofs_check.report.result import Result
-from proofs_check.report.table import Cell, Column, Command, Fact, Table, prose
+from proofs_check.report.table import Cell, Column, Command, Fact, Prose, Table, prose
 
 _FAULTS = {
     "error": "a mathematical error in the text checked",
@@ -65,7 +65,8 @@ class Explanation(Result):
         if self.command and found and found.model and not self.verification.model:
             alone = Command(("proofs-check", "verify", claim.id, *found.model.arguments()))
             commands.append(Fact(Column("counterexample_command", "The counterexample"), alone))
-        notes = [] if self.passed else [prose("UNEXPECTED: ", self.judgement.surprise)]
+        notes: list[str | Prose] = [NOTATION] if claim.place.startswith("Rukhin") else []
+        notes += [] if self.passed else [prose("UNEXPECTED: ", self.judgement.surprise)]
         return [*tables, Table("", facts=commands, notes=notes)]
 
     def _working(self) -> Iterator[Table]:

@@ -18,7 +18,7 @@ from proofs_check.claims import workers
 from proofs_check.claims.catalogue import catalogue, select
 from proofs_check.claims.claim import Claim, Verdict
 from proofs_check.claims.judge import judge
-from proofs_check.claims.judgement import MEANINGS, Judgement, counted
+from proofs_check.claims.judgement import MEANINGS, NOTATION, Judgement, counted
 from proofs_check.claims.junit import render_junit
 from proofs_check.report.result import Format, Result
 from proofs_check.report.table import Cell, Column, Command, Fact, Prose, Table, prose
@@ -29,6 +29,7 @@ LONGEST_TIMEOUT = 1_000_000  # LIMIT
 
 ModelOrFile: TypeAlias = Model | Psi | str | PathLike[str]
 
+_FEW = 5  # claims: their evidence is shown in full
 _PACKAGES = ("proofs-check", "sympy", "mpmath", "python-flint", "numpy", "scipy", "hypothesis")
 
 
@@ -148,7 +149,7 @@ class Verification(Result):
 
     def _notes(self) -> Iterator[str | Prose]:
         refuted = [judgement for judgement in self.claims if judgement.counterexample]
-        if self.search or len(self.claims) <= 5:
+        if self.search or len(self.claims) <= _FEW:
             yield from (prose(j.id, ": ", j.evidence, ".") for j in refuted if j.passed)
         yield from (prose(j.surprise, ".") for j in self.claims if not j.passed)
         if corrected := next((j for j in refuted if j.claim.correction), None):
@@ -160,6 +161,8 @@ class Verification(Result):
             )
         if any(j.finding.search and j.expected is Verdict.REFUTED for j in self if not j.passed):
             yield "A search can miss a rare counterexample: raise --draws, or change --seed."
+        if sum(j.claim.place.startswith("Rukhin") for j in self.claims) > _FEW:
+            yield NOTATION
         yield f"Seed {self.seed}; {', '.join(map(' '.join, self.versions.items()))}."
         failed = sum(not judgement.passed for judgement in self.claims)
         total = counted(len(self.claims), "claim")

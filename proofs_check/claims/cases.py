@@ -14,10 +14,10 @@ from numeric.errors import Undecided
 from numeric.model import Model
 from numeric.precision import Precision
 from numeric.recursion.solve import trajectory
-from numeric.recursion.states import State
+from numeric.recursion.states import State, Trajectory
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Evidence, Lines, Outcome, require
-from proofs_check.claims.evidence import Line, shown
+from proofs_check.claims.claim import Evidence, Lines, Outcome, check, relate, require
+from proofs_check.claims.evidence import Line, Relation, shown
 from proofs_check.report.table import Cell, Prose, prose
 
 STEPS = 8
@@ -37,13 +37,36 @@ class Case(Quantities):
         self.model = model
 
     @cached_property
+    def walk(self) -> Trajectory:
+        return trajectory(self.model, range(1, STEPS + 1), _PRECISION)
+
+    @property
     def states(self) -> Sequence[State]:
-        return follow(self.model, STEPS)
+        return self.walk.states
+
+    @cached_property
+    def forms(self) -> Matrix:
+        """B in closed form, which can show an equality that enclosures only suggest."""
+        return [[self._matrix.form(i, k) for k in range(self.size)] for i in range(self.size)]
+
+    def change(self, old: State, relation: Relation, new: State) -> Outcome:
+        """Whether the new rho has that relation to the old."""
+        if not new.rho.is_exact and (frozen := self.walk.frozen_at) and frozen <= old.n:
+            line = f"Y does not change after n = {frozen}, so rho_{new.n} = rho_{old.n}"
+            return check(relation in ("<=", "==", ">="), line, accuracy=new.rho.accuracy)
+        outcome = relate(f"rho_{new.n}", new.rho, relation, f"rho_{old.n}", old.rho)
+        if new.rho.is_exact or new.risk.raw > 1e-6:
+            return outcome
+        # A small risk has the digits that rho lacks.
+        return relate(f"risk_{old.n}", old.risk, relation, f"risk_{new.n}", new.risk)
 
     def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
         if self.size > _SHOWN_HYPOTHESES:
             return f"{name} is too large to show"
         return prose(f"{name} = ", _cells(numbers))
+
+    def require_two(self) -> None:
+        require(self.size == 2, "it has more than two hypotheses")
 
     def require_bounded(self) -> None:
         require(self.bounded, "a likelihood ratio is unbounded, against Assumption 2")

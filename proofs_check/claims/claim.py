@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from numeric.errors import InputError, quoted, unknown
-from proofs_check.claims.evidence import Line, Lines, Outcome, Unmet, check, compare, every, require
+from proofs_check.claims.evidence import Line, Lines, Outcome, Unmet, check, every, relate, require
 from proofs_check.report.table import Math
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ __all__ = [
     "Unmet",
     "Verdict",
     "check",
-    "compare",
     "every",
+    "relate",
     "require",
 ]
 
@@ -42,7 +42,7 @@ class Claim:
     """One statement. Its verdict comes from `proof` and `test` alone, never from `expected`.
 
     Both are handed `formula`, the part of the statement that could be wrong, so that a mutant is
-    just another formula. Both yield evidence: outcomes made by `compare` or `check`, and plain
+    just another formula. Both yield evidence: outcomes made by `relate` or `check`, and plain
     lines (text, `Math`, `Prose`) that help a reader to follow by hand. Each is stopped at its
     first failure.
 
@@ -63,7 +63,7 @@ class Claim:
     ...     require(rows is not None, "the alphabet is not finite")
     ...     yield f"there are {len(rows[0])} symbols"
     ...     for k, row in enumerate(rows, 1):
-    ...         yield compare(f"max P_{k}", max(row), ">=", "the bound", bound(len(row)))
+    ...         yield relate(f"max P_{k}", max(row), ">=", "the bound", bound(len(row)))
     >>> claim = Claim(
     ...     id="pigeonhole",
     ...     summary="Some symbol has probability 1/k or more",

@@ -61,7 +61,7 @@ def check(holds: bool | None, *line: Cell, accuracy: Accuracy = Accuracy.EXACT) 
     return Outcome(None if holds is None else bool(holds), prose(*line), accuracy)
 
 
-def compare(
+def relate(
     left_name: Line, left: Quantity, relation: Relation, right_name: Line, right: Quantity
 ) -> Outcome:
     """Whether `left relation right`, with a line that states what is in fact so.
@@ -70,7 +70,7 @@ def compare(
     otherwise, or if the relation is strict, nothing is settled. A name may be empty. A bare Arb
     ball is taken as certified, and a float as estimated.
 
-    >>> outcome = compare("y_3", Fraction(39, 256), ">=", "v_3 - u_3", Fraction(61, 400))
+    >>> outcome = relate("y_3", Fraction(39, 256), ">=", "v_3 - u_3", Fraction(61, 400))
     >>> outcome.holds, plain(outcome.line)
     (False, 'y_3 = 39/256 < v_3 - u_3 = 61/400')
     """
@@ -81,7 +81,10 @@ def compare(
         symbol: Cell = " agrees with " if holds else " cannot be told from "
     else:
         holds, symbol = sign in allowed, _SYMBOLS[sign]
-    line = prose(*_named(left_name, first, digits), symbol, *_named(right_name, second, digits))
+    rest: tuple[Cell, ...] = (symbol, *_named(right_name, second, digits))
+    if sign == 0:  # one number is enough
+        rest = (symbol, right_name) if right_name else ()
+    line = prose(*_named(left_name, first, digits), *rest)
     return Outcome(holds, line, Accuracy.weakest(first.accuracy, second.accuracy))
 
 
@@ -92,9 +95,9 @@ def every(relation: Relation, rows: Iterable[tuple[str, Number, str, Number]]) -
         if _CERTAINLY[relation](left, right):
             last = left_name, left, relation, right_name, right
         else:
-            yield compare(left_name, left, relation, right_name, right)
+            yield relate(left_name, left, relation, right_name, right)
     if last:
-        yield compare(*last)
+        yield relate(*last)
 
 
 def as_value(x: Quantity) -> Value:

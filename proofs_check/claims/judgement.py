@@ -13,6 +13,13 @@ MEANINGS = {
     Verdict.REFUTED: "false, by an exact or certified counterexample that meets the hypotheses",
     Verdict.UNDECIDED: "nothing was established; never a pass",
 }
+NOTATION = (
+    "Notation: m hypotheses have densities p_k and priors w_k. After n observations, y_kj is the "
+    "chance of deciding j under k, Y their matrix, and pi_kj = w_k y_kj; rho_n is the chance of "
+    "being right, and the risk is 1 - rho_n. For a symmetric pair the risk is y_n, with "
+    "y_(n+1) = psi(y_n) and phi(y) = y - psi(y). B has the entries b_ik = ess inf p_i/p_k, and A "
+    "has b_ik w_i/w_k; e is a vector of ones."
+)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def _gather(run: Callable[[], Evidence]) -> tuple[Status, list[Line], int, Accur
         for item in [evidence] if isinstance(evidence, Outcome) else evidence:
             if not isinstance(item, Outcome):
                 if not isinstance(item, Line):
-                    raise TypeError(f"a check yielded {item!r}; wrap it in check() or compare()")
+                    raise TypeError(f"a check yielded {item!r}; wrap it in check() or relate()")
                 lines.append(item)
                 continue
             lines.append(item.line)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numeric.arithmetic import working_precision
 from numeric.errors import InputError, Undecided
 from numeric.value import Accuracy, Value
-from proofs_check.claims.claim import Claim, check, compare, require
+from proofs_check.claims.claim import Claim, check, relate, require
 from proofs_check.claims.evidence import plain
 from proofs_check.claims.judge import judge
 
@@ -35,12 +35,12 @@ def ball(middle, radius):
     ],
 )
 def test_a_comparison_says_only_what_is_certain(left, right, answers):
-    found = (compare("", left, r, "", right).holds for r in ("<", "<=", "==", "!=", ">=", ">"))
+    found = (relate("", left, r, "", right).holds for r in ("<", "<=", "==", "!=", ">=", ">"))
     assert "".join({True: "T", False: "F", None: "?"}[holds] for holds in found) == answers
 
 
 def test_a_line_shows_enough_digits_to_tell_the_sides_apart():
-    line = plain(compare("", ball(THIRD, 1e-60), "==", "", THIRD + Fraction(1, 10**30)).line)
+    line = plain(relate("", ball(THIRD, 1e-60), "==", "", THIRD + Fraction(1, 10**30)).line)
     left, right = map(Fraction, line.split(" < "))
     assert left < right
 
@@ -50,10 +50,10 @@ def raising(error):
 
 
 EVIDENCE = {
-    "true": lambda: [compare("", 1, "<", "", 2)],
-    "false": lambda: [compare("", 1, "<", "", 2), compare("", 2, "<", "", 1)],
-    "float false": lambda: [compare("", 2.0, "<", "", 1)],
-    "float true": lambda: [compare("", 0.5, "<", "", 1)],
+    "true": lambda: [relate("", 1, "<", "", 2)],
+    "false": lambda: [relate("", 1, "<", "", 2), relate("", 2, "<", "", 1)],
+    "float false": lambda: [relate("", 2.0, "<", "", 1)],
+    "float true": lambda: [relate("", 0.5, "<", "", 1)],
     "open": lambda: [check(True, "yes"), check(None, "perhaps")],
     "words": lambda: ["nothing but words"],
     "unmet": lambda: require(False, "too small"),
@@ -91,7 +91,7 @@ def test_the_verdict_follows_from_the_evidence_alone(proof, instances, verdict, 
 
 def small_if_even(bound, k):
     require(k % 2 == 0, "it is odd")
-    return compare("k", k, "<", "", bound)
+    return relate("k", k, "<", "", bound)
 
 
 EVEN = Claim(id="even", formula=41, test=small_if_even, instances=[90], search=st.integers(0, 60))

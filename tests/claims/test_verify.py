@@ -13,8 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from proofs_check import Model, explain, verify
-from proofs_check.claims import Claim, check, compare
+from proofs_check import Claim, Model, check, explain, relate, verify
 
 E = "'bernoulli(1/2)' 'bernoulli(4/5)'"
 
@@ -86,7 +85,7 @@ def test_a_claim_that_is_named_and_does_not_apply_is_no_pass(cli):
 def test_explain_shows_the_working_and_commands_that_repeat_it(cli):
     data = cli("explain lemma-A.1-strict --format json").json
     assert (data["verdict"], data["correction_verdict"]) == ("refuted", "supported")
-    assert data["working"][-1]["line"] == "rho_2 = 3/4 = rho_1 = 3/4"
+    assert data["working"][-1]["line"] == "rho_2 = 3/4 = rho_1"
     for key in ("command", "counterexample_command"):
         again = cli(shlex.join(shlex.split(data[key])[1:]), "--format", "json")
         assert again.json["claims"][0]["verdict"] == "refuted"
@@ -99,7 +98,7 @@ def test_the_lower_envelope_fails_by_hand(cli):
 
 def test_a_users_own_claim_runs_on_a_users_own_model():
     def test(bound, model):
-        return compare("the first prior", model.priors[0], "<=", "", bound)
+        return relate("the first prior", model.priors[0], "<=", "", bound)
 
     own = Claim(id="own", formula=Fraction(1, 2), test=test)
     fair, biased = (Model("poisson(1)", "poisson(2)", prior=w) for w in (None, "2/3,1/3"))

@@ -14,7 +14,7 @@ from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
 from numeric.model import Model
 from numeric.precision import Precision
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.fabian_spacek.problems import (
     FINITE,
     FINITE_PAIRS,
@@ -36,7 +36,8 @@ def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
     priors, losses = seeded_run(problem)
     least, most = map(float, problem.loss_range)
     distances = abs(priors - np.array(problem.model.priors, float)).sum(axis=1)
-    yield check(distances[-1] < 0.1 or None, f"the last estimate is {distances[-1]:.2g} from p")
+    require(distances[-1] < 0.1, f"{PROBLEMS:,} problems are too few to learn the prior from")
+    yield f"the last estimate is {distances[-1]:.2g} from p"
     target = float(limit(bayes_loss(problem, Precision(6)).mpf()))
     # Until pi_n reaches p the loss is higher: by (*), and by the cost of identifying samples.
     learning = (most - least) * float(distances.mean())
@@ -65,7 +66,7 @@ def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
     require(count <= 5000, "it has too many decision functions to list")
     losses = _all_losses(problem, list(problem.model.priors), 0)
     name = f"the least of {len(losses):,} decision functions"
-    yield compare("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
+    yield relate("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
 
 
 def _prove_continuity(bound: Formula) -> Lines:
@@ -89,8 +90,8 @@ def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
         r = tuple((1 - share) * w + share * (i == corner) for i, w in enumerate(p))
         gap, distance = bayes_function(lattice, r).loss() - best, 2 * share * (1 - p[corner])
         name = prose("at r = ", r, ", L(delta_r) - L(delta_p)")
-        yield compare(name, gap, ">=", "", 0)
-        yield compare(name, gap, "<=", "the bound", bound(distance, most - least))
+        yield relate(name, gap, ">=", "", 0)
+        yield relate(name, gap, "<=", "the bound", bound(distance, most - least))
 
 
 def _problems(observations: int) -> st.SearchStrategy[Problem]:

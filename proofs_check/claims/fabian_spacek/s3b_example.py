@@ -14,7 +14,7 @@ from numeric.experience.induction import bayes_function
 from numeric.experience.problem import EXAMPLE, Problem
 from numeric.model import Model
 from numeric.precision import Precision
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
 from proofs_check.report.table import Math, prose
@@ -58,10 +58,10 @@ def _test_estimator(pi: Formula, model: Model) -> Lines:
     with working_precision(128):
         frequency = dot(map(to_fmpq, model.priors), chances)
         limits = pi(frequency, *chances)
-    yield compare("for E = {h_1 > h_2}, nu_1(E)", chances[0], "!=", "nu_2(E)", chances[1])
+    yield relate("for E = {h_1 > h_2}, nu_1(E)", chances[0], "!=", "nu_2(E)", chances[1])
     yield prose("the frequency of E tends to ", shown(frequency))
     for i, (limit, true) in enumerate(zip(limits, model.priors, strict=True), 1):
-        yield compare(f"the limit of entry {i}", limit, "==", f"p_{i}", true)
+        yield relate(f"the limit of entry {i}", limit, "==", f"p_{i}", true)
 
 
 def printed_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:

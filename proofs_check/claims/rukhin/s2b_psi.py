@@ -12,7 +12,7 @@ from numeric.precision import Precision, refine
 from numeric.recursion.solve import trajectory
 from numeric.symmetric.maps import SymmetricPair
 from numeric.value import Value
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.scalar_maps import symmetric_pair
 from proofs_check.report.table import Math, prose
@@ -72,7 +72,7 @@ def _test_symmetry(upper_limit: Formula, model: Model) -> Lines:
 
     for z in (Fraction(11, 10), Fraction(1, 3)):
         left, right = first_step(z)[0][1], first_step(upper_limit(z))[1][0]
-        yield compare(f"P_1(p_2/p_1 > {z})", left, "==", f"P_2(p_2/p_1 < {upper_limit(z)})", right)
+        yield relate(f"P_1(p_2/p_1 > {z})", left, "==", f"P_2(p_2/p_1 < {upper_limit(z)})", right)
 
 
 def _prove_derivative(order: int, formulas: tuple[Expr, ...]) -> Lines:
@@ -132,10 +132,10 @@ def _test_derivative(order: int, formulas: tuple[Expr, ...], model: Model) -> Li
     pair = symmetric_pair(model)
     derived, *printed = _at_start(pair, order, *formulas)
     for value in printed:
-        yield compare(prose("at y = y_1, ", _NAMES[order]), derived, "==", "the formula", value)
+        yield relate(prose("at y = y_1, ", _NAMES[order]), derived, "==", "the formula", value)
     if order == 0:
         risk = trajectory(model, [2], _PRECISION).states[0].risk
-        yield compare("psi(y_1)", derived, "==", "the risk at n = 2, by (2.3) for any m", risk)
+        yield relate("psi(y_1)", derived, "==", "the risk at n = 2, by (2.3) for any m", risk)
 
 
 def _prove_concavity(sign: int) -> Lines:
@@ -151,8 +151,8 @@ def _prove_concavity(sign: int) -> Lines:
 
 def _test_concavity(sign: int, model: Model) -> Lines:
     pair = symmetric_pair(model)
-    yield compare("psi''(y_1)", _at_start(pair, 2)[0], "<=" if sign < 0 else ">=", "", 0)
-    yield compare("psi'(y_1)", _at_start(pair, 1)[0], ">=", "", 0)
+    yield relate("psi''(y_1)", _at_start(pair, 2)[0], "<=" if sign < 0 else ">=", "", 0)
+    yield relate("psi'(y_1)", _at_start(pair, 1)[0], ">=", "", 0)
 
 
 def _derivative_claim(order: int, *formulas: Expr, **entry: str | Math) -> Claim:

@@ -14,7 +14,7 @@ from numeric.symmetric.limit import Limit
 from numeric.symmetric.maps import SymmetricPair
 from numeric.symmetric.orbit import orbit
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Claim, Lines, Outcome, check, compare, require
+from proofs_check.claims.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.scalar_maps import symmetric_pair
 from proofs_check.claims.strategies import symmetric_pairs
@@ -45,9 +45,7 @@ def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Line
     yield prose("the support of F starts at c = ", c)
     if needs_jump:
         require(rate_formulas.rate_of(pair).kind == "geometric", "F has no jump")
-        require(
-            compare("", orbit(pair, [1], _PRECISION)[0], ">", "", c).holds, "y_1 is not above c"
-        )
+        require(relate("", orbit(pair, [1], _PRECISION)[0], ">", "", c).holds, "y_1 is not above c")
 
     def both(ops: Arithmetic) -> list[Number]:
         least = ratio_infimum(ops, *model.hypotheses) + ops.number(0)
@@ -56,11 +54,11 @@ def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Line
     fixed_point, claimed = refine(both, _PRECISION)
     yield "y_n decreases, so it cannot tend to anything above one of its terms"
     for n, y in zip((3, 30), orbit(pair, [3, 30], _PRECISION), strict=True):
-        yield compare(f"y_{n}", y, ">=", math(formula.limit), claimed)
-    yield compare("the fixed point of psi", fixed_point, "==", math(formula.limit), claimed)
+        yield relate(f"y_{n}", y, ">=", math(formula.limit), claimed)
+    yield relate("the fixed point of psi", fixed_point, "==", math(formula.limit), claimed)
     above = claimed.interval()[1] * (1 + Fraction(1, 10**9))
     (gain,) = refine(lambda ops: [pair.phi(ops)(ops.number(above))], Precision(6), guard=96)
-    yield compare("a billionth above it, y - psi(y)", gain, ">", "", 0)
+    yield relate("a billionth above it, y - psi(y)", gain, ">", "", 0)
 
 
 def _phi_is_positive_above(start: Expr) -> Outcome:
@@ -83,7 +81,7 @@ def _test_zero(limit: Fraction, model: Model) -> Lines:
     points = [Fraction(1, 10**k) for k in (1, 3, 30)]
     gains = refine(lambda ops: [pair.phi(ops)(ops.number(y)) for y in points], Precision(6))
     for y, gain in zip(points, gains, strict=True):
-        yield compare(f"phi({float(y):g})", gain, ">" if y > limit else "==", "", 0)
+        yield relate(f"phi({float(y):g})", gain, ">" if y > limit else "==", "", 0)
 
 
 def _prove_limit(formula: Limits) -> Lines:
@@ -112,7 +110,7 @@ _FAR = 10**12
 
 def _start(bound: Fraction, model: Model) -> Lines:
     (y,) = orbit(symmetric_pair(model), [1], Precision(25))
-    yield compare("y_1", y, "<", "", bound)
+    yield relate("y_1", y, "<", "", bound)
 
 
 def _prove_ratio(limit: Fraction) -> Lines:

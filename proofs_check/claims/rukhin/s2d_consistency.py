@@ -20,7 +20,7 @@ from numeric.symmetric.orbit import orbit
 from numeric.value import Accuracy, Value
 from proofs_check.claims.cases import STEPS, Case, follow, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Lines, Outcome, check, compare, every, require
+from proofs_check.claims.claim import Claim, Formula, Lines, Outcome, check, every, relate, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.strategies import family_models, ratios, symmetric_pairs
@@ -74,7 +74,7 @@ def _floor(case: Case, state: State) -> Value:
 def moves(old: State, new: State) -> Outcome:
     """That Y has changed. A small entry shows a change that the risk is too large to show."""
     outcomes = [
-        compare(f"y_{k + 1}{j + 1}({new.n})", new.matrix[k][j], "!=", f"that at {old.n}", y)
+        relate(f"y_{k + 1}{j + 1}({new.n})", new.matrix[k][j], "!=", f"that at {old.n}", y)
         for k, row in enumerate(old.matrix)
         for j, y in enumerate(row)
     ]
@@ -93,17 +93,17 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     if verdict is Consistency.INCONSISTENT:
         yield reason
         if floor := _floor(case, last):
-            yield compare("a lower bound on all later risks", floor, "==", "", 0)
+            yield relate("a lower bound on all later risks", floor, "==", "", 0)
         yield check(False, "so the risk does not tend to 0")
     elif verdict is Consistency.NOT_DECIDED:
         yield check(None, f"{verdict}: {reason}")
     elif not last.risk:
-        yield compare(f"risk_{last.n}", last.risk, "==", "", 0)
+        yield relate(f"risk_{last.n}", last.risk, "==", "", 0)
     elif (far := _far_risk(case.model)) and far.raw * 1000 < first.risk.raw:
         yield check(True, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
-        fall = compare(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+        fall = relate(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
         yield moves(last, later) if fall.holds is None else fall
 
 
@@ -117,12 +117,12 @@ def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
     hypothesis(case)
     yield case.show("B", case.b)
     if floor := _floor(case, case.states[-1]):
-        yield compare("a lower bound on all later risks", floor, ">", "", 0)
+        yield relate("a lower bound on all later risks", floor, ">", "", 0)
     else:
         yield check(False, f"no floor shows by n = {STEPS}", accuracy=Accuracy.ESTIMATED)
 
 
-def _prove_example(risk: Callable[[Any], Any]) -> Lines:
+def _prove_example(risk: Formula) -> Lines:
     n, t, x = sympy.symbols("n t x", positive=True)
     rates, half = (1, 2), sympy.Rational(1, 2)
     densities = [rate * sympy.exp(-rate * x) for rate in rates]
@@ -148,7 +148,7 @@ def _prove_example(risk: Callable[[Any], Any]) -> Lines:
     )
 
 
-def _example(risk: Callable[[Any], Any], name: str) -> Lines:
+def _example(risk: Formula, name: str) -> Lines:
     rows = (
         (f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n)))
         for s in follow(EXPONENTIAL_PAIR, 20)

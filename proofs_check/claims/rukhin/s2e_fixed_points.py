@@ -3,10 +3,8 @@
 from itertools import pairwise, starmap
 
 from numeric.model import Model
-from numeric.precision import Precision
-from numeric.recursion.solve import trajectory
 from proofs_check.claims.cases import STEPS, Case, on_model
-from proofs_check.claims.claim import Claim, Lines, compare
+from proofs_check.claims.claim import Claim, Lines, relate
 from proofs_check.claims.examples import STUCK, UNBOUNDED
 from proofs_check.claims.rukhin.s2d_consistency import (
     ALL_UNBOUNDED,
@@ -24,13 +22,12 @@ from proofs_check.report.table import Math
 @on_model
 def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
     hypothesis(case)
-    frozen = trajectory(case.model, [STEPS + 1], Precision()).frozen_at
-    if frozen is None:
+    if (frozen := case.walk.frozen_at) is None:
         yield from starmap(moves, pairwise(case.states))
     else:
         state = case.states[frozen - 1]
         yield case.show(f"from n = {frozen} on, Y", state.matrix)
-        yield compare("the risk at that fixed point", state.risk, "==", "", 0)
+        yield relate("the risk at that fixed point", state.risk, "==", "", 0)
 
 
 _UNIQUE = Math(

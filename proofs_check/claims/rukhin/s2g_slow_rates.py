@@ -105,7 +105,7 @@ CLAIMS = [
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
         id="rate-3-remainder",
-        summary="The same O-term for every p > 1",
+        summary="The O-term of rate-3 holds for every p > 1",
         expected="refuted",
         fault="error",
         correction="rate-3-remainder-corrected",

@@ -1,16 +1,17 @@
 """The opening of Section 3: the matrix B, and its algebra."""
 
-from collections.abc import Callable
 from itertools import permutations
 from typing import Any
 
 import sympy
 
 from numeric.bounds.formulas import dot, pairs
+from numeric.bounds.linear import sign
 from numeric.model import Model
 from proofs_check.claims.cases import BOUNDED, MODELS, Case, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Lines, every
+from proofs_check.claims.claim import Claim, Formula, Lines, check, every
+from proofs_check.claims.evidence import Relation
 from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -25,25 +26,29 @@ def _through(b: Any, k: int, i: int, j: int) -> Any:
     return b[k][i] * b[i][j]
 
 
-def _triangles(through: Callable[..., Any], case: Case, relation: Any) -> Lines:
+def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
     yield case.show("B", case.b)
     triples = [*permutations(range(case.size), 3), *((k, i, k) for k, i in pairs(case.size))]
-    b = case.b
-    rows = (
-        (label("b", k, j), b[k][j], f"{label('b', k, i)} {label('b', i, j)}", through(b, k, i, j))
+    rows = [
+        (label("b", k, j), case.b[k][j], f"{label('b', k, i)} {label('b', i, j)}", product)
         for k, i, j in triples
-    )
+        for product in [through(case.b, k, i, j)]
+    ]
+    for (k, i, j), (left_name, left, right_name, right) in zip(triples, rows, strict=True):
+        close = relation == ">" and sign(left - right) is None
+        if close and not case.forms[k][j] - through(case.forms, k, i, j):
+            yield check(False, f"in closed form, {left_name} = {right_name}")
     yield from every(relation, rows)
 
 
 @on_model
-def _strict_triangles(through: Callable[..., Any], case: Case) -> Lines:
+def _strict_triangles(through: Formula, case: Case) -> Lines:
     case.require_bounded()
     yield from _triangles(through, case, ">")
 
 
 @on_model
-def _weak_triangles(through: Callable[..., Any], case: Case) -> Lines:
+def _weak_triangles(through: Formula, case: Case) -> Lines:
     yield from _triangles(through, case, ">=")
     cycles = ((i, k, case.b[i][k] * case.b[k][i]) for i, k in pairs(case.size))
     yield from every(
@@ -51,7 +56,7 @@ def _weak_triangles(through: Callable[..., Any], case: Case) -> Lines:
     )
 
 
-def _prove_triangles(through: Callable[..., Any]) -> Lines:
+def _prove_triangles(through: Formula) -> Lines:
     g = General(3)
     b, p = g.b, g.vector("p")
     yield "Almost everywhere e_ik = p_i - b_ik p_k >= 0, and b_ik is the largest such factor."
@@ -65,12 +70,12 @@ def _prove_triangles(through: Callable[..., Any]) -> Lines:
     yield from proved(g.proves("1 - b_12 b_21", cycle, ">", g.c(0, 1) + b[0][1] * g.c(1, 0)))
 
 
-def _prove_cofactors(factor: Callable[..., Any]) -> Lines:
+def _prove_cofactors(factor: Formula) -> Lines:
     for size in _SIZES:
         yield from proved(*matrices.cofactor_identities(size, factor))
 
 
-def _prove_solution(choose: Callable[[Any], Any]) -> Lines:
+def _prove_solution(choose: Formula) -> Lines:
     for size in _SIZES:
         g = General(size)
         w = choose(g.b)
@@ -94,7 +99,11 @@ CLAIMS = [
         "family with a monotone likelihood ratio.",
         formula=_through,
         test=_strict_triangles,
-        instances=[finite("31", "11", "13"), Model("cauchy(0,1)", "cauchy(0,2)", "cauchy(0,3)")],
+        instances=[
+            finite("31", "11", "13"),
+            Model("cauchy(0,1)", "cauchy(0,2)", "cauchy(0,3)"),
+            Model("laplace(0,1)", "laplace(1,1)", "laplace(3,1)"),
+        ],
         kind=MODELS,
         search=finite_models((3, 3)),
     ),

@@ -24,7 +24,7 @@ from proofs_check.claims.cases import (
     on_model,
 )
 from proofs_check.claims.certificates import SLACKS, proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
+from proofs_check.claims.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -58,17 +58,17 @@ def _at_every_n(bound: Formula, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield case.show("(B^T)^-1 w", dual)
     for state in case.states:
-        yield compare(f"rho_{state.n}", state.rho, "<=", _BOUND, bound(case.b, case.w, dual))
+        yield relate(f"rho_{state.n}", state.rho, "<=", _BOUND, bound(case.b, case.w, dual))
 
 
 @on_model
 def _at_first(bound: Formula, case: Case) -> Lines:
     yield case.show("B", case.b)
     best = case.power_programme(1)
-    yield compare("rho_1", case.states[0].rho, "<=", "LP", best)
+    yield relate("rho_1", case.states[0].rho, "<=", "LP", best)
     if case.condition and case.dual and case.primal:
         attained = all_signs(case.primal, 0, 1)
-        yield compare(
+        yield relate(
             "LP", best, "==" if attained else "<=", _BOUND, bound(case.b, case.w, case.dual)
         )
 
@@ -85,7 +85,7 @@ def _prove_first(bound: Formula) -> Lines:
 def _in_the_limit(slacks: Formula, case: Case) -> Lines:
     stopped = [s for s in case.states if all_signs(slacks(case.a, decisions(s)), 0, 1)]
     require(stopped, f"the rule is not seen to stop within {STEPS} steps")
-    yield compare(f"rho_{stopped[0].n}", stopped[0].rho, ">=", "LP", case.power_programme(1))
+    yield relate(f"rho_{stopped[0].n}", stopped[0].rho, ">=", "LP", case.power_programme(1))
 
 
 def _prove_limit(slacks: Formula) -> Lines:
@@ -111,15 +111,15 @@ def _prove_limit(slacks: Formula) -> Lines:
 def _with_powers(power: Formula, case: Case) -> Lines:
     for state in case.states:
         bound = case.power_programme(power(state.n))
-        yield compare(f"rho_{state.n}", state.rho, "<=", f"LP of b^{power(state.n)}", bound)
+        yield relate(f"rho_{state.n}", state.rho, "<=", f"LP of b^{power(state.n)}", bound)
 
 
 @on_model
 def _without_condition(rho: Formula, case: Case) -> Lines:
-    require(case.size == 2, "it has more than two hypotheses")
+    case.require_two()
     assume(None if case.condition is None else not case.condition, "(3.2) holds")
     yield case.show("(B^T)^-1 w", case.dual or [])
-    yield compare("rho_1", case.states[0].rho, ">", _BOUND, rho(case.b, case.w))
+    yield relate("rho_1", case.states[0].rho, ">", _BOUND, rho(case.b, case.w))
 
 
 def _prove_needed(rho: Formula) -> Lines:

@@ -9,7 +9,7 @@ from numeric.bounds.formulas import Matrix, stopping_slacks, two_hypotheses_rho,
 from numeric.bounds.linear import all_signs
 from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -28,20 +28,16 @@ from proofs_check.symbolic.positivity import identity
 _TEXT = "[w_1 (1 - b_12) + w_2 (1 - b_21)] / (1 - b_12 b_21)"
 _LATEX = r"\frac{w_1 (1 - b_{12}) + w_2 (1 - b_{21})}{1 - b_{12} b_{21}}"
 _BALANCED = "Two hypotheses, with w_1 >= b_21 w_2 and w_2 >= b_12 w_1."
-_EQUAL = "Two hypotheses with equal priors, at n = 1."
+_EQUAL = f"{BOUNDED} Two hypotheses with equal priors, at n = 1."
 _PLACE = "Rukhin, (3.4)"
 
 
-def _two(case: Case) -> None:
-    require(case.size == 2, "it has more than two hypotheses")
-
-
 def _bounded_by(rho: Formula, case: Case, steps: int) -> Lines:
-    _two(case)
+    case.require_two()
     case.require_condition()
     yield case.show("B", case.b)
     for state in case.states[:steps]:
-        yield compare(f"rho_{state.n}", state.rho, "<=", "the bound", rho(case.b, case.w))
+        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", rho(case.b, case.w))
 
 
 @on_model
@@ -58,6 +54,7 @@ def _at_first(rho: Formula, case: Case) -> Lines:
 @on_model
 def _with_equal_priors(rho: Formula, case: Case) -> Lines:
     require(case.model.has_equal_priors, "the priors are not equal")
+    case.require_bounded()
     yield from _bounded_by(lambda b, _: rho(b), case, 1)
 
 
@@ -78,12 +75,12 @@ def _prove_equal_priors(rho: Formula) -> Lines:
 
 @on_model
 def _side_cases(bound: Formula, case: Case) -> Lines:
-    _two(case)
+    case.require_two()
     gaps = [case.b[k][1 - k] * case.w[k] - case.w[1 - k] for k in (0, 1)]
     favoured = [k for k in (0, 1) if gaps[k] > 0]
     assume(bool(favoured) or (False if all_signs(gaps, -1, 0) else None), "(3.2) holds")
     for state in case.states:
-        yield compare(f"rho_{state.n}", state.rho, "<=", "the bound", bound(case.w, favoured[0]))
+        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", bound(case.w, favoured[0]))
 
 
 def _prove_side_cases(bound: Formula) -> Lines:
@@ -110,7 +107,7 @@ def _sharp(rho: Formula, case: Case) -> Lines:
     rows = case.model.probabilities()
     require(case.size == 2 and rows and len(rows[0]) == 2, "it is not a Bernoulli pair")
     case.require_condition()
-    yield compare("rho_1", case.states[0].rho, "==", "(3.4)", rho(case.b, case.w))
+    yield relate("rho_1", case.states[0].rho, "==", "(3.4)", rho(case.b, case.w))
 
 
 def _prove_sharp(rho: Formula) -> Lines:

@@ -7,7 +7,7 @@ from numeric.bounds.formulas import dot, floor_risks, step_risks, theorem_risk, 
 from numeric.bounds.linear import all_signs, greatest, least
 from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, assume, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.examples import EXAMPLE, FIGURES, PAIRS, SAMPLE, SMOOTH_LOPSIDED, finite
 from proofs_check.claims.strategies import finite_models
 from proofs_check.report.table import Math
@@ -23,7 +23,7 @@ def _one_step(risks: Formula, case: Case) -> Lines:
     require(steps, f"(3.5) is not met within {STEPS} steps")
     for old, new in steps:
         bound = 1 - least(risks(case.b, case.w, old.risk.raw))
-        yield compare(f"rho_{new.n}", new.rho, "<=", f"(3.6) from rho_{old.n}", bound)
+        yield relate(f"rho_{new.n}", new.rho, "<=", f"(3.6) from rho_{old.n}", bound)
 
 
 @on_model
@@ -31,7 +31,7 @@ def _always(risk: Formula, case: Case) -> Lines:
     case.require_bounded()
     yield case.show("B", case.b)
     for state in case.states:
-        yield compare(f"rho_{state.n}", state.rho, "<=", "the bound", 1 - risk(case.b, case.w))
+        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", 1 - risk(case.b, case.w))
 
 
 def _meets_condition(holds: bool | None, case: Case) -> Lines:
@@ -40,7 +40,7 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
     first = case.states[0]
     assume(all_signs([first.risk.raw - case.theorem_risk], 0), "rho_1 differs from <B^-1 e, w>")
     yield case.show("B", case.b)
-    yield compare("rho_1", first.rho, ">=", "1 - min w", 1 - min(case.w))
+    yield relate("rho_1", first.rho, ">=", "1 - min w", 1 - min(case.w))
 
 
 @on_model

@@ -8,7 +8,7 @@ from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypothe
 from numeric.bounds.linear import block, greatest
 from numeric.bounds.programme import optimum
 from proofs_check.claims.cases import BOUNDED, MODELS, STEPS, Case, decisions, on_model
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
+from proofs_check.claims.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -41,7 +41,7 @@ def _trace(term: Formula, case: Case) -> Lines:
     indices = range(case.size)
     for old, new in pairwise(case.states):
         y, rho = decisions(old), 0
-        yield compare(
+        yield relate(
             f"rho_{old.n}", old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
         )
         for j in indices:
@@ -53,7 +53,7 @@ def _trace(term: Formula, case: Case) -> Lines:
                 "<=", ((label("(BZ)", i, j), dot(case.b[i], z), "", 1) for i in indices)
             )
             rho += sum(term(case.w[k], y[k][j], z[k]) for k in indices)
-        yield compare(f"rho_{new.n}", new.rho, "==", "tr(W Y Z^T)", rho)
+        yield relate(f"rho_{new.n}", new.rho, "==", "tr(W Y Z^T)", rho)
 
 
 def _corner(b: Matrix) -> Vector:
@@ -83,7 +83,7 @@ def _redundant(limit: int, case: Case) -> Lines:
 def _relaxed(rho: Formula, case: Case) -> Lines:
     best = optimum(case.b, [*case.w[:2], *[0 * case.w[0]] * (case.size - 2)], case.bits, case.bits)
     bound = greatest([*case.w[:2], rho(case.b, case.w)])
-    yield compare("the maximum for j, k = 1, 2", best, "<=", "the bound", bound)
+    yield relate("the maximum for j, k = 1, 2", best, "<=", "the bound", bound)
 
 
 _BETWEEN = ("111", "122", "212")

@@ -13,16 +13,7 @@ from numeric.families.exponential import Exponential
 from numeric.model import Model
 from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, decisions, follow, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import (
-    Claim,
-    Evidence,
-    Formula,
-    Lines,
-    check,
-    compare,
-    every,
-    require,
-)
+from proofs_check.claims.claim import Claim, Evidence, Formula, Lines, check, every, relate, require
 from proofs_check.claims.evidence import plain, shown
 from proofs_check.claims.examples import FIGURES, SAMPLE, finite
 from proofs_check.claims.rukhin.s3b_theorem_3_1 import printed_bound
@@ -54,7 +45,7 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
             yield check(
                 inside == simple, f"the first condition alone {'holds' if simple else 'fails'}"
             )
-        yield compare(f"rho_{new.n}", new.rho, "==" if inside else ">", f"rho_{old.n}", old.rho)
+        yield case.change(old, "==" if inside else ">", new)
         if inside and case.model.ties == "keep":
             places = ((k, j) for k in range(case.size) for j in range(case.size))
             after = decisions(new)
@@ -74,7 +65,7 @@ def _by_columns(bound: Formula, case: Case) -> Lines:
     steps = [new for old, new in pairwise(case.states) if met(decisions(old))]
     require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
     for state in steps:
-        yield compare(
+        yield relate(
             f"rho_{state.n}", state.rho, "<=", "<B^-1 e, w>", bound(case.b, case.w, case.dual)
         )
 
@@ -100,7 +91,7 @@ def _walk(slacks: Formula, case: Case) -> Lines:
     assert stop is not None
     yield from every(">", steps[: stop - 1])
     yield from every("==", steps[stop - 1 :])
-    yield compare(f"rho_{stop}", states[stop - 1].rho, "==", f"rho_{_FIGURE_STEPS}", states[-1].rho)
+    yield relate(f"rho_{stop}", states[stop - 1].rho, "==", f"rho_{_FIGURE_STEPS}", states[-1].rho)
 
 
 def _figure(slacks: Formula, name: str) -> Evidence:
@@ -121,13 +112,11 @@ def _exponential(limit: Formula, case: Case) -> Lines:
         f"lambda_1 w_1 > lambda_2 w_2: the printed limit is {final}, but y_22 is "
         f"{plain(shown(case.states[-1].matrix[fast][fast]))} at n = {STEPS}",
     )
-    yield compare("b_12", case.b[slow][fast], "==", "lambda_1/lambda_2", rates[slow] / rates[fast])
-    yield compare("b_21", case.b[fast][slow], "==", "", 0)
+    yield relate("b_12", case.b[slow][fast], "==", "lambda_1/lambda_2", rates[slow] / rates[fast])
+    yield relate("b_21", case.b[fast][slow], "==", "", 0)
     for state in case.states:
         y, name = decisions(state), f"at n = {state.n}, y_21"
-        yield compare(
-            name, y[fast][slow], "==", "(1 - the limit) y_11", (1 - final) * y[slow][slow]
-        )
+        yield relate(name, y[fast][slow], "==", "(1 - the limit) y_11", (1 - final) * y[slow][slow])
 
 
 def _prove_exponential(limit: Formula) -> Lines:

@@ -10,7 +10,7 @@ from numeric.bounds.formulas import Matrix, stopping_slacks, weighted
 from numeric.model import Model
 from proofs_check.claims.cases import Case, decisions, follow, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.strategies import family_models, probabilities
 from proofs_check.report.table import Math
 from proofs_check.symbolic.positivity import identity
@@ -74,7 +74,7 @@ def _under_condition(state_at: Formula, case: Case) -> Lines:
     require(last := _last(pair), "(3.12) fails at n = 1")
     for state in follow(case.model, last):
         for name, k, expected in zip(("y_11", "y_22"), order, state_at(pair, state.n), strict=True):
-            yield compare(f"{name}({state.n})", state.matrix[k][k], "==", "the formula", expected)
+            yield relate(f"{name}({state.n})", state.matrix[k][k], "==", "the formula", expected)
 
 
 _SYMBOLS = Pair(*sympy.symbols("p_1 p_2 w_1 w_2", positive=True))
@@ -115,7 +115,7 @@ def _at_first_failure(settles: Formula, case: Case) -> Lines:
     state, following = follow(case.model, last + 2)[-2:]
     yield f"(3.12) first fails at n = {state.n}"
     stops = settles(pair, state.n) >= 0
-    yield compare(
+    yield relate(
         f"rho_{following.n}", following.rho, "==" if stops else ">", f"rho_{state.n}", state.rho
     )
     inside = case.stopped(decisions(state))

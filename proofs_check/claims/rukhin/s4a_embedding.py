@@ -14,7 +14,7 @@ from numeric.efficiency.statistic import statistic
 from numeric.efficiency.stream import sakrison_step
 from numeric.efficiency.supports import share_support
 from numeric.model import Model
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.general_family import RANGE, families, same_polynomials
 from proofs_check.claims.strategies import finite_models
@@ -58,8 +58,8 @@ def _test_mean(xi: Formula, model: Model) -> Lines:
     with working_precision(_BITS) as ops:
         slope = xi(mean[0].ball()) - xi(mean[1].ball())
         back, ahead = ((chis[j + 1].ball() - chis[j].ball()) / ops.number(h) for j in (0, 1))
-    yield compare("the one behind", back, "<=", "xi_1 - xi_2", slope)
-    yield compare("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
+    yield relate("the one behind", back, "<=", "xi_1 - xi_2", slope)
+    yield relate("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
 
 
 def _prove_one_to_one(spread: Formula) -> Lines:
@@ -103,8 +103,8 @@ def _test_covariance(power: int, model: Model) -> Lines:
     name = "the Hessian" if power == 1 else "the inverse Hessian"
     for i, k, entry in entries:
         if matrix[i][k].raw.contains(0) and entry.contains(0):
-            continue  # a zero entry has no digits to compare
-        yield compare(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
+            continue  # a zero entry has no digits to relate
+        yield relate(f"Cov(t_{i + 1}, t_{k + 1})", entry, "==", f"that of {name}", matrix[i][k])
 
 
 def _prove_recursion(step: Formula) -> Lines:
@@ -131,7 +131,7 @@ def _test_recursion(step: Formula, model: Model) -> Lines:
     for n, t in enumerate(values, 1):
         delta = step(delta, t, n)
     mean = sum(values, Fraction(0)) / len(values)
-    yield compare("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
+    yield relate("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
 
 
 def _prove_spread(variance: Formula) -> Lines:

@@ -16,7 +16,7 @@ from numeric.efficiency.curves import HALF, curve
 from numeric.efficiency.risk import Risks, exponent_of
 from numeric.model import Model
 from numeric.value import Value
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.rukhin.s4a_embedding import MINIMAL_SEARCH, SEARCH, SEED, require_minimal
@@ -52,7 +52,7 @@ def _exponents(model: Model, bound: Any, relation: Any, name: str) -> Lines:
     for n, risk in _risks(model)[1].items():
         with working_precision(_BITS):
             exponent, limit = exponent_of(risk, n), bound(n)
-        yield compare(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
+        yield relate(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
 
 
 def _test_upper(exponent: Formula, model: Model) -> Lines:
@@ -97,7 +97,7 @@ def _test_printed(exponent: Formula, model: Model) -> Lines:
         shown(found.s or Fraction(1, 2), 6),
         "; the risk is at most a constant times M^n",
     )
-    yield compare("M", rate, ">=", "e^alpha", claimed)
+    yield relate("M", rate, ">=", "e^alpha", claimed)
     yield from _test_limit(exponent, model)
 
 

@@ -11,7 +11,7 @@ from numeric.efficiency.risk import Risks
 from numeric.efficiency.stream import SakrisonRule
 from numeric.model import Model
 from numeric.value import Accuracy
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.general_family import RANGE, Array, Family, families, same_polynomials
 from proofs_check.claims.rukhin.s4b_exponent import AFFINITY, WITH_EXPONENTS
 from proofs_check.claims.strategies import finite_models
@@ -50,7 +50,7 @@ def _test_likelihood(difference: Formula, model: Model) -> Lines:
             risk += sum(chances) - chances[decision]
     by_types = Risks(model)(n).value
     assert by_types is not None
-    yield compare(f"the risk over all paths of {n}", risk, "==", "that by likelihoods", by_types)
+    yield relate(f"the risk over all paths of {n}", risk, "==", "that by likelihoods", by_types)
 
 
 def _prove_projection(least: Formula) -> Lines:

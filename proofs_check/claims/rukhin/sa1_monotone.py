@@ -8,7 +8,7 @@ from numeric.bounds.formulas import pairs, stopping_slacks
 from numeric.bounds.linear import all_signs
 from numeric.model import Model
 from proofs_check.claims.cases import FOLLOWED, STEPS, Case, decisions, on_model
-from proofs_check.claims.claim import Claim, Formula, Lines, check, compare, every
+from proofs_check.claims.claim import Claim, Formula, Lines, check, every, relate
 from proofs_check.claims.evidence import Relation
 from proofs_check.claims.examples import (
     EXAMPLE,
@@ -62,7 +62,7 @@ def _regions(relation: Relation, case: Case) -> Lines:
     y = decisions(case.states[0])
     for k, i in pairs(case.size):
         own, other = ((f"s_{h + 1} P_{h + 1}(R_{k + 1})", case.w[h] * y[h][k]) for h in (k, i))
-        yield compare(*own, relation, *other)
+        yield relate(*own, relation, *other)
 
 
 @on_model
@@ -70,10 +70,7 @@ def _strict(relation: Relation, case: Case) -> Lines:
     assumption_1(case)
     yield case.show("at n = 1, Y", case.states[0].matrix)
     for old, new in pairwise(case.states):
-        outcome = compare(f"rho_{new.n}", new.rho, relation, f"rho_{old.n}", old.rho)
-        if outcome.holds is None:  # a small risk has the digits that rho lacks
-            outcome = compare(f"risk_{old.n}", old.risk, relation, f"risk_{new.n}", new.risk)
-        yield outcome
+        yield case.change(old, relation, new)
 
 
 @on_model
@@ -81,8 +78,7 @@ def _strict_outside(slacks: Formula, case: Case) -> Lines:
     for old, new in pairwise(case.states):
         if (inside := all_signs(slacks(case.a, decisions(old)), 0, 1)) is not None:
             yield f"Y at n = {old.n} is {'in' if inside else 'outside'} the stopping set"
-            relation: Relation = "==" if inside else "<"
-            yield compare(f"risk_{new.n}", new.risk, relation, f"risk_{old.n}", old.risk)
+            yield case.change(old, "==" if inside else ">", new)
 
 
 _TIED = Model("bernoulli(3/4)", "bernoulli(1/4)", ties="lowest")

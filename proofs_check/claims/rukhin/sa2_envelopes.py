@@ -15,7 +15,7 @@ from numeric.symmetric.maps import Psi
 from numeric.symmetric.orbit import certified_or_estimated, orbit
 from numeric.symmetric.stepping import Map
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, require
+from proofs_check.claims.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.evidence import Relation, shown
 from proofs_check.claims.examples import NORMAL, shifted
 from proofs_check.claims.scalar_maps import certified_hypotheses, meeting_hypotheses
@@ -43,7 +43,7 @@ def _against_lower(relation: Relation, last: int) -> Callable[[Form, Model | Psi
             n, lower = row.n, getattr(row, f"lower_{form}")
             if form == "printed" and row.v and row.u is not None:
                 yield prose(f"v_{n} = ", shown(row.v), f", u_{n} = ", shown(row.u))
-            yield compare(f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower)
+            yield relate(f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower)
 
     return test
 
@@ -52,7 +52,7 @@ def _upper(time: Formula, model: Model | Psi) -> Lines:
     scalar, ns = meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
     vs = upper_envelope(scalar, [time(n) + 1 for n in ns], _PRECISION)
     for n, y, v in zip(ns, orbit(scalar, ns, _PRECISION), vs, strict=True):
-        yield compare(f"y_{n}", y, "<=", f"v_{n}", v)
+        yield relate(f"y_{n}", y, "<=", f"v_{n}", v)
 
 
 def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
@@ -68,7 +68,7 @@ def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
 
     ends = certified_or_estimated(compute, _PRECISION, 60)
     for n, y, end in zip(_SPARSE, orbit(scalar, _SPARSE, _PRECISION), ends, strict=True):
-        yield compare(f"y_{n}", y, ">=", "the point at which the integral reaches the sum", end)
+        yield relate(f"y_{n}", y, ">=", "the point at which the integral reaches the sum", end)
     yield from _upper(lambda n: n - 1, model)
 
 

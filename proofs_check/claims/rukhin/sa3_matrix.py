@@ -10,7 +10,7 @@ from typing import Any
 from numeric.bounds.formulas import pairs
 from proofs_check.claims.cases import MODELS, Case, assume, on_model
 from proofs_check.claims.certificates import SLACKS, proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
+from proofs_check.claims.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.strategies import finite_models, two_level_models
 from proofs_check.report.table import Math
@@ -32,7 +32,7 @@ def within(largest: float, case: Case) -> Lines:
 @on_model
 def _nonsingular(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
-    yield compare("det B", case.determinant, "!=", "", 0)
+    yield relate("det B", case.determinant, "!=", "", 0)
 
 
 def _prove_nonsingular(largest: int) -> Lines:
@@ -105,7 +105,7 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="lemma-A.3",
-            summary="The matrix of ratio bounds is nonsingular",
+            summary="The matrix B of ratio bounds is nonsingular",
             place=_LEMMA,
             covers=("Lemma A.3", "(A.4)", "(A.5)"),
             statement=Math("det A != 0", r"\det A \ne 0"),
@@ -126,7 +126,7 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="principal-minors",
-            summary="All its principal minors are positive",
+            summary="All principal minors of B are positive",
             place=_PROOF,
             statement=Math("det A[S, S] > 0 for every S", r"\det A_{S,S} > 0 \quad \forall S"),
             hypotheses=POSITIVE,
@@ -146,7 +146,7 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="m-matrix",
-            summary="Its inverse is an M-matrix",
+            summary="The inverse of B is an M-matrix",
             place="Rukhin, after Lemma A.3",
             statement=_INVERSE,
             hypotheses=f"{POSITIVE} A has an inverse.",

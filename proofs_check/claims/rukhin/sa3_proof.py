@@ -7,7 +7,7 @@ from numeric.bounds.formulas import Matrix, transposed
 from numeric.bounds.linear import sign
 from proofs_check.claims.cases import MODELS, Case, on_model
 from proofs_check.claims.certificates import SLACKS, proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, every, require
+from proofs_check.claims.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
 from proofs_check.claims.rukhin.sa3_matrix import POSITIVE, for_small_m, within
 from proofs_check.claims.strategies import finite_models
@@ -35,11 +35,12 @@ def _stages(eliminate: Formula, a: Matrix) -> list[Matrix]:
 
 @on_model
 def _pivots(eliminate: Formula, case: Case) -> Lines:
+    case.require_bounded()
     stages = _stages(eliminate, case.a)
     require(len(stages) == case.size, "a pivot is 0, or too near it")
     yield case.show("A", case.a)
     pivots = math.prod(stage[0][0] for stage in stages)
-    yield compare("the product of the pivots", pivots, "==", "det A", case.determinant)
+    yield relate("the product of the pivots", pivots, "==", "det A", case.determinant)
 
 
 def _prove_pivots(eliminate: Formula) -> Lines:
@@ -81,7 +82,7 @@ CLAIMS = [
         statement=Math(
             "a_ik <- a_ik - a_in a_kn / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{kn} / a_{nn}"
         ),
-        hypotheses="No pivot is 0. The product of the pivots should then be det A.",
+        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
         expected="refuted",
         fault="slip",
         correction="eq-A.6-corrected",
@@ -99,7 +100,7 @@ CLAIMS = [
         statement=Math(
             "a_ik <- a_ik - a_in a_nk / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{nk} / a_{nn}"
         ),
-        hypotheses="No pivot is 0. The product of the pivots should then be det A.",
+        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
         expected="proved",
         formula=_eliminate,
         proof=_prove_pivots,
@@ -113,7 +114,7 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="elimination-inequality",
-            summary="Elimination leaves no entry negative",
+            summary="Eliminating in B leaves no entry negative",
             place="Rukhin, proof of Lemma A.3",
             statement=Math(
                 "a_ik a_kj <= a_ij a_kk after each step",

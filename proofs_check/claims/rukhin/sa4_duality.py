@@ -4,7 +4,7 @@ from numeric.bounds.formulas import dot, transposed
 from numeric.bounds.linear import all_signs
 from proofs_check.claims.cases import BOUNDED, MODELS, Case, assume, decisions, on_model
 from proofs_check.claims.certificates import proved
-from proofs_check.claims.claim import Claim, Formula, Lines, compare, every
+from proofs_check.claims.claim import Claim, Formula, Lines, every, relate
 from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.rukhin.sa3_matrix import SINGULAR
 from proofs_check.claims.strategies import finite_models
@@ -25,7 +25,7 @@ def _partitions(bound: Formula, case: Case) -> Lines:
         (label("(Az)", i), dot(row, z), label("w", i), case.w[i]) for i, row in enumerate(case.a)
     )
     yield from every("<=", rows)
-    yield compare("the sum of the z_k", sum(z), "<=", "<A^-1 w, e>", bound(dual, case.w))
+    yield relate("the sum of the z_k", sum(z), "<=", "<A^-1 w, e>", bound(dual, case.w))
 
 
 def _prove_partitions(bound: Formula) -> Lines:
