@@ -30,6 +30,7 @@ _ENDINGS: dict[str, "Format"] = {
     ".latex": "latex",
 }
 _NOT_TEXT = (".pdf", ".png", ".svg", ".xlsx", ".xls", ".docx")
+_BLOCK = 1 << 20  # characters written at a time, so that a long text is not copied whole
 _DESTINATIONS = ("output_file", "plot")
 
 
@@ -154,15 +155,21 @@ def show(text: str, stream: TextIO) -> None:
     """Write to a stream that may know only ASCII, and whose reader may have left."""
     encoding = stream.encoding or "utf-8"
     try:
-        text.encode(encoding)
-    except UnicodeEncodeError:
-        letters = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-        text = "".join(letters).encode(encoding, "backslashreplace").decode(encoding)
-    try:
-        stream.write(text)
+        for start in range(0, len(text), _BLOCK):
+            stream.write(_encodable(text[start : start + _BLOCK], encoding))
         stream.flush()
     except BrokenPipeError:  # Python flushes again at exit, so give that somewhere to go
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _encodable(text: str, encoding: str) -> str:
+    """The text, or else its nearest letters."""
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        letters = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+        return "".join(letters).encode(encoding, "backslashreplace").decode(encoding)
+    return text
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import compress
+from itertools import chain, compress, repeat
 from typing import Any
 
 from numeric.value import Rounding
@@ -28,10 +28,15 @@ def render_json(tables: Sequence[Table]) -> str:
             lists.setdefault(table.key, []).extend(_json_rows(notation, table))
     if notes := plain_notes(tables):
         lists.setdefault("notes", []).extend(map(json.dumps, notes))
-    for key, items in lists.items():
-        facts[key] = "[\n    " + ",\n    ".join(items) + "\n  ]" if items else "[]"
-    members = ",\n".join(f"  {json.dumps(key)}: {text}" for key, text in facts.items())
-    return f"{{\n{members}\n}}\n"
+    pieces = ["{"]  # joined once, since a long table is hundreds of megabytes
+    for key, member in (facts | lists).items():
+        pieces += ["," * (len(pieces) > 1), f"\n  {json.dumps(key)}: "]
+        if isinstance(member, list) and member:
+            pieces += ["[\n    ", *chain.from_iterable(zip(member, repeat(",\n    ")))]
+            pieces[-1] = "\n  ]"
+        else:
+            pieces.append(member or "[]")
+    return "".join([*pieces, "\n}\n"])
 
 
 def _json_rows(notation: Notation, table: Table) -> list[str]:
@@ -86,7 +91,7 @@ def render_csv(tables: Sequence[Table]) -> str:
     columns = map(_quoted_column, flat, Notation(table.fractions).columns(flat))
     keys = [strip.column.key for strip in flat] or [column.key for column in table.columns]
     lines = [",".join(map(_quoted, keys)), *map(",".join, zip(*columns, strict=True))]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, ""])
 
 
 def _quoted_column(strip: Strip, texts: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from numeric.value import Rounding
 from proofs_check.report.latex_notation import matrix_formula
@@ -41,7 +42,8 @@ class _InTable(_Markdown):
 
 
 def render_markdown(tables: Sequence[Table]) -> str:
-    return "\n\n".join(filter(None, (part for table in tables for part in _parts(table)))) + "\n"
+    parts = (part for table in tables for part in _parts(table) if part)
+    return "\n".join(line for part in parts for line in (part, ""))
 
 
 def _parts(table: Table) -> Iterator[str]:
@@ -58,7 +60,7 @@ def _parts(table: Table) -> Iterator[str]:
         cells = _InTable(table.fractions)
         headers = [cells.cell(strip.column.header) for strip in strips]
         rules = ["---:" if any(map(is_number, strip.cells)) else ":---" for strip in strips]
-        rows = [headers, rules, *zip(*cells.columns(strips), strict=True)]
+        rows = chain([headers, rules], zip(*cells.columns(strips), strict=True))
         yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
     for note in (*repeats, *table.notes):
         yield _LIST_MARKER.sub(r"\1\\\2", notation.cell(note).strip())

@@ -4,13 +4,15 @@ import math
 import operator
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from flint import arb
+
 from numeric.counts import integer_text
-from numeric.value import Rounding, Value
+from numeric.value import Rounding, Value, bits_for
 from proofs_check.report.table import Cell, Command, Math, Prose, Strip, is_matrix
 
 FLOAT_DIGITS = 6
@@ -69,7 +71,7 @@ class Notation:
         cells: Any = strip.cells
         rounding, kinds = strip.column.rounding, strip.kinds
         if kinds == {Value} and not self.fractions:
-            return [self.decimal(value.decimal(None, rounding)) for value in cells]
+            return list(map(self.decimal, _decimals(cells, rounding)))
         if strip.is_small_counts:
             return list(map(str, cells))
         if all(issubclass(kind, str) for kind in kinds):
@@ -105,6 +107,20 @@ class Notation:
     def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
         entries = ", ".join(self.cell(cell, rounding) for cell in cells)
         return f"[{entries}]" if is_matrix(cells) else f"({entries})"
+
+
+def _decimals(values: Sequence[Value], rounding: Rounding) -> Iterator[str]:
+    """`Value.decimal` of each. Arb writes a narrow ball inside (0, 1) the same way, and faster."""
+    needed = cache(bits_for)
+    for value in values:
+        ball, digits = value.raw, value.digits
+        is_ball = rounding == "nearest" and type(ball) is arb
+        if is_ball and digits > 1 and ball.rel_accuracy_bits() >= needed(digits):
+            text = ball.str(digits, radius=False)
+            if text[:2] == "0." or (text[1:2] == "." and "e-" in text):
+                yield text
+                continue
+        yield value.decimal(None, rounding)
 
 
 class Readable(Notation):

@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from numeric.value import Rounding
 from proofs_check.report.layout import blocks, share_out, shown_facts, shown_strips
@@ -32,7 +32,8 @@ class _Terminal(Readable):
 def render_text(tables: Sequence[Table], terminal_width: int | None = None) -> str:
     """On a terminal, columns that do not fit continue below. Elsewhere a row stays in one piece."""
     paragraphs = (lines for table in tables for lines in _paragraphs(table, terminal_width))
-    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines).replace(_TIE, " ") + "\n"
+    lines = [line for lines in paragraphs if lines for line in (*lines, "")]
+    return "\n".join(lines).replace(_TIE, " ")
 
 
 def _paragraphs(table: Table, terminal_width: int | None) -> Iterator[list[str]]:
@@ -105,10 +106,11 @@ def _grid(columns: Sequence[_Column], room: int) -> list[str]:
     sized = [(column, int(share)) for column, share in zip(columns, shares, strict=True)]
     template = _GAP.join(f"%{c.flag}{width}s" for c, width in sized)
     headers = zip_longest(*(_wrap(c.header, width)[::-1] for c, width in sized), fillvalue="")
-    rows = [*reversed(list(headers)), tuple("-" * width for _, width in sized)]
+    head = [*reversed(list(headers)), tuple("-" * width for _, width in sized)]
+    body: Iterator[tuple[str, ...]]
     if all(c.longest <= width and not c.grids for c, width in sized):
-        rows += zip(*(column.texts for column in columns), strict=True)
+        body = zip(*(column.texts for column in columns), strict=True)
     else:
-        for cells in zip(*(c.lines(width) for c, width in sized), strict=True):
-            rows += zip_longest(*cells, fillvalue="")
-    return [(template % row).rstrip() for row in rows]
+        wrapped = zip(*(c.lines(width) for c, width in sized), strict=True)
+        body = (line for cells in wrapped for line in zip_longest(*cells, fillvalue=""))
+    return [(template % row).rstrip() for row in chain(head, body)]

@@ -1,16 +1,19 @@
 import csv
 import io
 import json
+import random
 from fractions import Fraction
 
 import mpmath
 import pytest
+from flint import arb
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from numeric.arithmetic import working_precision
 from numeric.counts import parse_count
 from numeric.errors import InputError
-from numeric.value import Value
+from numeric.value import Accuracy, Value
 from proofs_check.report.notation import Readable
 from proofs_check.report.table import N_COLUMN, Column, Command, Fact, Math, Table, prose
 from proofs_check.report.text import render_text
@@ -155,3 +158,22 @@ def test_a_data_frame_has_floats_unless_they_would_lose_something(shown):
 def test_an_unknown_format_is_refused(shown):
     with pytest.raises(InputError, match="did you mean latex"):
         shown(Table("T")).render("latx")
+
+
+def test_a_long_column_is_written_as_its_values_write_themselves(shown):
+    draw = random.Random(7)
+    values = []
+    with working_precision(400):
+        for _ in range(4000):
+            digits = draw.choice([1, 2, 3, 6, 15, 40])
+            near = [
+                draw.random(),
+                1 - arb(10) ** -draw.randint(1, 45),
+                arb(draw.randint(1, 63)) / 64,
+            ]
+            scale = arb(10) ** draw.choice([0, 0, -1, -3, -4, -5, -400, -(10**30), 1, 20])
+            noise = arb(1, 2.0 ** -draw.randint(1, 300))
+            ball = draw.choice(near) * scale * noise * draw.choice([1, 1, 1, -1, 0])
+            values.append(Value(ball, Accuracy.CERTIFIED, digits))
+    table = Table("T", [X], [(value,) for value in values])
+    assert shown(table).render("csv").split()[1:] == list(map(str, values))
