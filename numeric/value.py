@@ -6,7 +6,6 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-import mpmath
 from flint import arb, fmpq, fmpz
 
 from numeric import limits
@@ -99,6 +98,8 @@ class Value:
 
     def mpf(self) -> Any:
         """An mpmath float that holds all the digits, whatever mpmath's precision is."""
+        import mpmath
+
         with working_precision(max(bits_for(self.digits), mpmath.mp.prec) + 16):
             middle = self.ball().mid()
         return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*dyadic(middle)))

@@ -40,7 +40,7 @@ class Balls(Pointwise):
         self.bits = bits
         self.exp, self.expm1, self.log, self.log1p = arb.exp, arb.expm1, arb.log, arb.log1p
         self.sin, self.cos, self.atan, self.sqrt = arb.sin, arb.cos, arb.atan, arb.sqrt
-        self.erfc, self.log_gamma = arb.erfc, arb.lgamma
+        self.erfc, self.log_gamma = _erfc, arb.lgamma
         self.mid, self.rad = arb.mid, arb.rad
 
     def number(self, exact: Fraction | int) -> Number:
@@ -137,6 +137,11 @@ class Balls(Pointwise):
 
     def extra_bits(self, bits: int) -> AbstractContextManager[object]:
         return working_precision(_context.prec + bits)
+
+
+def _erfc(x: Number) -> Number:
+    # Arb bounds the slope to 30 bits of x, which overstates it by about exp(x^2 / 2^29).
+    return x.lower().erfc().union(x.upper().erfc()) if x > 10_000 else x.erfc()
 
 
 @lru_cache(maxsize=256)

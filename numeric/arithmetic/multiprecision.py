@@ -3,8 +3,6 @@
 from contextlib import AbstractContextManager
 from fractions import Fraction
 
-import mpmath
-
 from numeric.arithmetic.base import Function, Number
 from numeric.arithmetic.pointwise import Pointwise
 from numeric.errors import Undecided
@@ -18,6 +16,8 @@ class Multiprecision(Pointwise):
     rigorous = False
 
     def __init__(self, bits: int) -> None:
+        import mpmath  # most runs do without it, and start sooner
+
         self.bits = bits
         self.mp = mp = mpmath.MPContext()
         mp.prec = bits

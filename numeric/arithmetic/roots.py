@@ -62,7 +62,7 @@ class Inverse:
             fb = excess(b)
             if (fa > 0) != (fb > 0):
                 break
-            a, fa, stride = b, fb, stride * (8 if stride < 1 else 2)
+            a, fa, stride = b, fb, stride * (2 if 1 <= stride < 1024 else 8)
         else:
             raise Undecided("a threshold cannot be bracketed")
 

@@ -23,7 +23,7 @@ class ClaimOptions(MapOptions):
     hypotheses: Annotated[
         list[str] | None,
         Argument(
-            metavar="[ID]... [MODEL]...",
+            metavar="ID|MODEL",
             help="Claims, such as theorem-3.1 or 'lemma-A.2*'; then any model to test them on.",
         ),
     ] = None

@@ -25,7 +25,7 @@ class ModelOptions:
 
     hypotheses: Annotated[
         list[str] | None,
-        Argument(metavar="[MODEL]...", help="Two or more hypotheses, such as 'normal(0,1)'."),
+        Argument(metavar="MODEL", help="Two or more hypotheses, such as 'normal(0,1)'."),
     ] = None
     prior: Annotated[
         str | None,

@@ -20,7 +20,7 @@ _MODEL_HELP = (
 @command("Publish", output=PlotOptions)
 def compare(
     precision: PrecisionOptions,
-    models: Annotated[list[str] | None, Argument(metavar="[MODEL]...", help=_MODEL_HELP)] = None,
+    models: Annotated[list[str] | None, Argument(metavar="MODEL", help=_MODEL_HELP)] = None,
     files: Annotated[
         list[Path] | None, Option("--model", metavar="FILE", help="A further model, from a file.")
     ] = None,

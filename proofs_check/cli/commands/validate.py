@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def validate(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE]", help="CSV, TSV or JSON; - is standard input.", readable=False),
+        Argument(metavar="FILE", help="CSV, TSV or JSON; - is standard input.", readable=False),
     ] = None,
     *,
     model: MapOptions,

@@ -1,0 +1,90 @@
+"""Each arithmetic against mpmath's own functions, quadrature and differentiation."""
+
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from flint import arb
+
+from numeric.arithmetic import Multiprecision, Series, working_precision
+from numeric.arithmetic.doubles import Doubles
+from numeric.value import dyadic, exact_ball
+
+A, B = Fraction(3, 2), Fraction(17, 4)
+FUNCTIONS = {
+    "gamma_tail": (
+        lambda ops: lambda x: ops.gamma_tail(A, x),
+        lambda x: mpmath.gammainc(1.5, x, regularized=True),
+    ),
+    "beta_cdf": (
+        lambda ops: lambda x: ops.beta_cdf(A, B, x),
+        lambda x: mpmath.betainc(1.5, 4.25, 0, x, regularized=True),
+    ),
+    "cosh_tail": (
+        lambda ops: lambda x: ops.cosh_tail(A, x),
+        lambda x: mpmath.quad(lambda t: mpmath.exp(-1.5 * mpmath.cosh(t)), [x, 2, 6]),
+    ),
+    "power": (
+        lambda ops: lambda x: ops.power(x, -B) + ops.power(x, -3),
+        lambda x: x**-4.25 + x**-3,
+    ),
+    "abs": (lambda ops: lambda x: ops.abs(x - 1), lambda x: 1 - x),
+    **{
+        name: (lambda ops, name=name: getattr(ops, name), getattr(mpmath, name))
+        for name in ("erfc", "expm1", "log1p", "sinh", "cosh", "asinh", "atan")
+    },
+}
+
+
+def ball(x):
+    return exact_ball(dyadic(x)) * (1 + arb(0, 1e-25))
+
+
+@pytest.fixture(autouse=True)
+def _thirty_digits():
+    with mpmath.workdps(30):
+        yield
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_values_and_derivatives(name):
+    formula, reference = FUNCTIONS[name]
+    x = mpmath.mpf(0.375)
+    expected = [reference(x), mpmath.diff(reference, x, h=1e-14, addprec=60)]
+    floats = Multiprecision(100)
+    assert abs(formula(floats)(floats.number(Fraction(3, 8))) / expected[0] - 1) < 1e-25
+    assert formula(Doubles())(np.array([0.375]))[0] == pytest.approx(float(expected[0]), rel=1e-11)
+    with working_precision(100) as balls:
+        series = Series(balls, 2)
+        found = [formula(balls)(arb(0.375)), *series.taylor(formula(series), arb(0.375))]
+        for value, wanted in zip(found, [expected[0], *expected], strict=True):
+            assert value.overlaps(ball(wanted))
+            assert value.rel_accuracy_bits() > 80
+
+
+@pytest.mark.parametrize("radius", [2**-4, 2**-50])
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_ball_holds_the_values_at_its_ends(name, radius):
+    formula, reference = FUNCTIONS[name]
+    ends = [reference(mpmath.mpf(0.375) + sign * radius) for sign in (-1, 1)]
+    with working_precision(100) as balls:
+        found = formula(balls)(arb(0.375, radius))
+        assert all(found.overlaps(ball(end)) for end in ends)
+        assert found.rad() < 2 * float(abs(ends[1] - ends[0]))
+
+
+@pytest.mark.parametrize(("low", "high"), [(None, None), (0, None), (None, 3), (-1, 3)])
+def test_an_inverse_encloses_the_root_and_its_derivative(low, high):
+    def cube(ops):
+        return lambda x: x * x * x + x
+
+    with working_precision(100) as balls:
+        series = Series(balls, 2)
+        root, slope = series.taylor(series.inverse(cube, low, high), arb(10))
+        assert root.contains(2)
+        assert root.rel_accuracy_bits() > 85
+        assert (13 * slope).contains(1)
+        wide = balls.inverse(cube, low, high)(arb(6, 4))
+        assert wide.contains(1)
+        assert wide.contains(2)
