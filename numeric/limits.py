@@ -9,6 +9,7 @@ ROWS = 2_000_000
 PARAMETER_DIGITS = 1_000  # of the numerator or denominator of a parameter
 ALPHABET = 10_000  # symbols of a categorical distribution
 BINOMIAL_TRIALS = 5_000
+BINOMIAL_DIGITS = 50_000  # trials, times the digits of p
 POISSON_MEAN = 1_000_000
 BETA_SHAPE = 10_000
 EXPCOSH_ALPHA = 1_000

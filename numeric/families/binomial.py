@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import comb
+from itertools import accumulate
+from operator import mul
 
 from numeric import limits
+from numeric.errors import InputError
 from numeric.families.base import (
     PROBABILITY,
     Domain,
@@ -27,10 +29,20 @@ class Binomial(Finite):
     name = "binomial"
     domains = (_TRIALS, PROBABILITY)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.trials * (len(str(self.p.denominator)) - 1) > limits.BINOMIAL_DIGITS:
+            raise InputError(
+                f"binomial: trials times the digits of p is limited to {limits.BINOMIAL_DIGITS:,}"
+            )
+
     @cached_property
     def probabilities(self) -> tuple[Fraction, ...]:
         n, p = int(self.trials), self.p
-        return tuple(comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1))
+        if p == 1:
+            return (Fraction(0),) * n + (p,)
+        ratios = (Fraction(n - k, k + 1) * p / (1 - p) for k in range(n))
+        return tuple(accumulate(ratios, mul, initial=(1 - p) ** n))
 
     def sample(self, rng: Random, size: int) -> Samples:
         return rng.binomial(int(self.trials), float(self.p), size)

@@ -27,7 +27,7 @@ from numeric.expression import Expression, parse_expression, parse_number
 from numeric.families.base import REAL, Bound, Continuous, Distribution, Random, Samples
 from numeric.families.recognition import LogPart, recognise
 from numeric.forms.cell import Cell, Kink, between, over_cells
-from numeric.forms.form import Form, X
+from numeric.forms.form import Form, X, inner
 from numeric.forms.halves import Half, halves
 from numeric.forms.signs import Oscillating, inner_ends, sign_changes
 from numeric.quadrature import Integral, from_ball
@@ -261,6 +261,9 @@ class _Checking(Cell):
 
     def part(self, expression: Expression) -> _Part:
         form = self._nonnegative(expression(self)(X), "the density")
+        for atom, exponent in form.powers():
+            if exponent <= -1:
+                self._cut_at_zeros(atom.argument if atom.head == "abs" else inner(atom))
         log = self.plain.log(form) if form else None
         return _Part(self.low, self.high, form, log, halves(form, self.plain), self.proved)
 
@@ -274,6 +277,21 @@ class _Checking(Cell):
                 if found.rigorous and len(set(found.signs)) == 1:
                     return x * found.signs[0]
         return super().abs(x)
+
+    def _cut_at_zeros(self, divisor: Form) -> None:
+        """The density may jump there, and its derivative would not show that."""
+        if self.plain.sign(divisor):
+            return
+        try:
+            found = sign_changes(self.balls, divisor, self.plain)
+        except Oscillating:
+            raise InputError("it divides by zero again and again") from None
+        self.proved &= found.rigorous
+        for point in found.points[1:-1]:
+            if isinstance(point, Fraction):
+                raise Kink(point)
+            assert point is not None
+            raise InputError(f"it divides by zero at x = {_shown(point.locate(self.balls))}")
 
     def _nonnegative(self, form: Form, what: str) -> Form:
         if self.plain.sign(form) in (0, 1):

@@ -87,6 +87,11 @@ class _Factoring(Cell):
             return self.exp(self.log(x) * exponent) * sign ** (exponent.numerator % 2)
         return super().power(x, exponent)
 
+    def apply(self, head: str, u: Form) -> Form:
+        if head == "atan" and not _is_analytic_at_0(u) and (sign := self.sign(u)):
+            return Form.atom("pi") * Fraction(sign, 2) - super().apply(head, self.power(u, -1))
+        return super().apply(head, u)
+
 
 class _Dividing(Cell):
     """Takes the largest exponential out of sums, which then stay clear of 0 on wide discs."""
@@ -111,11 +116,10 @@ def halves(form: Form, cell: Cell) -> list[Half]:
     """Raises `InputError` if the integral of the form diverges at an end, or is out of reach."""
     with working_precision(256) as balls:
         ends = zip(Approach.both(cell.low, cell.high), (-1, 1), strict=True)
-        return [_smooth(balls, form, *end) or _open(balls, form, *end) for end in ends]
+        return [_smooth(form, *end) or _open(balls, form, *end) for end in ends]
 
 
-def _smooth(balls: Balls, form: Form, approach: Approach, side: int) -> Half | None:
-    discs, around_0 = Discs(balls), acb(*[arb(0, arb(2) ** -200)] * 2)
+def _smooth(form: Form, approach: Approach, side: int) -> Half | None:
     for power in _POWERS:
         path = approach.at(X**-power)
         try:
@@ -123,9 +127,15 @@ def _smooth(balls: Balls, form: Form, approach: Approach, side: int) -> Half | N
         except Kink:
             break
         in_w *= path.derivative() * -side
-        if in_w.function(discs)(around_0).is_finite():
+        if _is_analytic_at_0(in_w):
             return Half(approach, side, -power, form, in_w)
     return None
+
+
+def _is_analytic_at_0(form: Form) -> bool:
+    with working_precision(256) as balls:
+        radius = arb(0, arb(2) ** -200)
+        return bool(form.function(Discs(balls))(acb(radius, radius)).is_finite())
 
 
 def _open(balls: Balls, form: Form, approach: Approach, side: int) -> Half:

@@ -14,6 +14,7 @@ from numeric.arithmetic import (
 )
 from numeric.errors import NotRational
 from numeric.families.base import Continuous, Distribution, Finite
+from numeric.families.binomial import Binomial
 from numeric.families.poisson import Poisson
 from numeric.ratios import pieces
 from numeric.ratios.layout import layout, vanishes
@@ -32,7 +33,9 @@ def ratio_infimum(ops: Arithmetic, p: Distribution, q: Distribution) -> Number:
     if isinstance(p, Finite):
         if not isinstance(q, Finite) or any(q.probabilities[len(p.probabilities) :]):
             return fmpq(0)
-        pairs = zip(p.probabilities, q.probabilities, strict=False)
+        pairs = list(zip(p.probabilities, q.probabilities, strict=False))
+        if isinstance(p, Binomial) and isinstance(q, Binomial) and p.trials == q.trials:
+            pairs = [pairs[0], pairs[-1]]  # the ratio is monotone
         return min(to_fmpq(top) / to_fmpq(bottom) for top, bottom in pairs if bottom)
     assert isinstance(p, Poisson)
     if isinstance(q, Poisson):

@@ -1,0 +1,166 @@
+"""Hypotheses as people type them, frozen scipy.stats distributions, and model files."""
+
+from fractions import Fraction as F
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from numeric.families.notation import parse_distribution
+from proofs_check import InputError, Model, Psi, read_model
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "model.toml"
+PAIR = 'hypotheses = ["normal(0,1)", "normal(1,1)"]\n'
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (" Normal ( −1.50 , 2e0 ) ", "normal(-1.5,2)"),
+        ("GAUSSIAN(1/2,10^3),", "normal(0.5,1000)"),
+        ("norm(sd=2, mean=1)", "normal(1,2)"),
+        ("normal(1, sigma = 2)", "normal(1,2)"),
+        ("laplace(scale=3,loc=1)", "laplace(1,3)"),
+        ("binom(p=.25,n=8)", "binomial(8,0.25)"),
+        ("beta(beta=3,alpha=2)", "beta(2,3)"),
+        ("expcosh(beta=3,alpha=2,loc=1)", "expcosh(1,2,3)"),
+        ("poisson(mean=4)", "poisson(4)"),
+        ("pois(lambda=4)", "poisson(4)"),
+        ("exponential(lambda=4)", "exponential(4)"),
+        ("categorical([1/3, 2/3])", "categorical(1/3,2/3)"),
+        ("Density( X**2*E**(-X)/2, 0, +Infinity )", "density(x^2*exp(-x)/2,0,oo)"),
+    ],
+)
+def test_spellings(typed, meant):
+    law = parse_distribution(typed)
+    assert law == parse_distribution(meant) == parse_distribution(str(law))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("poison(1)", "did you mean poisson"),
+        ("bernouli(0.3)", "did you mean bernoulli"),
+        ("N(0,4)", r"did you mean normal\(mean,sd\)"),
+        ("exp(2)", r"did you mean exponential\(rate\)"),
+        ("lognormal(0,1)", "write out its density"),
+        ("normal(0)", r"does not fit normal\(mean,sd\)"),
+        ("normal(0,5,1,5)", "does not fit"),
+        ("normal(0,var=4)", "does not fit"),
+        ("normal(mean=0,mu=1)", "does not fit"),
+        ("laplace(0,sd=1)", "does not fit"),
+        ("exponential(mean=2)", "does not fit"),
+        ("exponential(scale=2)", "does not fit"),
+        ("poisson()", "does not fit"),
+        ("normal", "write it as"),
+        ("normal(0,1) laplace(1,1)", "several hypotheses"),
+        ("normal(0,1) vs normal(1,1)", "several hypotheses"),
+        ("normal(0,1))", "stray"),
+        ("normal(0,sqrt(2))", "not a rational number"),
+        ("normal(0,0)", "must be positive"),
+        ("uniform(2,1)", "low must be below high"),
+        ("bernoulli(30)", "between 0 and 1"),
+        ("binomial(2.5,0.5)", "whole number"),
+        ("categorical(0.33,0.33,0.33)", "write 1/3"),
+        ("poisson(1e30)", "at most"),
+        ("normal(1e-2000,1)", "limited to"),
+        ("binomial(5000,1e-900)", "limited to"),
+        pytest.param(f"categorical({'0,' * 10**6}1)", "limited to", id="a million symbols"),
+    ],
+)
+def test_refusals(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_distribution(typed)
+
+
+@pytest.mark.parametrize(
+    ("frozen", "meant"),
+    [
+        (stats.norm(), "normal(0,1)"),
+        (stats.norm(0.1, scale=np.float64(2.5)), "normal(1/10,5/2)"),
+        (stats.laplace(scale=2, loc=np.int64(1)), "laplace(1,2)"),
+        (stats.logistic(3), "logistic(3,1)"),
+        (stats.cauchy(1, 2), "cauchy(1,2)"),
+        (stats.gennorm(3, 1, 2), "gennorm(1,2,3)"),
+        (stats.gennorm(beta=3, scale=2), "gennorm(0,2,3)"),
+        (stats.uniform(1, 2), "uniform(1,3)"),
+        (stats.expon(scale=4), "exponential(1/4)"),
+        (stats.expon(-2, 0.4), "density(2.5*exp(-2.5*x-5),-2,inf)"),
+        (stats.beta(b=3, a=2), "beta(2,3)"),
+        (stats.poisson(mu=2.5), "poisson(2.5)"),
+        (stats.bernoulli(0.3), "bernoulli(3/10)"),
+        (stats.binom(p=0.3, n=7), "binomial(7,0.3)"),
+    ],
+)
+def test_scipy_distributions(frozen, meant):
+    assert parse_distribution(frozen) == parse_distribution(meant)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (stats.norm, "frozen"),
+        (stats.gamma(2), "write it as density"),
+        (stats.poisson(2, loc=1), "default loc"),
+        (stats.expon(scale=0), "must be positive"),
+        (stats.norm([0, 1]), "cannot read"),
+        (stats.norm(np.nan), "not a number"),
+    ],
+)
+def test_scipy_refusals(given, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_distribution(given)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def call(content):
+        path = tmp_path / "model.toml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_model(path)
+
+    return call
+
+
+def test_the_example_however_it_is_saved(read):
+    meant = Model("normal(0,1)", "normal(3/2,1)", "laplace(-2,0.5)", prior="1/2,1/4,1/4")
+    text = EXAMPLE.read_text()
+    for saved in text, "\ufeff" + text.replace("\n", "\r\n"), text.upper(), text.replace('"', "'"):
+        assert read(saved) == meant
+
+
+def test_decimals_in_a_file_are_exact(read):
+    long = "0.1000000000000000000000001"
+    model = read(f"{PAIR}priors = [{long}, 0.899_999_999_999_999_999_999_999_9]\nties = 'split'")
+    assert (model.priors, model.ties) == ((F(long), 1 - F(long)), "split")
+    assert read('psi = "y - y^2"\ny1 = 0.1') == Psi("y - y^2", F(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "needs a list"),
+        (PAIR + "prior = [1/3, 2/3]", "in straight quotes"),
+        (PAIR + "piror = [0.5, 0.5]", "did you mean prior"),
+        (PAIR + "prior = [0.5, 0.5]\npriors = [0.1, 0.9]", "twice"),
+        (PAIR + "prior = [true, 0]", "text or a number"),
+        (PAIR + "prior = [nan, inf]", "not a number"),
+        (PAIR + "ties = 'random'", "tie rule"),
+        (PAIR + "version = 2", "version"),
+        (PAIR + "psi = 'y'\ny1 = 0.5", "without hypotheses"),
+        (PAIR.encode("utf-16"), "UTF-8"),
+        pytest.param("hypotheses = " + "[" * 10**5, "nested", id="deep"),
+        pytest.param("#" * 5 * 10**6, "limited to", id="long"),
+    ],
+)
+def test_file_refusals_name_the_file_and_the_cause(read, content, cause):
+    with pytest.raises(InputError, match=rf"model\.toml: .*{cause}"):
+        read(content)
+
+
+def test_options_override_the_file(cli):
+    words = "'normal(0,1)' 'normal(1.5,1)' 'laplace(-2,1/2)'"
+    options = "--prior 0.2,0.2,0.6 --n 2 --format json"
+    from_file = cli(f"iterate {options} --model", EXAMPLE).json["rows"]
+    assert from_file == cli(f"iterate {words} {options}").json["rows"]
