@@ -61,7 +61,7 @@ class Case(Quantities):
         return relate(f"risk_{old.n}", old.risk, relation, f"risk_{new.n}", new.risk)
 
     def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
-        if self.size > _SHOWN_HYPOTHESES:
+        if len(numbers) > _SHOWN_HYPOTHESES:
             return f"{name} is too large to show"
         return prose(f"{name} = ", _cells(numbers))
 

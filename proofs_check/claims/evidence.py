@@ -88,7 +88,7 @@ def relate(
     return Outcome(holds, line, Accuracy.weakest(first.accuracy, second.accuracy))
 
 
-def every(relation: Relation, rows: Iterable[tuple[str, Number, str, Number]]) -> Lines:
+def every(relation: Relation, rows: Iterable[tuple[Line, Number, Line, Number]]) -> Lines:
     """Compare many pairs. Of those that plainly hold, only the last is shown."""
     last = None
     for left_name, left, right_name, right in rows:

@@ -24,7 +24,9 @@ from proofs_check.symbolic.algebra import vanishes
 def _prove_example(advantage: Formula) -> Lines:
     r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
     first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
-    yield check(vanishes(second - first - advantage(r, h)), "at each x, d_1 saves that much on d_2")
+    yield check(
+        vanishes(second - first - advantage(r, h)), "at each x, d_1 saves r_1 h_1 - r_2 h_2"
+    )
 
 
 def _test_example(advantage: Formula, model: Model) -> Lines:
@@ -61,7 +63,7 @@ def _test_estimator(pi: Formula, model: Model) -> Lines:
     yield relate("for E = {h_1 > h_2}, nu_1(E)", chances[0], "!=", "nu_2(E)", chances[1])
     yield prose("the frequency of E tends to ", shown(frequency))
     for i, (limit, true) in enumerate(zip(limits, model.priors, strict=True), 1):
-        yield relate(f"the limit of entry {i}", limit, "==", f"p_{i}", true)
+        yield relate(f"the limit of entry {i} of pi_n", limit, "==", f"p_{i}", true)
 
 
 def printed_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:

@@ -191,8 +191,9 @@ CLAIMS = [
         note="F need not jump, and a gap inside its support does no harm.",
         formula=Limits(_C / (1 + _C), APPROACH),
         proof=_prove_limit,
-        proved_for="any F with a density that meets (2.4); and, with the speed of the approach, "
+        proved_for="any F with a density that meets (2.4); the speed of the approach, for "
         "Laplace, logistic and Cauchy shifts",
+        limited_to="F with a density",
         test=_test_limit,
         instances=BOUNDED_SHIFTS,
         kind="symmetric pairs with a bounded ratio",

@@ -109,7 +109,8 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="rate-3-remainder-corrected",
-        note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term.",
+        note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term. "
+        "The remainder nears its limit very slowly, so only the symbolic limit refutes the claim.",
         instances=[_BELOW_2],
     ),
     _logarithmic_claim(

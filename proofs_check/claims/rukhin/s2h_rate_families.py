@@ -13,7 +13,7 @@ from numeric.symmetric.maps import ShiftPair, scalar_map
 from numeric.value import Value
 from proofs_check.claims.claim import Claim, Lines, check, require
 from proofs_check.claims.examples import COSH, NORMAL, shifted
-from proofs_check.claims.rates import DIGITS, form_of, rate_like, shrinks, tends_to_one
+from proofs_check.claims.rates import DIGITS, form_of, listed, rate_like, shrinks, tends_to_one
 from proofs_check.report.table import prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
@@ -89,10 +89,10 @@ def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) 
 
 
 def _family_claim(name: str, kind: str, constants: dict[Expr, Expr], **entry: object) -> Claim:
-    parts = [x for symbol, value in constants.items() for x in (",", symbol, "=", value)]
+    parts = [math(symbol, "=", value) for symbol, value in constants.items()]
     return Claim(
         place=f"Rukhin, Section 2, {kind}",
-        statement=math(form_of(kind), *parts),
+        statement=listed(form_of(kind), *parts),
         expected="proved",
         formula=constants,
         test=partial(_test_family, name, kind),

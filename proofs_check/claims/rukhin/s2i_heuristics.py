@@ -8,7 +8,7 @@ import sympy
 
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.claim import Claim, Lines, Outcome, check, require
-from proofs_check.claims.rates import clock, tends_to_one
+from proofs_check.claims.rates import clock, listed, tends_to_one
 from proofs_check.report.table import Math, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y, Z
@@ -124,7 +124,7 @@ def _prove_equation(solution: Solution) -> Lines:
 
 
 def _statement(solution: Solution, integral: Math) -> Math:
-    return math(integral, ",", Y, "~", solution.item_2.xreplace({N: _X}))
+    return listed(integral, math(Y, "~", solution.item_2.xreplace({N: _X})))
 
 
 PRINTED = Solution(sympy.oo, p ** (q - 1) * sympy.log(N) ** (-q / p) * N ** (-1 / p))
@@ -160,11 +160,13 @@ CLAIMS = [
         id="slow-sequence-corrected",
         summary="A slow convex sequence is the orbit of a concave psi",
         place="Rukhin, Section 2",
-        statement=Math("psi(v_n) = v_(n+1)", r"\psi(v_n) = v_{n+1}"),
+        statement=Math(
+            "the broken line with psi(v_n) = v_(n+1) increases and is concave, and psi'(0) = 1",
+            r"\psi(v_n) = v_{n+1} \implies \psi'' \le 0 \le \psi',\ \psi'(0) = 1",
+        ),
         hypotheses=prose("v_n > 0 falls to 0, and ", _RATIO, " increases to 1."),
         expected="proved",
-        note="The broken line through these points increases and is concave, with slope 1 at 0. "
-        "That such sequences can be as slow as wished is not checked.",
+        note="That such sequences can be as slow as wished is not checked.",
         formula=lambda ratio, change: ratio + change,
         proof=_prove_slow,
         proved_for="every such sequence",

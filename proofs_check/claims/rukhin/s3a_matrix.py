@@ -76,12 +76,13 @@ def _prove_cofactors(factor: Formula) -> Lines:
 
 
 def _prove_solution(choose: Formula) -> Lines:
+    yield "It is enough that w > 0 and w = Be, for then B^-1 w = e."
     for size in _SIZES:
         g = General(size)
         w = choose(g.b)
         yield from proved(*(g.proves(f"m = {size}: {label('w', k)}", w[k], ">") for k in g.indices))
         residual = sympy.Matrix([w[k] - dot(g.b[k], [1] * size) for k in g.indices])
-        yield from proved(identity("|w - Be|^2", residual.dot(residual), 0))
+        yield from proved(identity(f"m = {size}: |w - Be|^2", residual.dot(residual), 0))
 
 
 CLAIMS = [

@@ -89,7 +89,7 @@ def _in_the_limit(slacks: Formula, case: Case) -> Lines:
 
 
 def _prove_limit(slacks: Formula) -> Lines:
-    yield "Put u_ik = a_ik y_ii - y_ki >= 0, for Y in the stopping set, and t = e - Bz >= 0."
+    yield "For Y in the stopping set, u_ik = a_ik y_ii - y_ki >= 0; for z in LP, t = e - Bz >= 0."
     for size in range(2, 6):
         g = General(size)
         w, z = [g.positive(label("w", k)) for k in g.indices], g.vector("z")
@@ -126,6 +126,7 @@ def _prove_needed(rho: Formula) -> Lines:
     g = General(2)
     w = g.vector("w")
     yield "Say (3.2) fails by g = b_21 w_2 - w_1 > 0. Always deciding 2 gives w_2, so rho_n >= w_2."
+    yield "Put c_12 = 1 - b_12 > 0 and d_12 = 1 - b_12 b_21 > 0."
     gap = g.positive("g", g.b[1][0] * w[1] - w[0])
     yield from proved(
         g.proves(f"w_2 - {_BOUND}", w[1] - rho(g.b, w), ">", g.c(0, 1) * gap / g.d(0, 1))

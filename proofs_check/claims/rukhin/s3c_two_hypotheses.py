@@ -59,7 +59,10 @@ def _with_equal_priors(rho: Formula, case: Case) -> Lines:
 
 
 def prove_programme(rho: Formula) -> Lines:
-    yield "z >= 0 has slacks t = e - Bz >= 0, and y = (B^T)^-1 w is not negative under (3.2)."
+    yield (
+        "Take any z >= 0 with t = e - Bz >= 0, such as z_k = P_k(decide k) at n = 1. Under (3.2), "
+        "y = (B^T)^-1 w is not negative."
+    )
     yield from proved(*matrices.two_by_two(rho))
 
 

@@ -40,6 +40,8 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
     first = case.states[0]
     assume(all_signs([first.risk.raw - case.theorem_risk], 0), "rho_1 differs from <B^-1 e, w>")
     yield case.show("B", case.b)
+    yield case.show("w", case.w)
+    yield f"the condition on B and w holds, and {_ATTAINED}"
     yield relate("rho_1", first.rho, ">=", "1 - min w", 1 - min(case.w))
 
 

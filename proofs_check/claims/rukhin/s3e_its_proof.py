@@ -1,6 +1,6 @@
 """The steps in the proof of Theorem 3.2."""
 
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, starmap
 from typing import Any
 
 from numeric.arithmetic import to_fmpq
@@ -9,6 +9,7 @@ from numeric.bounds.linear import block, greatest
 from numeric.bounds.programme import optimum
 from proofs_check.claims.cases import BOUNDED, MODELS, STEPS, Case, decisions, on_model
 from proofs_check.claims.claim import Claim, Formula, Lines, every, relate, require
+from proofs_check.claims.evidence import Line
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -20,7 +21,7 @@ from proofs_check.claims.examples import (
 )
 from proofs_check.claims.rukhin.s3c_two_hypotheses import prove_programme
 from proofs_check.claims.strategies import finite_models
-from proofs_check.report.table import Math
+from proofs_check.report.table import Math, prose
 from proofs_check.symbolic.matrices import label
 
 _PROOF = "Rukhin, proof of Theorem 3.2"
@@ -30,7 +31,8 @@ _PROOF = "Rukhin, proof of Theorem 3.2"
 def _unit_sums(lines: Formula, case: Case) -> Lines:
     y = decisions(case.states[0])
     yield case.show("Y at n = 1", y)
-    yield from every("==", ((f"sum {i}", sum(line), "", 1) for i, line in enumerate(lines(y), 1)))
+    name = "the sum of row" if lines(y) is y else "the sum of column"
+    yield from every("==", ((f"{name} {i}", sum(x), "", 1) for i, x in enumerate(lines(y), 1)))
 
 
 @on_model
@@ -66,17 +68,15 @@ def _redundant(limit: int, case: Case) -> Lines:
     require(case.size > 2, "it has only two hypotheses")
     case.require_bounded()
     yield case.show("B", case.b)
-    yield "z meets the constraints for i = j and i = k with equality."
-    rows = (
-        (
-            f"{label('b', i, j)} {label('z', j)} + {label('b', i, k)} {label('z', k)}",
-            dot((case.b[i][j], case.b[i][k]), _corner(block(case.b, (j, k), (j, k)))),
-            "",
-            limit,
-        )
-        for i, j, k in permutations(range(case.size), 3)
-    )
-    yield from every("<=", rows)
+    yield "Take the z that meets the constraints for i = j and i = k with equality."
+
+    def row(i: int, j: int, k: int) -> tuple[Line, Any, str, int]:
+        z, names = _corner(block(case.b, (j, k), (j, k))), (label("z", j), label("z", k))
+        terms = f"{label('b', i, j)} {names[0]} + {label('b', i, k)} {names[1]}"
+        name = prose(case.show(f"at ({', '.join(names)})", z), ", ", terms)
+        return name, dot((case.b[i][j], case.b[i][k]), z), "", limit
+
+    yield from every("<=", starmap(row, permutations(range(case.size), 3)))
 
 
 @on_model

@@ -116,9 +116,12 @@ def _prove_recursion(step: Formula) -> Lines:
         )
         deviations = family.t - family.gradient
         yield same_polynomials(family.scores, deviations, family.name, "the score is t - xi")
-    yield "In xi the score is H^-1 (t - xi) and the information H^-1, so H^-1 cancels in the step."
-    sakrison = start + (t - start) / n
-    yield check(sympy.cancel(step(start, t, n) - sakrison) == 0, "Sakrison's step is (4.2)")
+    hessian, deviation = sympy.MatrixSymbol("H", n, n), sympy.MatrixSymbol("g", n, 1)
+    score, information = hessian.I * deviation, hessian.I * hessian * hessian.I
+    newton = (information.I * score).doit()
+    yield check(newton == deviation, "in xi, D theta = H^-1, so I^-1 times the score is t - xi")
+    excess = sympy.cancel(n * (step(start, t, n) - start) - (t - start))
+    yield check(excess == 0, "(4.2) moves by 1/n of that, as Sakrison's procedure does")
     yield check(step(start, t, 1) == t, "delta_1 = t(x_1), whatever delta_0 is")
     excess = sympy.cancel(step(total / (n - 1), t, n) - (total + t) / n)
     yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")

@@ -97,7 +97,7 @@ def _test_printed(exponent: Formula, model: Model) -> Lines:
         shown(found.s or Fraction(1, 2), 6),
         "; the risk is at most a constant times M^n",
     )
-    yield relate("M", rate, ">=", "e^alpha", claimed)
+    yield relate("M", rate, ">=", "e to the power of the stated limit", claimed)
     yield from _test_limit(exponent, model)
 
 

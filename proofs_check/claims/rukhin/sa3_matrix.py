@@ -26,6 +26,7 @@ def within(largest: float, case: Case) -> Lines:
     require(case.size <= largest, f"it has more than {largest} hypotheses")
     if largest == math.inf:
         case.require_bounded()
+    yield "A = W B W^-1 has the minors of B, and its inverse has the same signs."
     yield case.show("B", case.b)
 
 
@@ -47,7 +48,10 @@ def _prove_nonsingular(largest: int) -> Lines:
 @on_model
 def _minors(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
-    rows = ((label("the minor", *indices), x, "", 0) for indices, x in case.minors.items())
+    rows = (
+        (f"the minor on {tuple(i + 1 for i in indices)}", x, "", 0)
+        for indices, x in case.minors.items()
+    )
     yield from every(">", rows)
     if case.minors_positive is None:
         assume(None, "every principal minor is positive")

@@ -51,7 +51,7 @@ def _prove_pivots(eliminate: Formula) -> Lines:
 @on_model
 def _signs_persist(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
-    # The inequality at one stage, for k next in line, says that the next stage is not negative.
+    yield "For the k that is next in line, it says that the next step leaves no entry negative."
     for n, a in enumerate(_stages(_eliminate, case.b)[1:], 1):
         places = product(range(len(a)), repeat=2)
         rows = ((f"{label('a', i + n, j + n)} after step {n}", a[i][j], "", 0) for i, j in places)
