@@ -4,6 +4,8 @@ A step multiplies x_n / r^n by 1 + e_n, with |e_n| <= M |x_n| / |r| if M bounds 
 also |psi'| <= k < 1, the e_n from N on sum to at most M |x_N| / (|r| (1 - k)).
 """
 
+from typing import NamedTuple
+
 from flint import arb
 
 from numeric.arithmetic import Balls, Formula, Number, Series, working_precision
@@ -16,9 +18,16 @@ from numeric.value import Accuracy, Value
 _ATTEMPTS, _GROWTH = 6, 4
 
 
-def constant(
+class Approach(NamedTuple):
+    """`constant` holds C, and also the size of the gap over |r|^n at every n from `settled` on."""
+
+    constant: Value
+    settled: int
+
+
+def approach(
     scalar: Map, psi: Formula, limit: Constant, ratio: Constant, precision: Precision
-) -> Value | None:
+) -> Approach | None:
     """`psi` agrees with the map along its orbit. None if C is out of reach.
 
     Where psi'' has no bound at the limit, two values of N are compared instead.
@@ -40,7 +49,7 @@ def constant(
                 error, accuracy = found - previous, Accuracy.ESTIMATED
             enclosure, previous = found + arb(0, error.abs_upper()), found
         if is_tight(enclosure, precision.bits - 4):
-            return Value(enclosure, accuracy, precision.digits)
+            return Approach(Value(enclosure, accuracy, precision.digits), n)
     return None
 
 
