@@ -35,7 +35,7 @@ GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
 
 # Two hypotheses meet where a bracket closes and the next family's name opens another.
 _BETWEEN = re.compile(r"(?<=\))[\s,]*(?:vs\.?\s+)?(?=[A-Za-z_]+\s*\()")
-_SETTING = re.compile(r"(?:^|;|--)\s*(priors?|ties|psi(?:\(y\))?|y1)\b\s*=?")
+_SETTING = re.compile(r"(?:^|;|--)\s*(priors?|ties|psi|y1)\b(?:\(y\)(?=\s*=))?\s*=?")
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,10 @@ def _read(given: GivenModel) -> Model | Psi:
     if not isinstance(given, str) or given.endswith(".toml") or os.path.isfile(given):
         return read_model(Path(given))
     listed, *rest = (part.strip(" ;'\"") for part in _SETTING.split(given))
-    names = (name.removesuffix("(y)").replace("priors", "prior") for name in rest[::2])
+    names = (name.replace("priors", "prior") for name in rest[::2])
     settings = dict(zip(names, rest[1::2], strict=True))
+    if len(settings) < len(rest) // 2:
+        raise InputError(f"{quoted(given)} gives a setting twice")
     if not listed and settings.keys() == {"psi", "y1"}:
         return Psi(**settings)
     hypotheses = _hypotheses(listed)

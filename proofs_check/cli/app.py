@@ -40,6 +40,11 @@ def run(arguments: list[str]) -> int:
         return _refuse(str(error))
     except typer.TyperException as error:
         return _refuse(error.format_message())
+    except SystemExit as stop:  # how Typer and Rich answer a closed pipe
+        is_help = not arguments or {"-h", "--help", "--version"} & set(arguments)
+        if not (is_help and isinstance(stop.__context__, BrokenPipeError)):
+            raise
+        return 0
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     return int(status or 0)

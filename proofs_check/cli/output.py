@@ -30,6 +30,7 @@ _ENDINGS: dict[str, "Format"] = {
     ".latex": "latex",
 }
 _NOT_TEXT = (".pdf", ".png", ".svg", ".xlsx", ".xls", ".docx")
+_PANEL_WIDTH = 80
 _BLOCK = 1 << 20  # characters written at a time, so that a long text is not copied whole
 _DESTINATIONS = ("output_file", "plot")
 
@@ -145,6 +146,12 @@ class PlotOptions(OutputOptions):
 def _items(value: Any) -> Sequence[Any]:
     """The values of an option that may be repeated."""
     return value if isinstance(value, list | tuple) else [value]
+
+
+def is_cramped() -> bool:
+    """Whether help must be plain: Rich cuts names short to fit, with a sign that ASCII lacks."""
+    is_unicode = str(getattr(sys.stdout, "encoding", "")).lower().startswith("utf")
+    return shutil.get_terminal_size().columns < _PANEL_WIDTH or not is_unicode
 
 
 def _terminal_width() -> int | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typer
 
-from proofs_check.cli.output import OutputOptions, showing_progress
+from proofs_check.cli.output import OutputOptions, is_cramped, showing_progress
 
 if TYPE_CHECKING:
     from proofs_check.report.result import Result
@@ -17,6 +17,7 @@ Action: TypeAlias = Callable[..., "Result"]
 app = typer.Typer(
     help="Check Rukhin's recursive Bayes rule, and Fabian and Spacek's learning from experience.",
     add_completion=False,
+    rich_markup_mode=None if is_cramped() else "rich",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -15,15 +16,15 @@ def check_destination(path: PathLike) -> None:
     """Refuse a path that `write_file` could not write."""
     target = Path(os.path.realpath(path))
     if target.is_dir():
-        raise _refusal(path, "it is a folder")
+        raise refusal(path, "it is a folder")
     if _own_stream(path) or _is_device(path):
         return
     if not target.parent.is_dir():
-        raise _refusal(path, "its folder does not exist")
+        raise refusal(path, "its folder does not exist")
     if target.exists() and not os.access(target, os.W_OK):
-        raise _refusal(path, "it is read-only")
+        raise refusal(path, "it is read-only")
     if not os.access(target.parent, os.W_OK | os.X_OK):
-        raise _refusal(path, "its folder is read-only")
+        raise refusal(path, "its folder is read-only")
 
 
 def write_file(path: PathLike, content: str | bytes) -> None:
@@ -38,14 +39,14 @@ def write_file(path: PathLike, content: str | bytes) -> None:
         elif _is_device(path):
             Path(path).write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            replace_files([(Path(os.path.realpath(path)), data)])
     except OSError as error:
-        raise _refusal(path, error.strerror or str(error)) from None
+        raise refusal(path, error) from None
 
 
 def image_format(path: PathLike) -> str:
     if (ending := Path(path).suffix.lower()) not in (".pdf", ".svg", ".png"):
-        raise _refusal(path, "a figure's name ends in .pdf, .svg or .png")
+        raise refusal(path, "a figure's name ends in .pdf, .svg or .png")
     return ending[1:]
 
 
@@ -54,16 +55,20 @@ def same_file(first: PathLike, second: PathLike) -> bool:
     return os.path.realpath(first) == os.path.realpath(second) and not _is_device(first)
 
 
-def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".proofs-check-{os.urandom(6).hex()}")
+def replace_files(files: Sequence[tuple[Path, bytes]]) -> None:
+    """Write a draft beside each file, and only when all are complete move them into place."""
+    drafts = [target.with_name(f".proofs-check-{os.urandom(6).hex()}") for target, _ in files]
     try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            stream.write(data)
-        draft.replace(target)
+        for draft, (target, data) in zip(drafts, files, strict=True):
+            with draft.open("xb") as stream:
+                if target.exists():
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                stream.write(data)
+        for draft, (target, _) in zip(drafts, files, strict=True):
+            draft.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
 
 
 def _own_stream(path: PathLike) -> int | None:
@@ -79,5 +84,6 @@ def _is_device(path: PathLike) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _refusal(path: PathLike, reason: str) -> InputError:
+def refusal(path: PathLike, reason: str | OSError) -> InputError:
+    reason = getattr(reason, "strerror", None) or reason
     return InputError(f"cannot write {os.fspath(path)!r}: {reason}")

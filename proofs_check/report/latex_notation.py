@@ -70,7 +70,7 @@ def escape(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", re.sub(r"\S+", word, text))
 
 
-class _Formula(Notation):
+class Formula(Notation):
     """Cells inside a formula."""
 
     def decimal(self, text: str) -> str:
@@ -89,9 +89,14 @@ class _Formula(Notation):
     def math(self, formula: Math) -> str:
         return formula.latex
 
+    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
+        if is_matrix(cells):
+            return matrix_formula(cells, rounding, self.fractions)
+        return super().array(cells, rounding)
+
 
 def matrix_formula(rows: tuple[tuple[Cell, ...], ...], rounding: Rounding, fractions: bool) -> str:
-    entries = _Formula(fractions)
+    entries = Formula(fractions)
     body = r" \\ ".join(" & ".join(entries.cell(x, rounding) for x in row) for row in rows)
     if (size := max(map(len, rows))) > 10:  # the most that pmatrix takes
         return rf"\left(\begin{{array}}{{{'c' * size}}} {body} \end{{array}}\right)"
@@ -106,7 +111,7 @@ class Latex(Readable):
             return super().cell(cell, rounding)
         if isinstance(cell, int) and 10**4 <= abs(cell) < 10**15 and not as_power(cell):
             return rf"\num{{{cell}}}"
-        number = _Formula(self.fractions).cell(cell, rounding)
+        number = Formula(self.fractions).cell(cell, rounding)
         if len(number) > LONG_NUMBER + 14:
             number = _breakable(number)
         return f"${number}$"

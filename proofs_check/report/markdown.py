@@ -2,28 +2,44 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 
 from numeric.value import Rounding
-from proofs_check.report.latex_notation import matrix_formula
+from proofs_check.report.latex_notation import Formula, matrix_formula
 from proofs_check.report.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.report.notation import Readable
-from proofs_check.report.table import Cell, Math, Table, is_matrix, is_number
+from proofs_check.report.table import Cell, Math, Prose, Table, is_matrix, is_number
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~]")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
+# Signs that Markdown would take for its own inside a formula.
+_NAMED = {
+    **{"|": r"\vert ", r"\|": r"\Vert ", "<": r"\lt ", ">": r"\gt ", "*": r"\ast "},
+    **{r"\\": r"\cr ", r"\,": r"\thinspace ", r"\{": r"\lbrace ", r"\}": r"\rbrace "},
+}
 
 
 class _Markdown(Readable):
+    def cell(self, cell: Cell, rounding: Rounding = "nearest") -> str:
+        """A formula and what touches it are set as one, since `$$` would open a display."""
+        if not isinstance(cell, Prose):
+            return super().cell(cell, rounding)
+        texts = []
+        for in_formula, group in groupby(_flattened(cell), _can_be_in_formula):
+            run = Prose(tuple(group))
+            if in_formula and (len(run.parts) > 1 or isinstance(run.parts[0], Math)):
+                pieces = (Formula(self.fractions).cell(part, rounding) for part in run.parts)
+                texts.append(self.math(Math("", " ".join(pieces))))
+            else:
+                texts.append(super().cell(run, rounding))
+        return "".join(texts)
+
     def text(self, text: str) -> str:
         return _SPECIAL.sub(r"\\\g<0>", super().text(text))
 
     def math(self, formula: Math) -> str:
-        # A bar would end the cell, and an angle bracket open a tag.
-        latex = " ".join(formula.latex.split())
-        for sign, name in ((r"\|", "Vert"), ("|", "vert"), ("<", "lt"), (">", "gt")):
-            latex = latex.replace(sign, f"\\{name} ")
-        return f"${latex.strip()}$"
+        latex = re.sub(r"\\.|[|<>*]", lambda sign: _NAMED.get(sign[0], sign[0]), formula.latex)
+        return f"${' '.join(latex.split())}$"
 
     def command(self, line: str) -> str:
         fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
@@ -33,6 +49,16 @@ class _Markdown(Readable):
         if is_matrix(cells):
             return self.math(Math("", matrix_formula(cells, rounding, self.fractions)))
         return super().array(cells, rounding)
+
+
+def _flattened(cell: Cell) -> list[Cell]:
+    if isinstance(cell, Prose):
+        return [leaf for part in cell.parts for leaf in _flattened(part)]
+    return [] if isinstance(cell, str) and not cell else [cell]
+
+
+def _can_be_in_formula(cell: Cell) -> bool:
+    return isinstance(cell, Math) or is_number(cell) or is_matrix(cell)
 
 
 class _InTable(_Markdown):

@@ -41,7 +41,9 @@ def _paragraphs(table: Table, terminal_width: int | None) -> Iterator[list[str]]
     yield _wrap(notation.cell(table.title), width)
     yield list(_facts(notation, shown_facts(table), width))
     if strips := shown_strips(table):
-        columns = list(map(_Column, [notation] * len(strips), strips, notation.columns(strips)))
+        narrowest = min(_NARROWEST, width // 3)
+        pairs = zip(strips, notation.columns(strips), strict=True)
+        columns = [_Column(notation, strip, texts, narrowest) for strip, texts in pairs]
         widths = [column.least for column in columns]
         for block in blocks(strips, widths, terminal_width or math.inf, len(_GAP)):
             yield _grid([columns[index] for index in block], width)
@@ -73,7 +75,7 @@ def _facts(notation: _Terminal, facts: Sequence[Fact], width: int) -> Iterator[s
 class _Column:
     """A column's text, and the least and the most width that it can use."""
 
-    def __init__(self, notation: _Terminal, strip: Strip, texts: list[str]) -> None:
+    def __init__(self, notation: _Terminal, strip: Strip, texts: list[str], narrowest: int) -> None:
         self.header = notation.cell(strip.column.header)
         kinds = strip.kinds - {type(None)}
         self.flag = "" if kinds == {int} else "-"  # counts stand to the right
@@ -90,9 +92,9 @@ class _Column:
             texts = [" " * (is_number(cell) and text[0] != "-") + text for cell, text in pairs]
         self.texts, self.longest = texts, max(map(len, texts))
         rigid = [len(line) for grid in self.grids.values() for line in grid]
-        if self.longest > _NARROWEST:
+        if self.longest > narrowest:
             rigid += [max(map(len, text.split(" "))) + (text[:1] == " ") for text in texts]
-        rigid += [min(self.longest, _NARROWEST), *map(len, self.header.split())]
+        rigid += [min(self.longest, narrowest), *map(len, self.header.split())]
         self.least = max(rigid)
         self.most = max(self.least, self.longest, len(self.header))
 

@@ -1,10 +1,48 @@
+import json
 import re
+import shlex
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from proofs_check.report.result import Result
+
+RESULTS = Path(__file__).parents[1] / "data" / "outputs" / "bad-index-shift.csv"
+NORMAL = "'normal(-1,1)' 'normal(1,1)'"
+# A quick use of every command but `report`.
+EXAMPLES = {
+    "verify": "eq-3.7 eq-3.4 --jobs 1",
+    "explain": "eq-3.7",
+    "derive": "--psi 'y - y^2' --y1 1/4",
+    "iterate": "'normal(0,1)' 'normal(1,1)' 'normal(3,1)' --n 1,2",
+    "envelopes": f"{NORMAL} --n 1..3",
+    "rates": "--psi 'y - y^2' --y1 1/4 --n 10,1e1000",
+    "bounds": "'laplace(0,1)' 'laplace(1,1)' --n 1..3",
+    "efficiency": f"{NORMAL} --n 1,10,1e4",
+    "simulate": f"{NORMAL} --n 1,2,5 --samples 1000",
+    "experience": "--n 1,10,100",
+    "compare": "'normal(-1,1) normal(1,1)' 'psi y/2; y1 1/4' --n 1..3 --label Špaček --label half",
+    "vectors": "--family laplace --difficulty easy --quantity psi --format text",
+    "validate": f"{shlex.quote(str(RESULTS))} 'normal(0,1)' 'normal(1,1)' --prior 0.3,0.7",
+}
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return {name: f"{name} {arguments}" for name, arguments in EXAMPLES.items()}
+
+
+@pytest.fixture(params=EXAMPLES)
+def example(request, examples):
+    """A command line; the test runs once for each command."""
+    return examples[request.param]
+
+
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @dataclass
@@ -37,6 +75,26 @@ class Pdf:
         if re.fullmatch("10{7,}", number):
             number = f"10{len(number) - 1}"  # a power of ten
         return number.replace("e", "×10").replace("-", "−") in "".join(self.text.split())
+
+    def lacks(self, document):
+        """The numbers in this JSON that are not in the text, and how many were looked for."""
+        numbers = list(numbers_in(json.loads(document)))
+        return [number for number in numbers if not self.holds(number)], len(numbers)
+
+
+# What JSON alone holds.
+UNSHOWN = {"counts", "coefficients", "principal_minors", "versions", "instances", "confidence"}
+
+
+def numbers_in(data):
+    """Numbers that are values, and the decimals and fractions in sentences."""
+    if isinstance(data, dict):
+        data = [value for key, value in data.items() if key not in UNSHOWN]
+    if isinstance(data, list):
+        for item in data:
+            yield from numbers_in(item)
+    elif isinstance(data, str):
+        yield from re.findall(r"^-?[\d./]+(?:e-?\d+)?$|(?<=[=<>] )-?\d+(?:\.\d{4,}|/\d\d+)\b", data)
 
 
 @pytest.fixture(scope="session")

@@ -130,7 +130,15 @@ def test_text_sends_no_control_characters_to_a_terminal(shown):
 def test_markdown_keeps_text_as_text_and_cells_apart(shown):
     row = ("a|b *c* <i> $1\n", Math("|x|", "|x| < 1"), Command(("a|b",)), 10**100)
     last = shown(Table("T", [X] * 4, [row])).render("markdown").splitlines()[-1]
-    assert last == r"| a\|b \*c\* \<i\> \$1  | $\vert x\vert  \lt  1$ | `'a\|b'` | $10^{100}$ |"
+    assert last == r"| a\|b \*c\* \<i\> \$1  | $\vert x\vert \lt 1$ | `'a\|b'` | $10^{100}$ |"
+
+
+def test_markdown_sets_formulas_that_touch_as_one(shown):
+    note = prose(
+        "so ", Math("B", "B"), prose(Math("=", "="), square(2)), "", Math("<", "<"), 3, "."
+    )
+    matrix = r"\begin{pmatrix} 101 & 102 \cr 201 & 202 \end{pmatrix}"
+    assert shown(Table("", notes=[note])).render("markdown") == rf"so $B = {matrix} \lt 3$." + "\n"
 
 
 def test_a_notebook_shows_the_ends_of_a_long_table(shown):

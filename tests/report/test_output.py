@@ -15,10 +15,7 @@ from proofs_check.report.files import write_file
 ITERATE = "iterate --psi 'y - y^2' --y1 1/4 --n 1..3"
 PROGRAM = [sys.executable, "-m", "proofs_check"]
 
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_other(monkeypatch):

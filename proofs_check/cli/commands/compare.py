@@ -36,5 +36,7 @@ def compare(
     given: list[GivenModel] = [*(models or ()), *(files or ())]
     if labels and not len(given) == len(labels) == len(set(labels)):
         raise InputError(f"give a different --label for each of the {len(given)} models")
+    # An ASCII locale leaves the bytes of other letters undecoded.
+    labels = [x.encode(errors="surrogateescape").decode(errors="replace") for x in labels or ()]
     named = dict(zip(labels, given, strict=True)) if labels else given
     return compare(named, n, quantity=quantity, **vars(precision))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from proofs_check.report.result import Result
 
 # command -> kind -> the function that draws it. None is the kind drawn by default.
-_KINDS: dict[str, dict[str | None, str]] = {
+KINDS: dict[str, dict[str | None, str]] = {
     "iterate": {
         None: "recursion:iteration",
         "risk": "curves:risk",
@@ -30,7 +30,7 @@ _KINDS: dict[str, dict[str | None, str]] = {
 
 def painter_name(command: str, kind: str | None) -> str:
     """The function that draws that kind of figure; an unknown kind is refused."""
-    if not (kinds := _KINDS.get(command)):
+    if not (kinds := KINDS.get(command)):
         raise InputError(f"{command} has no figure")
     if kind is not None and kind not in kinds:
         raise unknown("kind of figure", kind, filter(None, kinds))
