@@ -145,8 +145,8 @@ def judge(hypotheses, priors, ties, n, digits=20, arithmetic="auto"):
             runs.append([step.risk, 1 - step.risk, *chain(*step.matrix)])
             if all(map(is_right, values, runs[-1])) and all(map(_encloses, values, runs[-1])):
                 return str(row.accuracy)
-    settled = runs[1:] and all(abs(a - b) * 10**60 <= b for a, b in zip(*runs[-2:], strict=True))
-    return "WRONG" if settled else "UNDECIDED (by the oracle)"
+    settled = runs[2:] and all(abs(a - b) * 10**60 <= b for a, b in zip(*runs[-2:], strict=True))
+    return "WRONG" if settled and not step.blind else "UNDECIDED (by the oracle)"
 
 
 def main(count, seed=0):

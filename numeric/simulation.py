@@ -13,6 +13,7 @@ import numpy as np
 from flint import arb
 
 from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
+from numeric.counts import number_text
 from numeric.efficiency.seeds import CONFIDENCE
 from numeric.efficiency.statistic import statistic
 from numeric.errors import InputError
@@ -29,6 +30,8 @@ MATRIX_ENTRIES = 1_000_000  # LIMIT: the largest n, times m^2
 _BATCH = 1 << 13  # paths at a time; their arrays stay in the cache
 _CLOSE = 1e-9  # relative to a score; rounding is far below it
 _TIE_DIGITS = 30
+_CROWDED = 1e-4  # probability within one double of an end
+_END_BITS = 96
 
 Matrix: TypeAlias = Sequence[Sequence[Value]]
 
@@ -39,6 +42,27 @@ def require_within_limits(model: Model, last: int, samples: int) -> None:
     if last > (most := MATRIX_ENTRIES // model.size**2):
         raise InputError(f"a simulation of {model.size} hypotheses is limited to n = {most:,}")
     statistic(model.hypotheses)
+    _require_resolved_ends(model)
+
+
+def _require_resolved_ends(model: Model) -> None:
+    """Samples that round to the end of a support cannot be told apart."""
+    crowded: dict[tuple[Fraction, int], Distribution] = {}
+    with working_precision(_END_BITS) as balls:
+        for law in model.hypotheses:
+            if not isinstance(law, Continuous):
+                return
+            for end, inward, side in zip(law.support, (1, -1), (law.cdf, law.sf), strict=True):
+                if end is None:
+                    continue
+                inner = end + inward * Fraction(math.ulp(end))
+                if side(balls)(balls.number(inner)) > _CROWDED and (
+                    (other := crowded.setdefault((end, inward), law)) is not law
+                ):
+                    raise InputError(
+                        f"doubles cannot tell {str(other)[:40]} from {str(law)[:40]}: "
+                        f"too many of their samples round to {number_text(end)[:20]}"
+                    )
 
 
 def digits_for_ties(model: Model) -> int:
@@ -118,8 +142,8 @@ class _Rule:
         best = scores.max(axis=0)
         near = scores >= best - _CLOSE * (1 + np.abs(best))
         # Where one score stands out, this sum is its index.
-        decisions = (near * np.arange(len(near), dtype=np.uint8)[:, None]).sum(0, dtype=np.uint8)
-        decisions = decisions.astype(np.intp)
+        indices = (near * np.arange(len(near), dtype=np.uint8)[:, None]).sum(0, dtype=np.uint8)
+        decisions: Samples = indices.astype(np.intp)
         if np.count_nonzero(near) == len(x):
             return decisions
         close = np.flatnonzero(near.sum(axis=0, dtype=np.uint8) > 1)

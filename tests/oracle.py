@@ -26,6 +26,7 @@ _INF = "-inf", "inf"
 class Step:
     matrix: list
     risk: object
+    blind: bool = False  # a crossing lay nearer to the end of a support than the digits can show
 
 
 @dataclass
@@ -302,7 +303,7 @@ def _grid(laws):
     for law in laws:
         points.add(law.centre)
         for end, sign in ((law.low, 1), (law.high, -1)):
-            depths = (3, 6, 12, 30, mp.prec // 2 if end else 40 * mp.prec)
+            depths = (3, 6, 12, 30, *([mp.prec // 2] if end else [40 * mp.prec, 1 << 50]))
             points.update(end + sign * mp.ldexp(law.width, -k) for k in depths if mp.isfinite(end))
     return sorted(points)
 
@@ -374,6 +375,10 @@ def _continuous_cells(hypotheses):
                         yield _root(
                             lambda x, f=f, level=level: f(x) - level, run[at - 1][1], run[at][1]
                         )
+                    elif run[1:]:
+                        (tip, x), (inner, _) = run[:2] if level < run[0][0] else run[:-3:-1]
+                        near_end = any(abs(x - end) < unit * mp.eps**0.4 for end in fixed)
+                        cells.blind |= near_end and abs(tip - inner) > 0.01
 
     def cells(weights):
         cuts = []
@@ -400,6 +405,7 @@ def _continuous_cells(hypotheses):
             merged.append((best, a, b))
         return [(best, [law.mass(a, b) for law in laws]) for best, a, b in merged if best]
 
+    cells.blind = False
     return cells, False
 
 
@@ -418,7 +424,9 @@ def run(hypotheses, n, priors=None, ties="keep", digits=60):
                 for i, share in _shares(best, previous, ties):
                     for k in range(m):
                         matrix[k][i] += column[k] * masses[k] / share
+        if not all(abs(sum(row) - 1) < 1e-20 for row in matrix):
+            raise ArithmeticError("a crossing was misplaced")
         risk = sum(priors[k] * matrix[k][j] for k in range(m) for j in range(m) if j != k)
-        steps.append(Step(matrix, risk))
+        steps.append(Step(matrix, risk, not discrete and cells.blind))
         columns = {j: c for j, c in enumerate(zip(*matrix, strict=True)) if any(c)}
     return steps

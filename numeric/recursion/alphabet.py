@@ -83,6 +83,7 @@ class Alphabet:
 
     def _plan_for(self, j: int, near: bytes, verdicts: tuple[tuple[int, ...], ...]) -> Plan:
         clear, close = self._contenders(near)
+        groups: list[tuple[tuple[int, ...], list[int]]]
         groups = [((i,), symbols) for i, symbols in enumerate(clear) if symbols]
         groups += [
             (tuple(recipients(best, j, self.ties)), [x])

@@ -31,7 +31,8 @@ class Ellipsoid:
         self.shape = np.diag(self._scaled(exponents) ** 2)
 
     def _scaled(self, exponents: Sequence[float]) -> Array:
-        return np.ldexp(1.0, np.maximum(np.array(exponents) - self.scale, _FLOOR).astype(int))
+        powers = np.maximum(np.array(exponents) - self.scale, _FLOOR).astype(int)
+        return np.asarray(np.ldexp(1.0, powers))
 
     def exponents(self) -> list[int]:
         """Whole numbers with |e_i| <= 2^exponents[i]."""
@@ -48,7 +49,7 @@ class Ellipsoid:
         """
         size, values = self.size, np.array(slopes)
         where = np.array(places)
-        jacobian = np.bincount(where, values, size * size).reshape(size, size)
+        jacobian = np.bincount(where, values, size * size).reshape(size, size).view(np.float64)
         weight = np.bincount(where, np.abs(values), size * size).reshape(size, size)
         rise = max(int(max(added)) - self.scale, 0)
         self.scale += rise

@@ -6,6 +6,7 @@ with J enclosed over the whole ball. It costs more a step, so it starts only whe
 """
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -15,6 +16,7 @@ from numeric.errors import Undecided
 from numeric.model import Model
 from numeric.recursion.line import Line
 from numeric.recursion.partition import Edge
+from numeric.recursion.regimes import Regime
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Coincidence, Columns, Moves, Walk, carry
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
 LARGEST_TRACKED = 30  # hypotheses; an ellipsoid costs m^6 a step
 _LEAST_BITS = 50  # of accuracy, so that second-order terms are small
 _RESERVE = 24  # bits, that an ellipsoid loses at once
+
+
+class Unstable(Undecided):
+    """The errors have grown until they used up the spare bits."""
 
 
 class EnclosingWalk(RegionWalk):
@@ -43,8 +49,16 @@ class EnclosingWalk(RegionWalk):
         self.tracking, self.accuracy = False, ops.bits - 2.0
         self.centre: Columns = []
         self.errors: Ellipsoid | None = None
+        self.regimes: list[Regime] = []
         if isinstance(self.space, Line):
             self.densities = [law.density(ops) for law in self.space.laws]
+            self.regimes = [
+                Regime(partial(self.cut, j), partial(self.touches, j))
+                for j in range(0 if assume else model.size)
+            ]
+
+    def split(self, j: int, logs: dict[int, Number]) -> Split:
+        return self.regimes[j].split(logs) if self.regimes else super().split(j, logs)
 
     def carried(self, splits: dict[int, Split]) -> Columns:
         columns = self._mean_value(splits) if self.tracking else None
@@ -52,11 +66,11 @@ class EnclosingWalk(RegionWalk):
             columns, self.errors = super().carried(splits), None
         self.accuracy = accuracy = -max(_error_exponents(columns))
         if accuracy < self.needed:
-            if self.space.slivers:
+            if any(split.slivers for split in splits.values()):
                 raise Undecided("a threshold lies too near the end of its range")
             if self.blurred:
                 raise Coincidence("a tie cannot be told from a near miss")
-            raise Undecided("the model is too unstable")
+            raise Unstable("the model is too unstable")
         self.tracking = self.tracking or self._would_run_out(accuracy)
         return columns
 
@@ -90,14 +104,7 @@ class EnclosingWalk(RegionWalk):
 
     def _centred(self, j: int, split: Split) -> list[Edge]:
         """The edges at the centre of the ball."""
-        logs, edges = self.logs(self.centre[j], split.live) if split.edges else {}, []
-        for edge in split.edges:
-            if edge.piece:
-                a, b = edge.pair
-                x = edge.piece.crossing(logs[b] - logs[a])
-                edge = Edge(x, x)
-            edges.append(edge)
-        return edges
+        return split.at(self.logs(self.centre[j], split.live)).edges if split.edges else []
 
     def _jacobian(
         self, splits: dict[int, Split], moves: dict[int, Moves], new: Columns, error: float

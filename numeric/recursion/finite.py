@@ -11,11 +11,10 @@ from numeric.arithmetic import Number, Pointwise, Rationals, to_fmpq
 from numeric.errors import InputError
 from numeric.model import Model
 from numeric.recursion.alphabet import Alphabet, Plan, integer_log
+from numeric.recursion.relations import Cone
 from numeric.recursion.states import State
 from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
 from numeric.value import Value
-
-_RELATION_BITS = 2_000  # a relation with longer coefficients is no cheaper than the integers
 
 
 def exact_states(model: Model) -> Iterator[State]:
@@ -75,8 +74,8 @@ class RoundedWalk(Walk):
     """Carries on from `start` in balls or floats. Given the plans, a step only adds and multiplies
     positive numbers, so every entry keeps its relative accuracy.
 
-    A comparison that the rounded numbers leave open is settled by the linear relations that
-    earlier ties have shown, or failing that by bringing the integers up to date.
+    A comparison that the rounded numbers leave open is settled by what earlier ones have
+    shown, or failing that by bringing the integers up to date.
     """
 
     ops: Pointwise
@@ -87,8 +86,7 @@ class RoundedWalk(Walk):
         self.alphabet = Alphabet(start.model)
         self.integers = copy.copy(start)
         self.integers.limit, self.integers.tie_steps = None, []
-        # Rows i and k, end to end, are a combination of the rows of spans[i, k].
-        self.spans: dict[tuple[int, int], fmpq_mat] = {}
+        self.cones: dict[tuple[int, int], Cone] = {}  # of rows i and k, end to end
 
     def step(self) -> tuple[Columns | None, bool]:
         log, plans = self.ops.log, {}
@@ -99,8 +97,9 @@ class RoundedWalk(Walk):
         tied = any(plan.tied for plan in plans.values())
         if _nothing_moves(plans):
             return None, tied
-        if self.spans:
-            self._carry_spans(plans)
+        self.cones = {
+            pair: cone for pair, cone in self.cones.items() if cone.carry(self._map(pair, plans))
+        }
         moves = {j: plan.rounded or self._round(plan) for j, plan in plans.items()}
         return carry(self.columns, moves, self.ops.number(0)), tied
 
@@ -117,12 +116,10 @@ class RoundedWalk(Walk):
         size = self.model.size
         relation = fmpq_mat(2 * size, 1)
         relation[j, 0], relation[size + j, 0] = a, -b
-        span = self.spans.get((i, k))
-        if span is not None and not any((span * relation).entries()):
-            return 0
-        if (sign := self._exactly().judge(j, i, k, a, b)) == 0:
-            self.spans[i, k] = _restricted(_identity(2 * size) if span is None else span, relation)
-        return sign
+        cone = self.cones.get((i, k)) or self.cones.setdefault((i, k), Cone(2 * size))
+        if (known := cone.sign(relation)) is None:
+            cone.learn(relation, known := self._exactly().judge(j, i, k, a, b))
+        return known
 
     def settle_risk(self, target: Fraction) -> bool:
         return bool(self._exactly().risk() <= to_fmpq(target))
@@ -132,18 +129,15 @@ class RoundedWalk(Walk):
             self.integers.advance()
         return self.integers
 
-    def _carry_spans(self, plans: dict[int, Plan]) -> None:
-        size, spans = self.model.size, {}
-        for pair, span in self.spans.items():
-            step = fmpq_mat(2 * size, 2 * size)
-            for j, plan in plans.items():
-                for i, masses in plan.moves.items():
-                    for offset, k in zip((0, size), pair, strict=True):
-                        step[offset + j, offset + i] = fmpq(masses[k], plan.share)
-            image, _ = (span * step).rref()
-            if max(x.height_bits() for x in image.entries()) <= _RELATION_BITS:
-                spans[pair] = image
-        self.spans = spans
+    def _map(self, pair: tuple[int, int], plans: dict[int, Plan]) -> fmpq_mat:
+        """The step of two rows, up to a positive factor."""
+        size = self.model.size
+        step = fmpq_mat(2 * size, 2 * size)
+        for j, plan in plans.items():
+            for i, masses in plan.moves.items():
+                for offset, k in zip((0, size), pair, strict=True):
+                    step[offset + j, offset + i] = fmpq(masses[k], plan.share)
+        return step
 
 
 def _nothing_moves(plans: dict[int, Plan]) -> bool:
@@ -152,14 +146,3 @@ def _nothing_moves(plans: dict[int, Plan]) -> bool:
 
 def _scaled(moves: Moves, factor: int) -> Moves:
     return moves if factor == 1 else {i: [p * factor for p in ps] for i, ps in moves.items()}
-
-
-def _identity(size: int) -> fmpq_mat:
-    return fmpq_mat([[int(i == k) for k in range(size)] for i in range(size)])
-
-
-def _restricted(span: fmpq_mat, relation: fmpq_mat) -> fmpq_mat:
-    """Rows that span the combinations v of the rows of `span` with v . relation = 0."""
-    values = span * relation
-    pivot = next(row for row, value in enumerate(values.entries()) if value)
-    return span - values * fmpq_mat([span.tolist()[pivot]]) / values[pivot, 0]

@@ -38,7 +38,7 @@ class Floor:
             priors, total = [balls.number(w) for w in model.priors], arb(0)
             for k, column in enumerate(state):
                 others = [i for i in range(model.size) if i != k]
-                errors = sum(column[i] for i in others)
+                errors = sum((column[i] for i in others), arb(0))
                 least = priors[k] - risk  # pi_kk never falls below this
                 if k == absorbing_decision(model):
                     total += errors

@@ -24,7 +24,8 @@ from numeric.value import Accuracy, Value, dyadic, exact_ball
 if TYPE_CHECKING:
     from numeric.recursion.floor import Floor
 
-SEARCH_SECONDS = 3  # LIMIT: of looking for a target before its distance is judged
+SEARCH_SECONDS = 3  # of looking for a target before its distance is judged
+_TRIAL_SECONDS = 0.3  # of stepping, from which the whole time is estimated
 _FREEZING_SECONDS = 1.0  # given to a discrete rule to freeze in, before a long run is refused
 
 
@@ -40,7 +41,7 @@ def _advances(walk: Walk, total: int | None, force: bool) -> Iterator[None]:
     """Advance up to `total` times, or until the walk freezes."""
     walk.advance()  # the first step also prepares the model, so it does not set the pace
     yield
-    trial = _FREEZING_SECONDS if walk.may_freeze else 0.3
+    trial = _FREEZING_SECONDS if walk.may_freeze else _TRIAL_SECONDS
     for _ in paced(total and total - 1, force, trial):
         if walk.frozen_at:
             return

@@ -83,7 +83,7 @@ class KnownRatios:
             ratio = self.known.get(j, {}).get(pair)
             if ratio and (left or right):
                 limit = self._constant(pair, left, right)
-                ratio = limit and ratio.times(limit)
+                ratio = ratio.times(limit) if limit else None
             if not ratio or (common and not common.equals(ratio)):
                 return None
             common = ratio

@@ -1,11 +1,12 @@
 """Counts: Poisson hypotheses, alone or with finite ones. The edge at k lies just below count k."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from numeric.arithmetic import Number, Pointwise, to_fmpq
 from numeric.errors import Undecided
@@ -15,6 +16,10 @@ from numeric.model import Model
 from numeric.recursion.partition import Edge, Order, Owners, Partition
 from numeric.recursion.space import Cumulative, Space, Weights
 from numeric.recursion.walk import Coincidence
+from numeric.value import dyadic
+
+_REMEMBERED = 1 << 16  # values of one function
+_NEAR_BITS = 16
 
 
 class Lattice(Space):
@@ -28,7 +33,8 @@ class Lattice(Space):
         self.means = {k: ops.number(law.mean) for k, law in self.poisson.items()}
         self.log_means = {k: ops.log(mean) for k, mean in self.means.items()}
         self._below = {k: [Fraction(0), *accumulate(ps)] for k, ps in self.finite.items()}
-        remember = lru_cache(1 << 16)
+        self._tails: dict[tuple[int, int], dict[int, Number]] = defaultdict(dict)
+        remember = lru_cache(_REMEMBERED)
         self._cumulative, self._log_mass = (
             remember(self._cumulative_at),
             remember(self._log_mass_at),
@@ -56,8 +62,8 @@ class Lattice(Space):
         crossing = lead / (self.log_means[large] - self.log_means[small])
         if not (self.ops.is_finite(crossing) and 4 * self.ops.rad(crossing) < 1):
             raise Undecided("two Poisson means are too close")
-        middle = self.ops.mid(crossing + self.ops.number(1) / 2)
-        x = max(int(middle.floor().unique_fmpz() if isinstance(middle, arb) else middle), 0)
+        mantissa, exponent = dyadic(self.ops.mid(crossing + self.ops.number(1) / 2))
+        x = max(mantissa << exponent if exponent >= 0 else mantissa >> -exponent, 0)
         nearest = ((a, b), (small,), (large,))[self._sign(crossing - x)]
         result = Partition([(small,)])
         result.cut(Edge(x, x, x) if x else None, nearest, self.order)
@@ -98,14 +104,27 @@ class Lattice(Space):
             below = self._below[k][min(x, len(self.finite[k]))]
             whole = round(below)
             return whole, (ops.number if self.order.identify else to_fmpq)(below - whole)
-        # Sum the smaller tail outwards. The ratio of its terms falls, which bounds the rest.
-        mean, upper = self.means[k], x > self.poisson[k].mean
-        total, term, count = 0, ops.number(1), x if upper else x - 1
-        first, negligible = ops.exp(self._log_mass(k, count)), ops.number(1) / (1 << ops.bits)
-        while True:
-            total += term
-            ratio = mean / (count + 1) if upper else count / mean
-            term, count = term * ratio, count + (1 if upper else -1)
-            if term < negligible:
-                tail = first * ops.widen(total, term / (1 - ratio))
-                return (1, -tail) if upper else (0, tail)
+        upper = x > self.poisson[k].mean
+        tail = self._tail(k, x, 1) if upper else self._tail(k, x - 1, -1)
+        return (1, -tail) if upper else (0, tail)
+
+    def _tail(self, k: int, start: int, outward: int) -> Number:
+        """The mass from a count outwards. The ratio of the terms falls, which bounds the rest."""
+        ops, mean, known = self.ops, self.means[k], self._tails[k, outward]
+        if len(known) > _REMEMBERED:
+            known.clear()
+        terms, count, term = [], start, ops.exp(self._log_mass(k, start))
+        if not term > 0:
+            raise Undecided("a count is too large for the precision")
+        near, negligible = term / (1 << _NEAR_BITS), term / (1 << ops.bits + _NEAR_BITS)
+        while count not in known and not term < negligible:
+            terms.append(term)
+            ratio = mean / (count + 1) if outward > 0 else count / mean
+            term, count = term * ratio, count + outward
+        total = known[count] if count in known else ops.widen(0 * term, term / (1 - ratio))
+        # The tails of nearby counts come free, and an edge that moves will want them.
+        for term in reversed(terms):
+            total, count = total + term, count - outward
+            if term > near:
+                known[count] = total
+        return total

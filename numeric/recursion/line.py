@@ -1,6 +1,7 @@
 """Continuous hypotheses: duels from the monotone pieces of their likelihood ratios."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -8,17 +9,23 @@ from typing import TypeAlias, cast
 
 from flint import arb
 
-from numeric.arithmetic import Arithmetic, Number, Pointwise
+from numeric.arithmetic import Arithmetic, Balls, Function, Number, Pointwise
 from numeric.errors import Undecided
-from numeric.families.base import Bound, Continuous, Shift
+from numeric.families.base import Bound, Continuous, LocationScale, Shift
+from numeric.families.cauchy import Cauchy
+from numeric.families.laplace import Laplace
+from numeric.families.logistic import Logistic
 from numeric.model import Model
 from numeric.ratios.layout import layout
 from numeric.ratios.pieces import Limit, Piece, pieces
 from numeric.recursion.partition import Edge, Order, Owners, Partition, precedes
 from numeric.recursion.space import Cumulative, Space, Weights
+from numeric.recursion.tables import tabulated
 
 # From this edge on: these owners whatever the weights, or this piece of the likelihood ratio.
 Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
+
+_ELEMENTARY = Cauchy, Laplace, Logistic  # in their tails
 
 
 class Line(Space):
@@ -28,6 +35,7 @@ class Line(Space):
         self.priors = [ops.number(w) for w in model.priors]
         self.segments, self._brinks = cache(self._segments), cache(self._brinks_of)
         self.supports = [self._support(k) for k in range(model.size)]
+        self._tail = cache(self._tail_of)
         self._cumulative = list(map(self._cumulative_of, self.laws, self.supports))
 
     def fixed(self, point: Fraction | None) -> Edge | None:
@@ -172,15 +180,23 @@ class Line(Space):
     def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
         return [self._cumulative[k](edge) for k in live]
 
+    def _tail_of(self, law: Shift) -> Function:
+        if isinstance(self.ops, Balls) and not isinstance(law, _ELEMENTARY):
+            return tabulated(law.tail, self.ops)
+        return law.tail(self.ops)
+
     def _cumulative_of(self, law: Continuous, support: Partition) -> Callable[[Edge], Cumulative]:
         ops, order, zero = self.ops, self.order, self.ops.number(0)
         if isinstance(law, Shift):
-            loc, inverse, tail = ops.number(law.loc), ops.number(1 / law.width), law.tail(ops)
-            sf = law.standard_sf(ops)
+            loc, inverse = ops.number(law.loc), ops.number(1 / law.width)
+            standard = replace(law, loc=Fraction(0))
+            if isinstance(standard, LocationScale):
+                standard = replace(standard, scale=Fraction(1))
+            tail, sf = self._tail(standard), law.standard_sf(ops)
 
             def shifted(edge: Edge) -> Cumulative:
                 u = (edge.low - loc) * inverse
-                return (1, -tail(u)) if u > 0 else (0, tail(-u) if u < 0 else sf(-u))
+                return (1, -tail(u)) if u > zero else (0, tail(-u) if u < zero else sf(-u))
 
             return shifted
         cdf, survival, (start, end) = law.cdf(ops), law.sf(ops), law.support

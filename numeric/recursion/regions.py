@@ -10,12 +10,13 @@ from numeric import limits
 from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals
 from numeric.families.base import Continuous
 from numeric.model import Model
+from numeric.ratios.pieces import Limit
 from numeric.recursion.known_ratios import KnownRatios
 from numeric.recursion.lattice import Lattice
 from numeric.recursion.line import Line
 from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
-from numeric.recursion.space import Cumulative, Space, Weights
+from numeric.recursion.space import Cumulative, Space, Touches, Weights
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
 
@@ -53,9 +54,8 @@ class RegionWalk(Walk):
                 self.columns = [[fmpq(j == 0)] * model.size for j in range(model.size)]
 
     def step(self) -> tuple[Columns | None, bool]:
-        self.space.slivers = 0
         splits = {
-            j: self._split(j, live)
+            j: self.split(j, self.logs(column, live))
             for j, column in enumerate(self.columns)
             if (live := [k for k, y in enumerate(column) if not bool(y == 0)])
         }
@@ -92,17 +92,22 @@ class RegionWalk(Walk):
 
     def logs(self, column: list[Number], live: list[int]) -> dict[int, Number]:
         if isinstance(self.ops, Rationals):
-            return {}
+            return dict.fromkeys(live)
         return {k: self.ops.log(self.priors[k] * column[k]) for k in live}
 
-    def _split(self, j: int, live: list[int]) -> Split:
-        column, space = self.columns[j], self.space
-        weights = Weights(column, self.logs(column, live), partial(self._touches, j))
-        duel = Verdicts(partial(space.duel, weights))
-        supports = [space.supports[k] for k in live]
-        return Split.of(live, supports, duel, self.order, j, self.model.ties)
+    def split(self, j: int, logs: dict[int, Number]) -> Split:
+        return self.cut(j, logs, partial(self.touches, j))
 
-    def _touches(self, j: int, a: int, b: int, limit: Number) -> bool:
+    def cut(self, j: int, logs: dict[int, Number], touches: Touches) -> Split:
+        space = self.space
+        space.slivers = 0
+        duel = Verdicts(partial(space.duel, Weights(self.columns[j], logs, touches)))
+        supports = [space.supports[k] for k in logs]
+        split = Split.of(list(logs), supports, duel, self.order, j, self.model.ties)
+        split.slivers = space.slivers
+        return split
+
+    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
         return any(proof.touches(j, a, b, limit) for proof in self.proofs)
 
     def moves(self, split: Split, edges: list[Edge]) -> Moves:

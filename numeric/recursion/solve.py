@@ -6,13 +6,14 @@ from itertools import combinations
 
 from flint import fmpq
 
-from numeric.arithmetic import Balls, Number, Pointwise, Rationals
+from numeric import limits
+from numeric.arithmetic import Balls, Number, Pointwise, Rationals, working_precision
 from numeric.errors import InputError, NotRational, Undecided
 from numeric.families.base import Continuous, Finite
 from numeric.model import Model
 from numeric.precision import Precision, refine, refuse_inexact
 from numeric.ratios.infimum import is_rigorous
-from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk
+from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
 from numeric.recursion.goals import Goal, Steps, Target
 from numeric.recursion.reduction import rational_form, reduced
 from numeric.recursion.regions import RegionWalk
@@ -22,7 +23,8 @@ from numeric.value import Value
 
 __all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
 
-STUCK_BITS = 12_000  # LIMIT: spare bits at which a step that still fails is given up
+_STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
+_STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
 
 
 def trajectory(model: Model, ns: Iterable[int], precision: Precision) -> Trajectory:
@@ -95,14 +97,23 @@ class _Run:
         self.assume, self.bits = False, 0
         self.ns: list[int] = []
         self.failed_at: int | None = None
+        self.enough: int | None = None  # bits, if the loss goes on as it did in the last attempt
 
     def guard(self) -> int:
         """The spare bits to try first. Plain balls lose up to a few a step."""
-        steps = self.goal.horizon - self.start.n
-        plain = 3 * min(steps, 2_000 if self.model.size > LARGEST_TRACKED else 20)
+        steps, model = self.goal.horizon - self.start.n, self.model
+        untracked = model.size > LARGEST_TRACKED and isinstance(model.hypotheses[0], Continuous)
+        plain = 3 * min(steps, 2_000 if untracked and isinstance(self.goal, Steps) else 20)
         return 64 + 2 * min(steps.bit_length(), 30) + plain
 
     def __call__(self, ops: Pointwise) -> list[Number]:
+        enough, self.enough = self.enough, None
+        if enough is None or enough > ops.bits:
+            return self._attempt(ops)
+        with working_precision(enough) as balls:
+            return self._attempt(balls)
+
+    def _attempt(self, ops: Pointwise) -> list[Number]:
         self.walk = walk = self._walk(ops)
         self.ns, self.bits, numbers = [], ops.bits, []
         try:
@@ -111,6 +122,8 @@ class _Run:
                 numbers += walk.numbers()
         except Undecided as reason:
             self._give_up_if_stuck(walk, reason)
+            if isinstance(reason, Unstable) and isinstance(self.goal, Steps):
+                self._foresee_loss(walk.n - self.start.n)
             raise
         if ops.rigorous and self.rigorous and not self.assume:
             numbers = [fmpq(0) if x == 0 else x for x in numbers]
@@ -123,8 +136,20 @@ class _Run:
         stuck, self.failed_at = self.failed_at == walk.n, walk.n
         if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
             raise _Unprovable
-        if stuck and self.bits > self.precision.bits + walk.detail + STUCK_BITS:
+        if stuck and self.bits > self.precision.bits + walk.detail + _STUCK_BITS:
             raise InputError(f"n = {walk.n + 1:,} is out of reach at {self.bits:,} bits: {reason}")
+
+    def _foresee_loss(self, steps: int) -> None:
+        lost, wanted = self.bits - self.precision.bits, self.goal.horizon - self.start.n
+        if lost < _STEADY_BITS or steps < _STEADY_STEPS:
+            return
+        self.enough = self.precision.bits + lost * wanted * 3 // (2 * steps)
+        if self.enough > 2 * limits.WORKING_BITS and not self.precision.force:
+            raise InputError(
+                f"the model is unstable: it loses about {lost / steps:.1f} bits a step, which puts "
+                f"n beyond about {limits.WORKING_BITS * steps // lost:,} out of reach; "
+                "ask for less, or insist with --force"
+            )
 
     def _walk(self, ops: Pointwise) -> Walk:
         if _is_finite(self.model):

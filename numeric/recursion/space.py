@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from numeric.arithmetic import Number
+from numeric.ratios.pieces import Limit
 from numeric.recursion.partition import Edge, Partition
 
 # P(X <= x) as a whole part, 0 or 1, and a signed tail: differences then keep their digits.
 Cumulative: TypeAlias = tuple[int, Number]
+# (a, b, a limit of p_a/p_b) -> whether the weighted densities are proved to tie there, or at
+# least not to cross near it
+Touches: TypeAlias = Callable[[int, int, Limit], bool]
 
 
 @dataclass(slots=True)
@@ -18,16 +22,14 @@ class Weights:
 
     entries: list[Number]
     logs: dict[int, Number]
-    # (a, b, a limit of p_a/p_b) -> whether the weighted densities are proved to tie there, or at
-    # least not to cross near it
-    touches: Callable[[int, int, Number], bool]
+    touches: Touches
 
 
 class Space(ABC):
     """`supports[k]` is the partition when hypothesis k has no rival."""
 
     supports: list[Partition]
-    slivers = 0  # how many regions in this step were known to exist, but too thin for the precision
+    slivers = 0  # met in duels; see `Split`
 
     @abstractmethod
     def duel(self, weights: Weights, a: int, b: int) -> Partition:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from numeric.arithmetic import Number
 from numeric.model import Ties
 from numeric.recursion.partition import Edge, Order, Owners, Partition, Verdicts, envelope, rivals
 from numeric.recursion.walk import recipients
@@ -24,6 +25,7 @@ class Split:
     edges: list[Edge] = field(default_factory=list)
     unsure: set[int] = field(default_factory=set)
     tied: bool = False
+    slivers: int = 0  # regions that are known to exist, but are too thin for the precision
 
     @classmethod
     def of(
@@ -50,6 +52,17 @@ class Split:
             split.decisions.append(owners)
             settled = sure
         return split
+
+    def at(self, logs: dict[int, Number]) -> "Split":
+        """The same cells, with the edges of weights that lie among those it was found for."""
+        edges = []
+        for edge in self.edges:
+            if piece := edge.piece:
+                a, b = pair = edge.pair
+                x = piece.crossing(logs[b] - logs[a])
+                edge = Edge(x, x, None, piece, pair)
+            edges.append(edge)
+        return Split(self.live, self.decisions, edges, self.unsure, self.tied)
 
     def cells(self) -> Iterator[tuple[Edge | None, Edge | None, Owners, bool]]:
         """The two edges of each cell, its decisions, and whether they are sure."""

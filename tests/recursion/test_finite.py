@@ -95,10 +95,10 @@ def test_the_tie_rule_changes_the_limit():
 def test_lasting_ties_need_no_long_integers(model):
     with working_precision(100) as balls:
         walk = RoundedWalk(IntegerWalk(model, None), balls)
-        for _ in range(200):
+        for _ in range(1000):
             walk.advance()
     assert walk.tie_count or model.ties == "split"
-    assert walk.integers.n < 20
+    assert walk.integers.n < 100  # a near miss becomes too fine for 100 bits at about n = 80
 
 
 @pytest.mark.parametrize(

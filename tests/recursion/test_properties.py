@@ -20,7 +20,7 @@ CASES = st.integers(0, 10**6).map(lambda seed: random_case(random.Random(seed)))
 
 def solved(hypotheses, priors, ties, n):
     try:
-        model = Model(hypotheses, prior=priors, ties=ties)
+        model = Model([*map(str, hypotheses)], prior=priors, ties=ties)
     except InputError:
         assume(False)
     return trajectory(model, range(1, n + 1), Precision())
@@ -28,7 +28,8 @@ def solved(hypotheses, priors, ties, n):
 
 def test_the_cases_cover_every_family():
     rng = random.Random(0)
-    assert {h.split("(")[0] for _ in range(300) for h in random_case(rng)[0]} == set(FAMILIES)
+    names = {str(h).split("(")[0] for _ in range(300) for h in random_case(rng)[0]}
+    assert names == {*FAMILIES, "density"}
 
 
 def test_the_judge_rejects_a_wrong_last_digit():

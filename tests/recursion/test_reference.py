@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -39,7 +40,7 @@ def test_the_unstable_cauchy_pair():
     (state,) = trajectory(Model(hypotheses, prior=priors), [100], Precision(40)).states
     expected = oracle.run(hypotheses, 100, priors, digits=200)[-1].matrix
     assert state.risk.accuracy == "certified"
-    assert all(map(is_right, sum(state.matrix, ()), sum(expected, [])))
+    assert all(map(is_right, chain(*state.matrix), chain(*expected)))
 
 
 def test_polynomial_densities_are_exact(cli):
