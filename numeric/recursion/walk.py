@@ -12,7 +12,6 @@ from numeric.model import Model, Ties
 
 TIE_STEPS = 10_000  # LIMIT
 _COINCIDENT_BITS = 400
-_DEEPEST = 2_000  # nats: a smaller probability asks for no more precision
 
 Columns: TypeAlias = list[list[Number]]  # [j][k] is the probability under k of deciding j
 Moves: TypeAlias = dict[int, list[Number]]  # [i][k] is the probability under k of moving to i
@@ -99,7 +98,7 @@ class Walk(ABC):
         assert isinstance(self.ops, Pointwise)
         log = self.ops.log
         depth = max(-float(log(self.ops.number(1) * y)) for c in self.columns for y in c if y > 0)
-        return self.ops.bits >= _COINCIDENT_BITS + self.detail + 5 * min(depth, _DEEPEST)
+        return self.ops.bits >= _COINCIDENT_BITS + self.detail + 5 * depth
 
     def assume_equal(self) -> None:
         """Record a coincidence that is taken for an equality."""

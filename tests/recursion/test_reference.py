@@ -122,6 +122,12 @@ def test_a_near_miss_is_not_taken_for_a_tie():
         assert (float(found.states[0].matrix[0][1]), found.tie_steps) == (0.5, ())
 
 
+def test_a_near_miss_as_fine_as_a_tiny_probability_is_never_assumed_away(cli):
+    laws = (f"logistic({x},0.00055)" for x in (-20, 1.5, 0, 0.02))
+    run = cli("iterate --ties highest --n 2 --digits 3", *laws)
+    assert "certified" in run.out or "out of reach" in run.err
+
+
 def test_a_gap_in_a_density_gives_exact_zeros():
     model = Model("density((abs(abs(x)-1)+abs(x)-1)/2,-2,2)", "uniform(-1/2,1/3)", "normal(0,1)")
     for state in trajectory(model, [1, 3], Precision()).states:
