@@ -1,6 +1,6 @@
 """The whole check as a folder: tables, figures, and a LaTeX document that includes them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from proofs_check.report.folder import Folder
 from proofs_check.report.latex import render_latex
 from proofs_check.report.notation import Notation
 from proofs_check.report.result import Result
-from proofs_check.report.table import Column, Command, Fact, Table, prose
+from proofs_check.report.table import Column, Command, Fact, Prose, Table, prose
 
 _LONGEST_TITLE = 300  # of a counterexample, which names its model
 _REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
@@ -73,9 +73,11 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
     refuted = {j.id: j.claim.place for j in verification if j.verdict is Verdict.REFUTED}
     files = {document.SOURCE: document.main_file(refuted).encode()}
     files |= _tables(document.VERDICTS, verification, _command("verify"))
+    said = {note for table in verification.typeset_tables() for note in table.notes}
     for id in refuted:
-        path = document.refutation_path(id)
-        files |= _tables(path, _explanation(verification, id), _command("explain", id))
+        path, explanation = document.refutation_path(id), _explanation(verification, id)
+        shown = list(_trimmed(explanation.typeset_tables(), said))
+        files |= _tables(path, explanation, _command("explain", id), shown)
     for exhibit in EXHIBITS:
         result = exhibit.compute()
         if exhibit.caption:
@@ -96,17 +98,21 @@ def _data_path(path: str) -> str:
     return path.replace(".tex", ".json")
 
 
-def _tables(path: str, result: Result, command: Command) -> dict[str, bytes]:
-    latex = render_latex(list(_trimmed(result.typeset_tables())), command=command, in_document=True)
+def _tables(
+    path: str, result: Result, command: Command, shown: Sequence[Table] = ()
+) -> dict[str, bytes]:
+    latex = render_latex(shown or result.typeset_tables(), command=command, in_document=True)
     return {path: latex.encode(), _data_path(path): result.render("json").encode()}
 
 
-def _trimmed(tables: list[Table]) -> Iterator[Table]:
+def _trimmed(tables: list[Table], said: set[str | Prose]) -> Iterator[Table]:
     """Without what would clutter pages of refutations. Their JSON files keep all of it."""
-    for table in tables:
+    for index, table in enumerate(tables):  # the statement, and then its counterexamples
         facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
-        if table.key != "instances" and len(Notation().cell(table.title)) <= _LONGEST_TITLE:
-            yield replace(table, facts=facts)
+        is_brief = index <= 1 or len(Notation().cell(table.title)) <= _LONGEST_TITLE
+        if is_brief and table.key != "instances":
+            yield replace(table, facts=facts, notes=[x for x in table.notes if x not in said])
+            said.update(table.notes)
 
 
 def _explanation(verification: Verification, id: str) -> Explanation:

@@ -52,7 +52,7 @@ _LATEX = [
         (r"(?<=[\d)]) (?=\d)", r"\\ "),
     )
 ]
-_ARTICLE = re.compile(r"\(?(a|A(?! and| is))( [A-Za-z]{2}| \d)")
+_ARTICLE = re.compile(r"\(?(a|A(?! and| is| has))( [A-Za-z]{2}| \d)")
 
 # A model's own formula, as its name gives it.
 _MAP = re.compile(r"\b(psi|phi)\(y\) = ([^;:,=]+?)(?:; y1 = ([\d./e-]*\d)|(?=[;:,]|\.?$))")
