@@ -209,7 +209,7 @@ def verify(
     )
     tasks = [partial(judge, c, model=model, search=search, seed=seed, draws=draws) for c in chosen]
     findings = workers.run_all(tasks, jobs or workers.default_jobs(), timeout)
-    judged = [Judgement(c, f, model is not None) for c, f in zip(chosen, findings, strict=True)]
+    judged = [Judgement(c, f, model) for c, f in zip(chosen, findings, strict=True)]
     skipped = tuple(judgement for judgement in judged if judgement.inapplicable)
     # A claim that was asked for by name and does not apply is undecided, not merely left out.
     kept = tuple(judgement for judgement in judged if claims or not judgement.inapplicable)

@@ -49,6 +49,12 @@ class Case(Quantities):
         """B in closed form, which can show an equality that enclosures only suggest."""
         return [[self._matrix.form(i, k) for k in range(self.size)] for i in range(self.size)]
 
+    @property
+    def is_estimated(self) -> bool:
+        """Whether any number computed so far is only an estimate."""
+        risks = [state.risk for state in self.states] if "walk" in vars(self) else []
+        return Accuracy.ESTIMATED in (self.accuracy, *(risk.accuracy for risk in risks))
+
     def change(self, old: State, relation: Relation, new: State) -> Outcome:
         """Whether the new rho has that relation to the old."""
         if not new.rho.is_exact and (frozen := self.walk.frozen_at) and frozen <= old.n:
@@ -105,7 +111,7 @@ def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evide
         with working_precision(_BITS):
             case = _case(model)
             for line in test(formula, case):
-                if isinstance(line, Outcome) and case.accuracy is Accuracy.ESTIMATED:
+                if isinstance(line, Outcome) and case.is_estimated:
                     line = replace(line, accuracy=Accuracy.ESTIMATED)
                 lines.append(line)
                 if isinstance(line, Outcome) and line.holds is False:

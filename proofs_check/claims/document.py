@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.claim import Claim
+from proofs_check.claims.judgement import NOTATION
 from proofs_check.report.files import write_file
 from proofs_check.report.markdown import render_markdown
 from proofs_check.report.table import Cell, Column, Fact, Table
@@ -42,6 +43,8 @@ compute for it. [verify.md](verify.md) explains the verdicts, and [corrections.m
 what is wrong and what holds instead. A slip is a misprint in the text checked, and may be the
 scanner's.
 
+{notation}
+
 """
 
 
@@ -49,7 +52,9 @@ def claims_page() -> str:
     claims = list(catalogue().values())
     sections = [f"## Numbered items\n\n{render_markdown(list(_coverage(claims)))}"]
     sections.append(f"## Statements\n\n{render_markdown([*map(_entry, claims)])}")
-    return _HEAD + "\n".join(sections)
+    return _HEAD.format(
+        notation=render_markdown([Table("", notes=[NOTATION])]).strip()
+    ) + "\n".join(sections)
 
 
 def _coverage(claims: list[Claim]) -> Iterator[Table]:

@@ -15,18 +15,20 @@ def finite(*weights: str, prior: Priors = None) -> Model:
 
 
 def smoothed(*weights: str) -> Model:
-    """Piecewise linear densities with the same B as `finite`, but with no ties.
+    """Piecewise linear densities with the same B as `finite`, but, as a rule, with no ties.
 
-    Symbol s stands for a density that is 0 at every even number but 2s, and proportional to s at
+    Symbol s stands for a density that is 0 at every even number but 2s, and proportional to 2^s at
     the odd ones. So a likelihood ratio is a mean of the symbols' ratios, and takes each of them.
     """
     last = len(weights[0]) - 1
-    mass = last**2 + 1  # of each symbol's density, before it is scaled to 1
+    mass = last * 2**last + 1  # of each symbol's density, before it is scaled to 1
 
     def density(row: str) -> str:
         counts = list(map(int, row))
-        between = sum(s * count for s, count in enumerate(counts))
-        heights = [h for s, n in enumerate(counts) for h in (n * (mass - last * s), between)][:-1]
+        between = sum(2**s * count for s, count in enumerate(counts))
+        heights = [h for s, n in enumerate(counts) for h in (n * (mass - last * 2**s), between)][
+            :-1
+        ]
         heights[0], heights[-1] = 2 * heights[0], 2 * heights[-1]  # half of each end is cut off
         slopes = [after - before for before, after in pairwise(heights)]
         bends = dict(enumerate((after - before for before, after in pairwise(slopes)), 1))

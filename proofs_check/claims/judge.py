@@ -1,6 +1,6 @@
 """From evidence to a verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numeric.model import Model
 from numeric.symmetric.maps import Psi
@@ -77,5 +77,6 @@ def _try_model(claim: Claim, model: Model | Psi) -> Trial:
     elif type(model) not in taken:
         reason = "it needs hypotheses" if Model in taken else "it needs a bare map psi"
     else:
-        return try_instance(claim, model)
-    return Trial(str(model), Status.UNMET, (reason,), model=model)
+        # The caller has the model, and a large one is slow to send back from a worker.
+        return replace(try_instance(claim, model), model=None)
+    return Trial(str(model), Status.UNMET, (reason,))

@@ -1,7 +1,9 @@
 """A claim with its evidence, and whether the verdict is the one expected."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from numeric.model import Model
+from numeric.symmetric.maps import Psi
 from proofs_check.claims.claim import Claim, Verdict
 from proofs_check.claims.judge import Finding
 from proofs_check.claims.trial import Status, Trial
@@ -24,11 +26,11 @@ NOTATION = (
 
 @dataclass(frozen=True)
 class Judgement:
-    """`on_model` says that the evidence is from one model of the user's."""
+    """If there is a `model`, it is the user's, and all the evidence is from it."""
 
     claim: Claim
     finding: Finding
-    on_model: bool = False
+    model: Model | Psi | None = None
 
     @property
     def id(self) -> str:
@@ -40,14 +42,15 @@ class Judgement:
 
     @property
     def counterexample(self) -> Trial | None:
-        return next(iter(self.finding.counterexamples), None)
+        found = next(iter(self.finding.counterexamples), None)
+        return replace(found, model=self.model) if found and self.model else found
 
     @property
     def expected(self) -> Verdict | None:
         """One model proves nothing, and a false claim may hold on it or not."""
         if self.claim.expected is None:
             return None
-        if self.on_model:
+        if self.model:
             return None if self.claim.expected == Verdict.REFUTED else Verdict.SUPPORTED
         return Verdict(self.claim.expected)
 
@@ -62,7 +65,7 @@ class Judgement:
     def inapplicable(self) -> str | None:
         """Why the claim says nothing of the user's model, if it does not."""
         unmet = self.finding.having(Status.UNMET)
-        return unmet[0].text if self.on_model and unmet else None
+        return unmet[0].text if self.model and unmet else None
 
     @property
     def evidence(self) -> Prose:
@@ -74,7 +77,7 @@ class Judgement:
             return prose(why, found.lines[-1], drawn)
         if self.verdict is Verdict.UNDECIDED:
             return prose(self._obstacle(), drawn)
-        kind = f" ({self.claim.kind})" if self.claim.kind and not (search or self.on_model) else ""
+        kind = f" ({self.claim.kind})" if self.claim.kind and not (search or self.model) else ""
         held = f"held in {counted(finding.held, 'case')}{kind}"
         if unsettled := finding.unsettled:
             held += f", and {unsettled} more could not be settled"

@@ -83,6 +83,15 @@ def test_the_page_of_claims_is_current():
 def test_the_search_refutes_a_claim_and_not_its_correction(id):
     claim, correction = (replace(CLAIMS[name], instances=()) for name in (id, f"{id}-corrected"))
     assert judge(claim, search=True).verdict == "refuted"
-    finding = judge(correction, search=True)
+    finding = judge(correction, search=True, draws=20)
     assert finding.verdict == correction.expected
     assert finding.search.held >= 15
+
+
+@pytest.mark.parametrize(
+    "id", [id for id, c in CLAIMS.items() if c.search is not None and not c.fault]
+)
+def test_a_short_search_finds_nothing_against_a_true_claim(id):
+    finding = judge(replace(CLAIMS[id], proof=None), search=True, draws=4)
+    assert {trial.status for trial in finding.trials} <= {Status.HOLDS, Status.UNMET}
+    assert finding.search.draws

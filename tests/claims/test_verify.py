@@ -13,7 +13,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from proofs_check import Claim, Model, check, explain, relate, verify
+from proofs_check import Claim, Model, Psi, check, explain, relate, verify
+from proofs_check.claims.catalogue import catalogue
 
 E = "'bernoulli(1/2)' 'bernoulli(4/5)'"
 
@@ -48,8 +49,9 @@ def test_the_table_fits_a_terminal_and_has_a_legend(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("verify theorem-3.2", "did you mean theorem-3.1"),
-        ("verify lemma-A.2", "lemma-A.2-upper, lemma-A.2-lower"),
+        ("verify theorem3.1", "did you mean theorem-3.1"),
+        ("verify bernoulli", "choose from bernoulli-stopping-time,"),
+        ("explain lemma-A.2", "lemma-A.2-upper, lemma-A.2-lower"),
         (f"verify --search {E}", "not both"),
         ("verify --draws 5", "goes with --search"),
         ("verify --search --draws 0", "draws must be"),
@@ -75,6 +77,39 @@ def test_a_model_file_is_judged_by_the_claims_that_apply(cli, tmp_path):
     assert verdicts["lemma-A.1"] == ("supported", "supported")  # one model is no proof
     assert "Assumption 1" in reasons["theorem-2.1"]
     assert not verdicts.keys() & reasons.keys()
+
+
+@pytest.mark.parametrize(
+    ("model", "refuted"),
+    [
+        ("normal(0,1) normal(1,1)", "lemma-A.2-lower"),
+        ("normal(-30,1) normal(30,1)", "lemma-A.2-lower"),
+        ("normal(0,1) normal(0.5,2) --prior 0.3,0.7", "lemma-A.1-strict"),  # it always decides 2
+        ("normal(0,1) normal(1,1) normal(2,1) normal(3,1) normal(4,1)", "eq-3.8"),
+        ("laplace(0,1) laplace(1,1) laplace(3,1)", "eq-3.1"),  # by an equality of irrationals
+        ("density((1+x)*2/3,0,1) uniform(0,1) --prior 0.45,0.55", "eq-A.6"),
+        ("bernoulli(1e-9) bernoulli(2e-9)", "theorem-3.1"),
+        ("poisson(2) poisson(2.5)", "theorem-2.1"),
+        ("uniform(0,2) uniform(1,3) uniform(0,3) --ties split", "eq-3.8"),
+        ("--psi 1-exp(-y) --y1 0.9", "lemma-A.2-lower"),
+    ],
+)
+def test_every_claim_that_applies_to_a_model_is_settled(cli, model, refuted):
+    run = cli(f"verify {model} --format json --jobs 1")
+    assert not [row["evidence"] for row in run.json["claims"] if not row["passed"]]
+    assert {row["id"]: row["verdict"] for row in run.json["claims"]}[refuted] == "refuted"
+    assert run.status == 0
+
+
+def test_a_numbered_item_stands_for_its_claims():
+    assert [j.id for j in verify("Theorem-3.2", "eq-3.3")] == ["eq-3.6", "eq-3.7", "theorem-3.1"]
+
+
+@pytest.mark.parametrize("id", [id for id, claim in catalogue().items() if claim.fault])
+def test_a_counterexample_can_be_given_on_the_command_line(cli, id):
+    model = catalogue()[id].instances[0]
+    words = model.arguments() if isinstance(model, Model | Psi) else []
+    assert cli("verify --format json", id, *words).json["claims"][0]["verdict"] == "refuted"
 
 
 def test_a_claim_that_is_named_and_does_not_apply_is_no_pass(cli):

@@ -13,7 +13,8 @@ from numeric.experience.expected import estimate, event_chances
 from numeric.experience.induction import bayes_function
 from numeric.experience.problem import EXAMPLE, Problem
 from numeric.model import Model
-from numeric.precision import Precision
+from numeric.value import Accuracy
+from proofs_check.claims.cases import follow
 from proofs_check.claims.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.evidence import shown
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
@@ -53,9 +54,8 @@ def _test_estimator(pi: Formula, model: Model) -> Lines:
     if model.probabilities():
         chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))
     else:
-        from numeric.recursion.solve import trajectory
-
-        first_step = trajectory(Model(*model.hypotheses), [1], Precision(30)).states[0]
+        (first_step,) = follow(Model(*model.hypotheses), 1)
+        require(first_step.risk.accuracy is not Accuracy.ESTIMATED, "nu(E) can only be estimated")
         chances = [row[0].raw for row in first_step.matrix]
     with working_precision(128):
         frequency = dot(map(to_fmpq, model.priors), chances)

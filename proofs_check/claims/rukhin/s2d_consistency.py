@@ -119,7 +119,9 @@ def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
     if floor := _floor(case, case.states[-1]):
         yield relate("a lower bound on all later risks", floor, ">", "", 0)
     else:
-        yield check(False, f"no floor shows by n = {STEPS}", accuracy=Accuracy.ESTIMATED)
+        verdict, reason = consistency(case.model, case.b)
+        require(verdict is Consistency.CONSISTENT, f"no floor is seen within {STEPS} steps")
+        yield check(False, f"there is no floor: {reason}")
 
 
 def _prove_example(risk: Formula) -> Lines:

@@ -32,7 +32,7 @@ _BITS = 128
 
 def _embedding(model: Model) -> Embedding:
     require(share_support(model.hypotheses), "the supports differ")
-    return Embedding(model, digits=20)
+    return Embedding(model, digits=14)
 
 
 def require_minimal(model: Model) -> None:
@@ -48,7 +48,7 @@ def _prove_mean(xi: Formula) -> Lines:
 
 
 def _test_mean(xi: Formula, model: Model) -> Lines:
-    family, size, h = _embedding(model), model.size, Fraction(1, 1 << 16)
+    family, size, h = _embedding(model), model.size, Fraction(1, 1 << 10)
 
     def point(step: Fraction) -> list[Fraction]:
         return [Fraction(1, size) + step * sign for sign in [1, -1, *[0] * (size - 2)]]

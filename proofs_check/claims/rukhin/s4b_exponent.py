@@ -3,21 +3,20 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from functools import lru_cache
 
 from flint import arb
 
-from numeric.arithmetic import Number, working_precision
+from numeric.arithmetic import Number, to_fmpq, working_precision
 from numeric.efficiency.chernoff import Chernoff, chernoff
 from numeric.efficiency.closed_forms import closed_form
 from numeric.efficiency.counting import log_work, sufficient_masses
 from numeric.efficiency.curves import HALF, curve
 from numeric.efficiency.risk import Risks, exponent_of
 from numeric.model import Model
-from numeric.value import Value
+from numeric.value import Accuracy, Value
 from proofs_check.claims.claim import Claim, Formula, Lines, relate, require
-from proofs_check.claims.evidence import shown
+from proofs_check.claims.evidence import Relation, shown
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.rukhin.s4a_embedding import MINIMAL_SEARCH, SEARCH, SEED, require_minimal
 from proofs_check.report.table import Math, prose
@@ -34,7 +33,7 @@ WITH_EXPONENTS = [
 _BITS = 128
 
 
-@cache
+@lru_cache(maxsize=16)
 def _risks(model: Model) -> tuple[Chernoff, dict[int, Value]]:
     """The exponent, and the rule's risk at some n that are quickly reached."""
     found = chernoff(model)
@@ -48,10 +47,16 @@ def _risks(model: Model) -> tuple[Chernoff, dict[int, Value]]:
     return found, {n: value for n in ns if (value := risks(n).value)}
 
 
-def _exponents(model: Model, bound: Any, relation: Any, name: str) -> Lines:
-    for n, risk in _risks(model)[1].items():
+def _inexact(x: Value) -> Accuracy:
+    return Accuracy.weakest(x.accuracy, Accuracy.CERTIFIED)
+
+
+def _exponents(model: Model, bound: Formula, relation: Relation, name: str) -> Lines:
+    found, risks = _risks(model)
+    assert found.alpha is not None
+    for n, risk in risks.items():
         with working_precision(_BITS):
-            exponent, limit = exponent_of(risk, n), bound(n)
+            exponent, limit = exponent_of(risk, n), Value(bound(n), _inexact(found.alpha))
         yield relate(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
 
 
@@ -62,18 +67,24 @@ def _test_upper(exponent: Formula, model: Model) -> Lines:
     return _exponents(model, lambda n: alpha.ball() + arb(pairs).log() / n, "<=", name)
 
 
-def _test_lower(exponent: Formula, model: Model) -> Lines:
+@lru_cache(maxsize=16)
+def _tilted(model: Model) -> tuple[Number, Number]:
+    """Bounds on the mean and variance of the worst pair's log-ratio, under the law tilted by s."""
     found = _risks(model)[0]
-    with working_precision(64) as ops:
+    with working_precision(48) as ops:
         worst = curve(ops, *(model.hypotheses[i] for i in found.worst_pairs[0]))
         assert worst is not None
         s = HALF if found.s is None else sum(found.s.interval(), Fraction(0)) / 2
         _, slope, half_curvature = worst.at(s, 3)
-        variance = 2 * half_curvature.abs_upper()
         drift = 0 if s in (0, 1) else slope.abs_upper()  # s is only near the minimum
-        share = (ops.number(min(model.priors)) / 4).log()
+        return drift, 2 * half_curvature.abs_upper()
+
+
+def _test_lower(exponent: Formula, model: Model) -> Lines:
+    found, (drift, variance) = _risks(model)[0], _tilted(model)
 
     def bound(n: int) -> Number:
+        share = (arb(to_fmpq(min(model.priors))) / 4).log()
         # Chebyshev's inequality under the tilted law, as Shannon, Gallager and Berlekamp use it.
         return exponent(found).ball() - (2 * variance / n).sqrt() + share / n - drift
 
@@ -90,7 +101,7 @@ def _test_printed(exponent: Formula, model: Model) -> Lines:
     found = _risks(model)[0]
     assert found.alpha is not None
     with working_precision(_BITS):
-        rate, claimed = (x.ball().exp() for x in (found.alpha, exponent(found)))
+        rate, claimed = (Value(x.ball().exp(), _inexact(x)) for x in (found.alpha, exponent(found)))
     first, second = (i + 1 for i in found.worst_pairs[0])
     yield prose(
         f"for the worst pair, {first} and {second}, let M be the integral of p^(1-s) q^s at s = ",
