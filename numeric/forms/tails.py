@@ -6,25 +6,30 @@ so what is concluded is proved.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cmp_to_key
-from typing import TypeVar
+from functools import cmp_to_key, lru_cache, wraps
+from typing import ParamSpec, TypeVar, cast
 
 from flint import arb
 
-from numeric.arithmetic import Balls, Number
+from numeric.arithmetic import Balls, Number, working_precision
 from numeric.forms.cell import Bound, Cell, Kink, ball_sign, between, constant_sign
 from numeric.forms.form import VARIABLE, Atom, Form, Monomial, X, exponent_of
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
-_ORDER = 4  # of the expansions
 _LOG = Atom("log", X)
 _LOG_LOG = Atom("log", Form.atom("log", X))
 _SLOW = (VARIABLE, _LOG, _LOG_LOG)  # each outgrows every power of the next
 _ONE: Monomial = frozenset()
-_START_BITS = (2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 512, 4096)
+# The order of an expansion and the logarithm of its start, cheapest first.
+_ATTEMPTS = (
+    *((1, bits) for bits in (2, 4, 8)),
+    *((4, bits) for bits in (2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 512, 4096)),
+)
 
 
 class Unsettled(Exception):
@@ -55,26 +60,52 @@ class Approach:
         )
         return left, right
 
+    @property
+    def standard(self) -> "Approach":
+        """The same end, by a path that other intervals share."""
+        step = Fraction(1 if self.step > 0 else -1)
+        return Approach(self.origin if self.finite else Fraction(0), step, self.finite)
+
     def at(self, t: Number) -> Number:
         """For a fraction or a form."""
         return self.origin + (self.step / t if self.finite else self.step * t)
 
     def settle(self, balls: Balls, form: Form, ask: Callable[["Tail", Form], T]) -> T | None:
         """What `ask` makes of the expansion, from the first start at which it can tell."""
-        for bits in _START_BITS:
-            tail = Tail(balls, 1 << bits)
+        for order, start_bits in _ATTEMPTS:
+            tail = _tail(-(-balls.bits // 64) * 64, 1 << start_bits, order)
             try:
-                return ask(tail, form.function(tail)(self.at(X)))
+                with working_precision(tail.balls.bits):
+                    return ask(tail, form.function(tail)(self.at(X)))
             except (Unsettled, ZeroDivisionError, Kink):
                 continue
         return None
 
 
+def _remembered(method: Callable[P, T]) -> Callable[P, T]:
+    """A law's terms recur in its ratio to every other law. Failures are remembered too."""
+
+    @lru_cache(maxsize=1 << 13)
+    def attempt(*args: P.args, **kwargs: P.kwargs) -> T | None:
+        with suppress(Unsettled):
+            return method(*args, **kwargs)
+        return None
+
+    @wraps(method)
+    def recalled(*args: P.args, **kwargs: P.kwargs) -> T:
+        if (result := cast(Callable[P, T | None], attempt)(*args, **kwargs)) is None:
+            raise Unsettled
+        return result
+
+    return recalled
+
+
 class Tail(Cell):
     """Expansions that hold for every t >= `start` >= 4. Use it through `Form.function`."""
 
-    def __init__(self, balls: Balls, start: int) -> None:
+    def __init__(self, balls: Balls, start: int, order: int) -> None:
         super().__init__(Fraction(start), None)
+        self.order = order
         self.balls, self.start, self._exact = balls, start, Cell(Fraction(1), None)
         self._peaks: dict[Monomial, Number] = {}
 
@@ -135,17 +166,17 @@ class Tail(Cell):
             at_centre: Form = f.function(self._exact)(centre)
             return at_centre
         groups = _groups(small)
-        if len(groups) > _ORDER:
-            scale, ball = self.enclose(_joined(groups[_ORDER:]))
-            small = _joined(groups[:_ORDER]) + self._bounded(ball, scale)
+        if len(groups) > self.order:
+            scale, ball = self.enclose(_joined(groups[self.order :]))
+            small = _joined(groups[: self.order]) + self._bounded(ball, scale)
         total, power = Form(), Form.of(1)
-        for k in range(1, _ORDER + 1):
+        for k in range(1, self.order + 1):
             total += f.function(self._exact)(centre) * power
-            f, power = f.derivative() / k, power * small if k < _ORDER else power
+            f, power = f.derivative() / k, power * small if k < self.order else power
         scale, ball = self.enclose(small)
         reach = centre.value(self.balls) + arb(0).union(self.range(small))
-        remainder = f.function(self.balls)(reach) * self.balls.power(ball, _ORDER)
-        return total + self._bounded(remainder, frozenset((a, e * _ORDER) for a, e in scale))
+        remainder = f.function(self.balls)(reach) * self.balls.power(ball, self.order)
+        return total + self._bounded(remainder, frozenset((a, e * self.order) for a, e in scale))
 
     def _factored(self, u: Form, f: Form) -> tuple[Form, Form]:
         """u as scale * c * (1 + small): the scale times c, and f(1 + small)."""
@@ -157,6 +188,7 @@ class Tail(Cell):
         small = _joined(others) * Form([(_over(_ONE, scale), 1)]) / first
         return lead, self._taylor(f, Form.of(1), small)
 
+    @_remembered
     def power(self, x: Number, exponent: Fraction | int) -> Number:
         if x.is_constant or (exponent.denominator == 1 and 0 <= exponent * len(x.terms) <= 12):
             return self._exact.power(x, exponent)
@@ -165,6 +197,7 @@ class Tail(Cell):
         raised = Form.product({atom: e * exponent for atom, e in scale})
         return raised * self._exact.power(c, exponent) * rest
 
+    @_remembered
     def _log(self, u: Form) -> Form:
         if u.is_constant:
             return self._exact._log(u)
@@ -174,6 +207,7 @@ class Tail(Cell):
             raise Unsettled  # its logarithm is not among the scales
         return self._exact._log(Form([(scale, 1)])) + self._exact._log(c) + rest
 
+    @_remembered
     def _exp(self, u: Form) -> Form:
         large, centre, small = _by_size(u)
         for scale, c in _groups(large):
@@ -196,6 +230,11 @@ class Tail(Cell):
         # For u > 0, erfc(u) u sqrt(pi) exp(u^2) is within 1 / (2 u^2) of 1.
         series = inverse + self._bounded(arb(0, 0.5)) * inverse * inverse * inverse
         return (1 - sign) + self._exp(-u * u) * Form.atom("pi", None, Fraction(-1, 2)) * series
+
+
+@lru_cache(maxsize=256)
+def _tail(bits: int, start: int, order: int) -> Tail:
+    return Tail(Balls(bits), start, order)
 
 
 def _over(first: Monomial, second: Monomial) -> Monomial:

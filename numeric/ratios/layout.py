@@ -5,7 +5,7 @@ left of one law is negligible, and the results are estimates.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -43,6 +43,16 @@ class Stretch:
     def cell(self) -> Cell:
         return Cell(*inner_ends(self.low, self.high))
 
+    def inverted(self) -> "Stretch":
+        """That of log(q/p)."""
+        start, end = _negated(self.start), _negated(self.end)
+        turned = replace(self, direction=-self.direction, start=start, end=end)
+        return replace(turned, p=self.q, q=self.p, log_ratio=-self.log_ratio)
+
+
+def _negated(end: End) -> End:
+    return -end if isinstance(end, Form | int) else lambda ops, place: -end(ops, place)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -63,6 +73,9 @@ def layout(p: Continuous, q: Continuous, bits: int = 0) -> Layout:
 
 @lru_cache(maxsize=1 << 14)
 def _layout(p: Continuous, q: Continuous, depth: int) -> Layout:
+    if str(p) > str(q):
+        mirror = _layout(q, p, depth)
+        return Layout(tuple(stretch.inverted() for stretch in mirror.stretches), mirror.bits)
     (p_low, p_high), (q_low, q_high) = p.support, q.support
     low = max((end for end in (p_low, q_low) if end is not None), default=None)
     high = min((end for end in (p_high, q_high) if end is not None), default=None)
@@ -163,7 +176,7 @@ def _limit(
         if point.is_pole or not (proved or form.function(balls)(point.locate(balls)).is_finite()):
             return outward, point.is_pole
         return (lambda ops, place: form.function(ops)(place)), True
-    if (limit := approach.settle(balls, form, Tail.limit)) is not None:
+    if (limit := approach.standard.settle(balls, form, Tail.limit)) is not None:
         return limit, True
 
     def near_end(ops: Pointwise, depth: int) -> Number:

@@ -84,12 +84,13 @@ def test_limits_at_infinity(text, limit, balls):
 
 
 @pytest.mark.parametrize("text", ["(1+3/x)^x", "x*exp(x^2)*erfc(x)", "x*log(1+7/x)", "2+sin(x)/x"])
-def test_the_range_of_a_tail_holds_its_values(text, balls):
-    tail = Tail(balls, 64)
+@pytest.mark.parametrize("order", [1, 4])
+def test_the_range_of_a_tail_holds_its_values(text, order, balls):
+    tail = Tail(balls, 64, order)
     ball = tail.range(form_of(text).function(tail)(X))
     values = [parse_expression(text, "x")(balls)(balls.number(t)) for t in (64, 99, 10**3, 10**9)]
     assert all(map(ball.contains, values))
-    assert ball.rad() < 0.2 * abs(ball.mid())
+    assert ball.rad() < (0.2 if order > 1 else 1) * abs(ball.mid())
 
 
 @pytest.mark.parametrize(
