@@ -39,7 +39,7 @@ def plain_step(psi, digits):
 
 def measurements():
     for text, psi in MAPS.items():
-        for digits in (15, 100, 1000):
+        for digits in (15, 100, 300):
             spent = seconds(lambda t=text, d=digits: rates(Psi(t, "1/4"), 10, digits=d), 1)
             case = f"the constant of {text} to {digits} digits"
             yield Measurement(case, spent / plain_step(psi, digits), "steps of a plain mpmath loop")

@@ -13,10 +13,16 @@ from .api.models import Model as Model
 from .api.models import Psi as Psi
 from .api.models import Value as Value
 from .api.models import read_model as read_model
+from .api.procedures import Embedding as Embedding
+from .api.procedures import Problem as Problem
+from .api.procedures import SakrisonRule as SakrisonRule
+from .api.procedures import bayes_function as bayes_function
 from .api.rates import rates as rates
 from .api.report import write_report as write_report
 from .api.simulate import simulate as simulate
+from .api.validate import check_implementation as check_implementation
 from .api.validate import validate as validate
+from .api.validate import validate_program as validate_program
 from .api.vectors import vectors as vectors
 from .api.verify import verify as verify
 from .claims.claim import Claim as Claim
@@ -25,3 +31,4 @@ from .claims.claim import check as check
 from .claims.claim import relate as relate
 from .claims.claim import require as require
 from .claims.strategies import finite_models as finite_models
+from .validation.cases import Case as Case

@@ -74,11 +74,14 @@ def _moves(ops: AnySeries, y: Number, ratio: Number, p: int, last: int) -> Itera
 
 def _abel(ops: AnySeries, ratio: Number, p: int) -> list[Number]:
     """c_(-p), ..., with beta in place of c_0: as many as the length of `ops` determines."""
-    y = ops.of(0, 1)
-    defect, coefficients = -integer_power(y, p), []
-    for index, move in enumerate(_moves(ops, y, ratio, p, ops.length - 2 * p - 1), p):
-        coefficients.append(-defect[index] / move[index])
-        defect += move * coefficients[-1]
+    # A step adds y^k (ratio^k - 1) to y^k. Each round divides the defect by y, so both shorten.
+    defect, raised, coefficients = -integer_power(ops.of(0, 1), p), integer_power(ratio, -p), []
+    for k in range(-p, ops.length - 2 * p):
+        move = raised - 1 if k else ratio.log()
+        coefficients.append(-defect[p] / move[p])
+        rest = (defect + move * coefficients[-1]).coeffs()[1:]
+        defect, raised = (type(ratio)(x, prec=defect.prec - 1) for x in (rest, raised.coeffs()))
+        raised *= ratio
     return coefficients
 
 
@@ -133,8 +136,9 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
     Where psi cannot be enclosed near 0, two values of N are compared instead.
     """
     p, bits = series_map.p, precision.bits
-    last = min(p * (bits // 7 + 4), max(2 * p, bits), _MOST_ABEL_TERMS)
-    n, spare, previous = _FIRST_N, 8, None
+    last = min(p * (bits // 8 + 4), max(2 * p, bits), _MOST_ABEL_TERMS)
+    # The kth term of A is about (k / 17 n)^(k/p), so this n gains 8 bits or more for each p terms.
+    n, spare, previous = max(_FIRST_N, 4 * bits), 8, None
     for attempt in range(_ATTEMPTS):
         digits = min(precision.digits + len(integer_text(n)) + spare, limits.DIGITS)
         wanted = replace(precision, digits=digits, arithmetic="arb", exact=False)

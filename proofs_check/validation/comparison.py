@@ -171,6 +171,8 @@ def _by_rounding(numeral: Numeral, printing: Printing, expected: Number, rtol: f
     if (place := printing.last_place(numeral)) is None:
         return Grade.WRONG
     found, size = arb(numeral.value), abs(arb(expected))
+    if not numeral.digits and printing.small is not None and size < arb(10) ** printing.small:
+        return Grade.WRONG  # so small a number would have been given an exponent
     # Just below a power of ten, the same number of digits reaches one place further.
     is_power_of_ten = str(numeral.value).partition("e")[0].strip("+-0") == "1"
     unit = arb(10) ** (place - (printing.place is None and is_power_of_ten and abs(found) > size))

@@ -83,23 +83,30 @@ def read_count(text: str, decimal_mark: str = ".") -> int:
 class Printing:
     """How a column was rounded: to `digits` significant digits, or at 10^`place` if that is set.
 
-    With no digits and no place, the numbers are taken as they stand.
+    With no digits and no place, the numbers are taken as they stand. Spreadsheets and pandas give
+    the smallest numbers an exponent and `small_digits` digits; all those lie below 10^`small`.
     """
 
     digits: int = 0
     place: int | None = None
+    small_digits: int = 0
+    small: int | None = None
 
     def last_place(self, numeral: Numeral) -> int | None:
         """Where this number was rounded, which lies past its last digit if zeros were stripped."""
         if isinstance(numeral.value, fmpq) or not (self.digits or self.place is not None):
             return None
+        if self.small_digits and numeral.scientific and numeral.digits:
+            return numeral.place + numeral.digits - self.small_digits
         if self.place is not None:
             return self.place
         return numeral.place + numeral.digits - self.digits if numeral.digits else None
 
     def __str__(self) -> str:
         if self.place is not None:
-            return f"{-self.place} decimals"
+            return f"{-self.place} decimals" + f" or {self.small_digits} digits" * (
+                self.small_digits > 0
+            )
         return f"{self.digits} digit{'s' * (self.digits > 1)}" if self.digits else "in full"
 
 
@@ -121,9 +128,31 @@ def infer_printing(numerals: Sequence[Numeral | None]) -> Printing:
     digits, place = max(x.digits for x in telling), min(x.place for x in telling)
     finest = [x for x in telling if x.place == place]
     padded_zero = not all(x.digits for x in finest)
-    if not padded_zero and len(finest) == 1 and finest[0].scientific:
-        return Printing(digits)  # one short number such as 1e-20 must not set its own tolerance
-    zeros_if_fixed = sum(x.place for x in telling) - place * len(telling)
-    zeros_if_significant = digits * len(telling) - sum(x.digits for x in telling)
-    fixed = zeros_if_fixed < zeros_if_significant or not digits
-    return Printing(digits, place if fixed and place < 0 else None)
+    formats = [Printing(digits)] * bool(digits)
+    # One short number such as 1e-20 must not set its own tolerance.
+    if place < 0 and (padded_zero or len(finest) > 1 or not finest[0].scientific):
+        all_ones = all(str(x.value).partition("e")[0].rstrip("0") == "1" for x in telling)
+        formats.insert(0 if all_ones else 1, Printing(digits, place))
+    formats += _two_notations(telling, digits)
+
+    def stripped_zeros(printing: Printing) -> int:
+        if printing.small_digits:
+            return sum(x.place - (printing.last_place(x) or 0) for x in telling)
+        if printing.place is None:
+            return sum(digits - x.digits for x in telling)
+        return sum(x.place - place for x in telling)
+
+    return min(formats, key=stripped_zeros)
+
+
+def _two_notations(telling: Sequence[Numeral], digits: int) -> list[Printing]:
+    """Nine decimals or more, and below them six digits or more; a spreadsheet may keep three."""
+    small = [x for x in telling if x.scientific]
+    if not 0 < len(small) < len(telling):
+        return []
+    plain = [x for x in telling if not x.scientific]
+    top, lengths = max(x.place + x.digits for x in small), {x.digits for x in small}
+    if top > min(x.place + x.digits for x in plain):
+        return []
+    place = min(-9, *(x.place for x in plain))
+    return [Printing(digits, place, 3 if (place, lengths) == (-9, {3}) else max(6, *lengths), top)]

@@ -171,7 +171,7 @@ def _notes(results: Results, comparison: Comparison) -> list[str]:
         if column.limited_by_printing and not column.wrong:
             limited.setdefault(str(column.printing), []).append(column.name)
     notes = [
-        f"Only the {printing.replace(' ', ' printed ')} of {', '.join(names)} were confirmed: "
+        f"Only the {printing.replace(' ', ' printed ', 1)} of {', '.join(names)} were confirmed: "
         "their rounding, not the tolerance, was the limit."
         for printing, names in limited.items()
     ]

@@ -6,6 +6,7 @@ import math
 import random
 import shlex
 
+import pandas
 import pytest
 
 from numeric.errors import InputError
@@ -200,6 +201,38 @@ def test_zeros_of_a_fixed_format_are_not_counted():
     result = judged(table(TAIL, "{:.6f}"), B)
     assert (result.passed, result.compared, result.quantities[0].uninformative) == (True, 1, 9)
     assert "9 of the values" in str(result)
+
+
+def as_spreadsheet(x, decimals):
+    return f"{x:.9f}".rstrip("0") if x >= 1e-4 else f"{x:.{decimals}E}"
+
+
+@pytest.mark.parametrize("decimals", [2, 5])
+def test_a_spreadsheet_gives_small_numbers_fewer_digits(decimals):
+    model = Model("normal(0,1)", "normal(5,1)")
+    values = risks(model, range(1, 15))
+
+    def saved(values):
+        return judged(table([as_spreadsheet(x, decimals) for x in values], "{}"), model)
+
+    assert saved(values).passed
+    assert f"9 printed decimals or {decimals + 1} digits" in str(saved(values))
+    assert saved([*values[:-1], values[-1] * (1 + 10**-decimals)]).first_bad_n == 14
+    assert saved([values[0] + 2e-9, *values[1:]]).first_bad_n == 1
+
+
+def test_pandas_rounds_to_ten_decimals_above_1e_15():
+    model = Model("normal(0,1)", "normal(11,1)")
+    frame = pandas.DataFrame({"n": range(1, 11), "risk": risks(model, range(1, 11))})
+    assert judged(frame.to_json(orient="records"), model).compared == 8
+    assert judged(frame.to_json(orient="records"), model).passed
+    frame.loc[9, "risk"] = 0
+    assert judged(frame.to_json(orient="records"), model).first_bad_n == 10
+
+
+def test_a_column_of_ones_is_read_as_fixed_decimals():
+    assert judged("n,rho\n1,1.0000\n2,1.0000", B).passed
+    assert not judged("n,rho\n1,1.00000\n2,1.00000", B).passed
 
 
 def test_unknown_columns_are_named():
