@@ -46,6 +46,7 @@ class Chart(ABC):
         self.limit, self.ops, self.flow, self.rigorous = limit, ops, flow, rigorous
         self.origin = limit.value(ops)
         self.share = arb(1) / 8  # of `room`, for the half-width of the next panel
+        self.least_share = arb(0)
 
     @abstractmethod
     def enter(self, y: Number) -> Number: ...
@@ -85,7 +86,7 @@ class LevelChart(Chart):
 
     def model(self, span: Span) -> Polynomial:
         h, length = span.h, span.length
-        cancelled = int(max(log2(span.centre), -2 * log2(span.centre)))
+        cancelled = int(max(log2(span.centre), -2 * log2(span.centre), -2 * log2(h)))
         if self.peak is not None:
             # Next to a cusp of the density, the threshold needs the digits of phi itself.
             small = -log2(self._at(self.ops, span.centre)[1])

@@ -23,6 +23,7 @@ from numeric.symmetric.stepping import Map
 from numeric.value import Accuracy, Value
 
 STEPPED_UP_TO = 10_000  # beyond it u_n is estimated, unless the user insists on stepping
+GEOMETRIC_UP_TO = 1_000  # there v_n - u_n cancels a few bits at every step
 _polynomial: Any = flint.fmpq_poly
 
 
@@ -99,7 +100,9 @@ class _Recurrence:
 def _both_envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Sequence[Value]]:
     rows = _exact_rows(scalar, ns, precision)
     ns, precision = ns[len(rows) :], replace(precision, arithmetic="arb", exact=False)
-    near = len(ns) if precision.force else bisect_right(ns, max(STEPPED_UP_TO, 2 * len(ns)))
+    geometric = _is_geometric(scalar)
+    most = GEOMETRIC_UP_TO if geometric else max(STEPPED_UP_TO, 2 * len(ns))
+    near = len(ns) if precision.force else bisect_right(ns, most)
 
     def stepped(ops: Balls, rigorous: bool) -> list[Number]:
         found = _recurrence(scalar, ops).rows(
@@ -112,7 +115,7 @@ def _both_envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> lis
         rows += [values[k : k + 4] for k in range(0, len(values), 4)]
     if far := ns[near:]:
         lower: list[Value] = []
-        if not _is_geometric(scalar):
+        if not geometric:
             summed = partial(_summed, scalar, far)
             lower = certified_or_estimated(summed, precision, 12, rigorous=False)
         vs = upper_envelope(scalar, far, precision)
@@ -141,10 +144,12 @@ def _is_geometric(scalar: Map) -> bool:
 def _summed(scalar: Map, ns: Sequence[int], rough: Balls, rigorous: bool) -> list[Number]:
     """u, and v - u in both forms, by `SlowSum`. One step changes u by a share 1/n^2 of v."""
     cancelled = 2 * min(ns[-1].bit_length(), rough.bits + 16)
+    first = min(max(rough.bits**2 // 16, 500), ns[0])
+    with working_precision(rough.bits + 48) as ops:
+        rows = _recurrence(scalar, ops).rows(Flow(scalar, ops, rigorous), [first], force=False)
+        v, _, *starts = (x.mid() for x in next(rows))
     with working_precision(rough.bits + cancelled + 32) as ops:
-        recurrence, flow = _recurrence(scalar, ops), Flow(scalar, ops, rigorous)
-        first = min(max(rough.bits**2 // 16, 500), ns[0])
-        _, _, *starts = next(recurrence.rows(flow, [first], force=False))
+        recurrence, flow = _recurrence(scalar, ops), Flow(scalar, ops, rigorous, (first, v))
         forms = [recurrence.printed, recurrence.corrected]
         lag = SlowSum(scalar, ops, flow, forms, first, starts, rough.bits)
         return [x for v, (u, other) in map(lag.at, ns) for x in (u, v - u, v - other)]
@@ -166,6 +171,9 @@ def _exact_rows(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Se
 
 
 class _Polynomials(Rationals):
+    def abs(self, x: Number) -> Number:
+        raise NotRational("v_n is not a fraction")
+
     def power(self, x: Number, exponent: Any) -> Number:
         if exponent not in range(3) or not isinstance(x, _polynomial):
             raise NotRational("v_n is not a fraction")

@@ -159,9 +159,11 @@ class Jump:
         if isinstance(inner, DepthChart) and len(self._charts) > 1 and inner.covers(y):
             del self._charts[1:]
         chart = self._charts[-1]
+        if self.flow:  # it creeps across a kink, where panels would shrink without end
+            chart.least_share = arb(2) ** -(self.bits // 2 + 12)
         self._panel = build_panel(chart, y, steps, budget)
-        if self._panel is None and not self.flow:
-            chart.share = chart.share.max(2**-10)
+        if self._panel is None:
+            chart.share = chart.share.max(16 * chart.least_share if self.flow else 2**-10)
         return self._panel
 
     def _within(self, panel: Panel, y: Number, steps: Number) -> Number | None:

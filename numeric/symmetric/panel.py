@@ -78,7 +78,7 @@ def build_panel(chart: Chart, y: Number, steps: int, budget: Number) -> Panel | 
         return None
     for _ in range(_ATTEMPTS):
         h = (chart.share * room).mid()
-        if not h > 4 * x.rad():
+        if not (h > 4 * x.rad() and chart.share > chart.least_share):
             break
         span = _span(chart, start, h, steps, budget)
         try:

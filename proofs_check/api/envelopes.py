@@ -68,8 +68,10 @@ class Envelopes(Result):
         if isinstance(self.model, Psi):
             notes.append("The lemma's hypotheses were tried at sample points, and none failed.")
         if any(row.u is None or row.u.accuracy is Accuracy.ESTIMATED for row in self.rows):
-            how = "left out" if self.rows[-1].u is None else "estimated by collocation"
-            beyond = f"Beyond n = {lemma.STEPPED_UP_TO:,}, "
+            how, last = "estimated by collocation", lemma.STEPPED_UP_TO
+            if self.rows[-1].u is None:
+                how, last = "left out", lemma.GEOMETRIC_UP_TO
+            beyond = f"Beyond n = {last:,}, "
             notes.append(prose(beyond, _U, f" is {how}; --force steps it with a certificate."))
         return notes
 

@@ -3,7 +3,9 @@ from fractions import Fraction
 import mpmath
 import pytest
 
+from numeric.arithmetic import Multiprecision
 from numeric.symmetric import envelopes as lemma
+from numeric.symmetric.maps import scalar_map
 from proofs_check import Model, Psi, envelopes, iterate
 
 NORMAL = Model("normal(-1,1)", "normal(1,1)")
@@ -55,10 +57,35 @@ def test_the_corrected_envelopes_hold_to_1000(model):
 
 
 def test_v_at_any_n():
-    rows = envelopes(Psi("y - y^3", "1/2"), "2,1e9,1e300").rows
-    for row in rows:
+    for row in envelopes(Psi("y - y^3", "1/2"), "2,1e9,1e300", digits=8).rows:
         low, high = row.v.interval()
         assert low**2 < Fraction(1, 2 * row.n + 2) < high**2
+
+
+def test_v_of_a_geometric_orbit():
+    near, far = envelopes(Psi("y/2", "1/2"), "1000,1e100").rows
+    with mpmath.workdps(130):
+        for row in (near, far):
+            assert abs(row.v.mpf() * 2 * mpmath.exp(mpmath.mpf(row.n - 1) / 2) - 1) < 1e-15
+        assert abs(near.lower_corrected.mpf() * 2**1000 - 1) < 1e-15
+    assert far.u is None
+
+
+@pytest.mark.parametrize(
+    ("model", "kink"),
+    [
+        (Model("gennorm(-0.7,1,1.6)", "gennorm(0.7,1,1.6)"), "0.152670"),
+        (Psi("y - y^2 - (y - 1/8 + abs(y - 1/8))/20", "1/4"), "1/8"),
+    ],
+    ids=str,
+)
+def test_v_crosses_a_kink_of_phi(model, kink):
+    first, last = envelopes(model, "1,9", digits=8).rows
+    phi = scalar_map(model).phi(ops := Multiprecision(53))
+    cuts = [last.v.mpf(), float(Fraction(kink)), first.v.mpf()]
+    assert cuts == sorted(cuts)
+    assert ops.mp.quad(lambda y: 1 / phi(y), cuts, maxdegree=4) == pytest.approx(8, rel=1e-8)
+    assert last.accuracy == "certified"
 
 
 def test_summing_u_agrees_with_stepping(monkeypatch):
