@@ -12,7 +12,8 @@ MODELS = (
     Model("normal(-1,1)", "normal(1,1)"),
     Model("logistic(0,1)", "logistic(3,1)"),
     Model("normal(0,1)", "normal(1,1)", prior="1/3,2/3"),
-    Model("bernoulli(0.35)", "bernoulli(0.05)"),
+    Model("bernoulli(0.35)", "bernoulli(0.05)"),  # the rule freezes
+    Model("laplace(-1,1)", "laplace(1,1)"),  # the limit is soon reached, and nothing is computed
 )
 
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 from numeric.value import Value
 from proofs_check.report.latex_notation import Latex, formula_width, matrix_formula
 from proofs_check.report.layout import blocks, group_starts, share_out
-from proofs_check.report.notation import Notation, Readable
+from proofs_check.report.notation import Notation, Readable, each_value
 from proofs_check.report.table import Cell, Command, Math, Prose, Strip, is_matrix, is_number
 
 _A = TypeVar("_A")
@@ -105,7 +105,9 @@ class _Column:
 
 
 def _each(function: Callable[[Cell, _A], _R], cells: Sequence[Cell], argument: _A) -> list[_R]:
-    """`function` of each cell, worked out once for a word that repeats."""
+    """`function` of each cell, worked out once for a word or a value that repeats."""
+    if len(values := [cell for cell in cells if isinstance(cell, Value)]) == len(cells):
+        return each_value(lambda value: function(value, argument), values)
     words = {word: function(word, argument) for word in {c for c in cells if isinstance(c, str)}}
     return [words[c] if isinstance(c, str) else function(c, argument) for c in cells]
 

@@ -4,16 +4,19 @@ import math
 import operator
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import arb
 
 from numeric.counts import integer_text
 from numeric.value import Rounding, Value, bits_for
 from proofs_check.report.table import Cell, Command, Math, Prose, Strip, is_matrix
+
+_R = TypeVar("_R")
+_bits_for = cache(bits_for)
 
 FLOAT_DIGITS = 6
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -70,8 +73,10 @@ class Notation:
         """`cell` of each, by a quicker way for the kinds that fill long tables."""
         cells: Any = strip.cells
         rounding, kinds = strip.column.rounding, strip.kinds
-        if kinds == {Value} and not self.fractions:
-            return list(map(self.decimal, _decimals(cells, rounding)))
+        if kinds == {Value} and rounding == "nearest" and not self.fractions:
+            return list(map(self.decimal, each_value(_nearest, cells)))
+        if kinds == {Value}:
+            return each_value(lambda value: self.cell(value, rounding), cells)
         if strip.is_small_counts:
             return list(map(str, cells))
         if all(issubclass(kind, str) for kind in kinds):
@@ -109,18 +114,30 @@ class Notation:
         return f"[{entries}]" if is_matrix(cells) else f"({entries})"
 
 
-def _decimals(values: Sequence[Value], rounding: Rounding) -> Iterator[str]:
-    """`Value.decimal` of each. Arb writes a narrow ball inside (0, 1) the same way, and faster."""
-    needed = cache(bits_for)
+def each_value(function: Callable[[Value], _R], values: Sequence[Value]) -> list[_R]:
+    """`function` of each, worked out once for a run of equal values, as after the rule freezes."""
+    results: list[_R] = []
+    raw, digits = None, 0
     for value in values:
-        ball, digits = value.raw, value.digits
-        is_ball = rounding == "nearest" and type(ball) is arb
-        if is_ball and digits > 1 and ball.rel_accuracy_bits() >= needed(digits):
-            text = ball.str(digits, radius=False)
-            if text[:2] == "0." or (text[1:2] == "." and "e-" in text):
-                yield text
-                continue
-        yield value.decimal(None, rounding)
+        same = value.raw is raw or (type(value.raw) is type(raw) and _equal(value.raw, raw))
+        results.append(results[-1] if same and value.digits == digits else function(value))
+        raw, digits = value.raw, value.digits
+    return results
+
+
+def _equal(a: Any, b: Any) -> bool:
+    """Whether two fractions, or two balls, are the same."""
+    return bool(a.mid() == b.mid() and a.rad() == b.rad() if type(a) is arb else a == b)
+
+
+def _nearest(value: Value) -> str:
+    """`value.decimal()`. Arb writes a narrow ball inside (0, 1) the same way, and faster."""
+    ball, digits = value.raw, value.digits
+    if type(ball) is arb and digits > 1 and ball.rel_accuracy_bits() >= _bits_for(digits):
+        text: str = ball.str(digits, radius=False)
+        if text[:2] == "0." or (text[1:2] == "." and "e-" in text):
+            return text
+    return value.decimal()
 
 
 class Readable(Notation):
