@@ -72,7 +72,9 @@ class Balls(Pointwise):
         def at(t: Number) -> Number:
             if not 0 < t < 1:
                 return arb(int(t > 0))
-            return t.beta_lower(self.number(a), self.number(b), regularized=1)
+            # Arb is a hundred times slower on large shapes that it knows to be whole numbers.
+            first = self.number(a) + arb(0, (int(a + b > 100), -2 * _context.prec))
+            return t.beta_lower(first, self.number(b), regularized=1)
 
         def slope(t: Number) -> Number:
             p, q, offset = _beta_constants(a, b)
