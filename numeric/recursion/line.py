@@ -212,8 +212,12 @@ class Line(Space):
             return whole, zero
 
         def inside(x: Number) -> Cumulative:
+            # Start from the nearer end: an integral from the farther one may converge slowly.
+            from_high = not self.exact and high is not None and (low is None or 2 * x > low + high)
+            if from_high and 16 * (above := survival(x)) < 15:
+                return 1, -above
             below = cdf(x)
-            return (0, below) if self.exact or 16 * below < 15 else (1, -survival(x))
+            return (0, below) if self.exact or from_high or 16 * below < 15 else (1, -survival(x))
 
         # The same object throughout a gap, so that a difference across it is known to be 0.
         cells = zip(pairwise(support.edges), support.owners[1:], strict=False)

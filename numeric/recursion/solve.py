@@ -103,7 +103,7 @@ class _Run:
         """The spare bits to try first. Plain balls lose up to a few a step."""
         steps, model = self.goal.horizon - self.start.n, self.model
         untracked = model.size > LARGEST_TRACKED and isinstance(model.hypotheses[0], Continuous)
-        plain = 3 * min(steps, 2_000 if untracked and isinstance(self.goal, Steps) else 20)
+        plain = 3 * min(steps, 60 if untracked else 20)
         return 64 + 2 * min(steps.bit_length(), 30) + plain
 
     def __call__(self, ops: Pointwise) -> list[Number]:

@@ -97,6 +97,7 @@ def test_a_shift_changes_nothing():
         ("normal(-1,1) normal(1,1) uniform(0,1)", None, 3),  # a crossing where a support ends
         ("uniform(0,1) beta(1,2) beta(2,1)", None, 4),  # three cross at one point
         ("exponential(1) exponential(2) normal(0,1)", None, 5),
+        ("beta(300,300) beta(310,290)", None, 2),
         ("beta(2,2) normal(0,1/10)", None, 3),  # a threshold very near 1
     ],
 )
