@@ -137,7 +137,7 @@ class Verification(Result):
         elif judgement.verdict is Verdict.SUPPORTED and not self.model:
             yield counted(finding.held, "case")
         elif judgement.verdict is Verdict.SUPPORTED and claim.expected == Verdict.REFUTED:
-            yield "holds here, but not in general"
+            yield "no failure seen here; false in general"
         if judgement.verdict is Verdict.PROVED and claim.limited_to:
             yield f"for {claim.limited_to}"
         if self.search and finding.trials and not search:

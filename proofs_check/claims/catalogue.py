@@ -52,11 +52,13 @@ def _as_id(item: str) -> str:
 def _matching(pattern: str) -> list[Claim]:
     if not isinstance(pattern, str):
         raise InputError(f"give a claim or its id, not a {type(pattern).__name__}")
-    claims = catalogue()
-    if found := [claim for id, claim in claims.items() if fnmatchcase(id.lower(), pattern.lower())]:
+    claims, wanted = catalogue(), pattern.lower().replace(" ", "-")
+    if found := [claim for id, claim in claims.items() if fnmatchcase(id.lower(), wanted)]:
         return found
-    if found := [c for c in claims.values() if pattern.lower() in map(_as_id, c.covers)]:
+    if found := [c for c in claims.values() if _as_id(pattern) in map(_as_id, c.covers)]:
         return found
-    if parts := [id for id in claims if id.lower().startswith(f"{pattern.lower()}-")]:
+    if wanted.endswith(".toml"):
+        raise InputError(f"{quoted(pattern)} is no claim; give a model file with --model")
+    if parts := [id for id in claims if id.lower().startswith(f"{wanted}-")]:
         raise InputError(f"unknown claim {quoted(pattern)}; choose from {', '.join(parts[:8])}")
     raise unknown("claim", pattern, claims)

@@ -10,8 +10,8 @@ import os
 import signal
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TypeAlias
@@ -63,6 +63,16 @@ def _next(waiting: list[int], last: int) -> int:
     return waiting.pop(waiting.index(last + 1) if last + 1 in waiting else len(waiting) // 2)
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Python would lose a Ctrl-C that came during a fork."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 class _Worker:
     def __init__(self, tasks: Sequence[Task], timeout: float, others: Sequence["_Worker"]) -> None:
         self.timeout = timeout
@@ -76,6 +86,7 @@ class _Worker:
         # Holding Arb's lock ensures that no other thread holds it in the child. Python warns of
         # any fork beside threads, such as NumPy's or a notebook's.
         with (
+            _interrupts_held(),
             working_precision(53),
             warnings.catch_warnings(action="ignore", category=DeprecationWarning),
         ):

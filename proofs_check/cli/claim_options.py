@@ -18,7 +18,7 @@ def run_option(*names: str, help: str, metavar: str | None = None) -> Any:
 
 @dataclass(frozen=True)
 class ClaimOptions(MapOptions):
-    """Ids, and perhaps a model to test them on. A hypothesis has brackets, and an id has none."""
+    """Ids, and perhaps a model to test them on. A hypothesis is a name followed by brackets."""
 
     hypotheses: Annotated[
         list[str] | None,
@@ -30,10 +30,11 @@ class ClaimOptions(MapOptions):
 
     @property
     def ids(self) -> list[str]:
-        return [word for word in self.hypotheses or () if "(" not in word]
+        return [word for word in self.hypotheses or () if "(" not in word[1:]]
 
     def chosen_model(self) -> "Model | Psi | None":
-        rest = replace(self, hypotheses=[word for word in self.hypotheses or () if "(" in word])
+        laws = [word for word in self.hypotheses or () if word not in self.ids]
+        rest = replace(self, hypotheses=laws)
         return rest.read() if rest.given else None
 
 

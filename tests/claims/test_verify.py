@@ -58,6 +58,7 @@ def test_the_table_fits_a_terminal_and_has_a_legend(cli, monkeypatch):
         ("verify --jobs 0", "jobs must be"),
         ("verify --timeout nan", "timeout must be"),
         ("verify --model missing.toml", "missing.toml"),
+        ("verify m.toml", "with --model"),
         ("explain", "one claim"),
         ("explain 'lemma*'", "one claim"),
     ],
@@ -85,6 +86,7 @@ def test_a_model_file_is_judged_by_the_claims_that_apply(cli, tmp_path):
         ("normal(0,1) normal(1,1)", "lemma-A.2-lower"),
         ("normal(-30,1) normal(30,1)", "lemma-A.2-lower"),
         ("normal(0,1) normal(0.5,2) --prior 0.3,0.7", "lemma-A.1-strict"),  # it always decides 2
+        ("normal(0,1) normal(1,2)", "eq-2.5"),  # at a fixed point that is never reached
         ("normal(0,1) normal(1,1) normal(2,1) normal(3,1) normal(4,1)", "eq-3.8"),
         ("laplace(0,1) laplace(1,1) laplace(3,1)", "eq-3.1"),  # by an equality of irrationals
         ("density((1+x)*2/3,0,1) uniform(0,1) --prior 0.45,0.55", "eq-A.6"),
@@ -102,7 +104,7 @@ def test_every_claim_that_applies_to_a_model_is_settled(cli, model, refuted):
 
 
 def test_a_numbered_item_stands_for_its_claims():
-    assert [j.id for j in verify("Theorem-3.2", "eq-3.3")] == ["eq-3.6", "eq-3.7", "theorem-3.1"]
+    assert [j.id for j in verify("Theorem 3.2", "(3.3)")] == ["eq-3.6", "eq-3.7", "theorem-3.1"]
 
 
 @pytest.mark.parametrize("id", [id for id, claim in catalogue().items() if claim.fault])

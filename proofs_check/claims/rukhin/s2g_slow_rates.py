@@ -1,5 +1,6 @@
 """Section 2, item 3: the rate when phi falls faster than any power of y."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy
@@ -57,6 +58,11 @@ def _prove_logarithmic(claimed: Logarithmic) -> Lines:
     )
 
 
+@lru_cache(maxsize=16)
+def _remainder(formula: Expr, scale: Expr, values: tuple[tuple[Expr, Expr], ...]) -> Expr:
+    return limits.remainder_limit(formula, scale, dict(values))
+
+
 def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     rate = rate_like("item 3", model)
     require(rate.constant("p") >= claimed.least_p, f"p is below {claimed.least_p}")
@@ -65,7 +71,7 @@ def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     yield constants_line(rate)
     yield at_powers("item 3", "log y_n less the formula", log_ratios(rate, claimed.formula, model))
     yield clock("item 3")
-    found = limits.remainder_limit(claimed.formula, claimed.error, values)
+    found = _remainder(claimed.formula, claimed.error, tuple(values.items()))
     if found.is_infinite:
         remainder = limits.remainder_limit(claimed.formula, sympy.S.One, values)
         yield prose("by a symbolic limit, that remainder tends to ", math(remainder))
@@ -111,7 +117,7 @@ CLAIMS = [
         correction="rate-3-remainder-corrected",
         note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term. "
         "The remainder nears its limit very slowly, so only the symbolic limit refutes the claim.",
-        instances=[_BELOW_2],
+        instances=[_BELOW_2, NORMAL],
     ),
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1),
