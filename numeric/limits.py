@@ -26,6 +26,7 @@ STEPPING_SECONDS = 3_600  # estimated, unless the user insists
 
 MODEL_FILE_CHARACTERS = 4_000_000
 KINKS = 200  # and zeros, of one density or likelihood ratio
-RATIO_TURNS = 500  # of a likelihood ratio between two kinks
+SIGN_CHANGES = 500  # of a formula, such as the slope of a likelihood ratio, between two kinks
+FORM_TERMS = 2_000  # in the argument of a function, when a density is multiplied out
 FORM_PRODUCTS = 40_000  # terms in one product, when a density is multiplied out
-QUADRATURE_PANELS = 20_000  # for one integral
+QUADRATURE_WORK = 100  # in trial panels, for one integral and for each bit of its precision

@@ -1,5 +1,6 @@
 """A model written in a TOML file."""
 
+import re
 import tomllib
 from os import PathLike
 from pathlib import Path
@@ -40,8 +41,7 @@ def _entries(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(text, parse_float=lambda decimal: decimal.replace("_", ""))
     except tomllib.TOMLDecodeError as error:
-        hint = 'text and fractions go in straight quotes, as in "1/3"'
-        raise InputError(f"it is not TOML: {error}; {hint}") from None
+        raise InputError(f"it is not TOML: {_explained(error, text)}") from None
     except (RecursionError, ValueError):
         raise InputError("a value in it is too long or too deeply nested") from None
     entries: dict[str, Any] = {}
@@ -53,6 +53,15 @@ def _entries(path: Path) -> dict[str, Any]:
             raise InputError(f"{name} is given twice")
         entries[name] = value
     return entries
+
+
+def _explained(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """With the line quoted, which shows up invisible characters."""
+    if not (place := re.search(r"at line (\d+), column (\d+)\)$", str(error))):
+        return str(error)
+    line = text.split("\n")[int(place[1]) - 1]
+    hint = '; text and fractions go in straight quotes, as in "1/3"' * ("=" in line or "(" in line)
+    return f"{error} in {quoted(line[max(int(place[2]) - 30, 0) :])}{hint}"
 
 
 def _model(entries: dict[str, Any]) -> Model | Psi:

@@ -147,7 +147,7 @@ class _Panels:
         self._terms = (balls.bits + self._slack) // 2 + 2
         self._integrand = cache(partial(_Integrand, half, self._terms))
         self._beyond: Function = half.beyond(balls)
-        self._panel = cache(self._expand)
+        self._panel, self._work = cache(self._expand), 0
         self._outside: dict[tuple[Node, bool], Number] = {}
 
     def partial(self, w: Number, outward: bool) -> Number:
@@ -178,7 +178,8 @@ class _Panels:
         heap: list[_Panel] = []
         total, size = arb(0), arb(size)
         deepest = max((abs(scale) for scale, _ in nodes), default=0) + 2 * self.bits + 4_000
-        for _ in range(limits.QUADRATURE_PANELS):
+        allowed = self._work + limits.QUADRATURE_WORK * self.bits
+        while self._work < allowed:
             for panel in map(self._panel, nodes):
                 size = size.max(panel.value.abs_lower())
                 if panel.primitive is not None:
@@ -217,11 +218,13 @@ class _Panels:
             size = f.size(centre, radius)
             if (accuracy := size.rel_accuracy_bits()) >= self.bits - _GUARD_BITS:
                 break
+        self._work += 1 << doublings
         lost = f.bits - min(max(accuracy, 0), f.bits)
         with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + lost):
             most = size.abs_upper() * (1 << self._slack)
             height = f.height(centre, _padded(radius) * _DISC, most) if size.is_finite() else None
             if height is not None:
+                self._work += 4 << doublings
                 # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
                 error = _spread(height * radius * 4 / arb(_DISC) ** self._terms)
                 with working_precision(self.bits):

@@ -4,10 +4,9 @@ Equal forms are equal functions. The converse can fail, so no sign is ever read 
 """
 
 import math
-import operator
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq_poly
@@ -17,6 +16,7 @@ from numeric.arithmetic import Arithmetic, Function, Number, to_fmpq, to_fractio
 from numeric.arithmetic.base import integer_power
 from numeric.errors import InputError
 
+_TOO_LONG = "a formula has too many terms when it is multiplied out"
 _EXPANDED_POWER = 12
 _RATIONAL_DEGREE = 400
 
@@ -66,6 +66,8 @@ class Form:
 
     @staticmethod
     def atom(head: str, argument: Any = None, exponent: Exact = 1) -> "Form":
+        if isinstance(argument, Form) and argument.size > limits.FORM_TERMS:
+            raise InputError(_TOO_LONG)
         return Form.product({Atom(head, argument): exponent})
 
     @staticmethod
@@ -103,7 +105,7 @@ class Form:
     def __mul__(self, other: "Form | Exact") -> "Form":
         left, right = self.terms.items(), Form.of(other).terms.items()
         if len(left) * len(right) > limits.FORM_PRODUCTS:
-            raise InputError("a formula has too many terms when it is multiplied out")
+            raise InputError(_TOO_LONG)
         return Form(_times(m, n, c * d) for m, c in left for n, d in right)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -128,6 +130,12 @@ class Form:
     @cached_property
     def is_constant(self) -> bool:
         return all(atom.is_constant for monomial in self.terms for atom, _ in monomial)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of terms, at every depth."""
+        arguments = (atom.argument for monomial in self.terms for atom, _ in monomial)
+        return len(self.terms) + sum(u.size for u in arguments if isinstance(u, Form))
 
     @property
     def rational(self) -> Fraction | None:
@@ -184,11 +192,9 @@ class Form:
 
     def function(self, ops: Arithmetic) -> Function:
         """The form in an arithmetic. That makes `form.function` a `Formula`."""
-        polynomial, others = self.split()
-        parts = [_term_function(ops, monomial, c) for monomial, c in others.terms.items()]
-        if polynomial or not parts:
-            parts.append(_polynomial_function(ops, polynomial))
-        return _folded(operator.add, parts)
+        from numeric.forms.evaluation import function
+
+        return function(self, ops)
 
     def value(self, ops: Arithmetic) -> Number:
         """A constant form as a number."""
@@ -250,66 +256,3 @@ def _derivative(atom: Atom) -> Form:
         case _:
             outer = Form.of(1)
     return outer * u.derivative()
-
-
-def _folded(combine: Any, parts: list[Function]) -> Function:
-    return reduce(lambda f, g: lambda x: combine(f(x), g(x)), parts)
-
-
-def _polynomial_function(ops: Arithmetic, polynomial: Polynomial) -> Function:
-    """Horner's rule about the mean of the roots, so that (x - a)^n loses nothing on a wide ball."""
-    degree = polynomial.degree()
-    if degree < 1:
-        constant = ops.number(to_fraction(polynomial[0]))
-        return lambda _: constant
-    mean = -polynomial[degree - 1] / (degree * polynomial[degree])
-    shifted = polynomial(fmpq_poly([mean, 1])).coeffs()[::-1]
-    centre, first, *others = (ops.number(to_fraction(c)) for c in (mean, *shifted))
-
-    def at(x: Number) -> Number:
-        total, u = first, x - centre
-        for coefficient in others:
-            total = total * u + coefficient
-        return total
-
-    return at
-
-
-def _term_function(ops: Arithmetic, monomial: Monomial, coefficient: Exact) -> Function:
-    constant, parts = ops.number(coefficient), []
-    for atom, e in monomial:
-        if atom.head != "exp":
-            factor = _power_function(ops, _atom_function(ops, atom), e)
-            if atom.is_constant:
-                constant = constant * factor(None)
-            else:
-                parts.append(factor)
-    if exponent := exponent_of(monomial):
-        argument = exponent.function(ops)
-        parts.append(lambda x: ops.exp(argument(x)))
-    return _folded(operator.mul, [lambda _: constant, *parts])
-
-
-def _power_function(ops: Arithmetic, f: Function, exponent: Exact) -> Function:
-    return f if exponent == 1 else lambda x: ops.power(f(x), exponent)
-
-
-def _atom_function(ops: Arithmetic, atom: Atom) -> Function:
-    match atom.head:
-        case "x":
-            return lambda x: x
-        case "pi":
-            return lambda _: ops.pi()
-        case "root":
-            return lambda _: ops.number(atom.argument)
-        case "cosh_tail":
-            return lambda _: ops.cosh_tail(atom.argument.rational, ops.number(0))
-        case "bounded":
-            return lambda _: atom.argument.ball
-    argument: Function = atom.argument.function(ops)
-    if atom.head == "base":
-        return argument
-    if atom.head == "log":
-        return lambda x: ops.log(ops.abs(argument(x)))
-    outer = getattr(ops, atom.head)
-    return lambda x: outer(argument(x))

@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly
 
+from numeric import limits
 from numeric.arithmetic import (
     Balls,
     Function,
@@ -23,7 +24,7 @@ from numeric.arithmetic import (
     working_precision,
 )
 from numeric.arithmetic.roots import Inverse
-from numeric.errors import Undecided
+from numeric.errors import InputError, Undecided
 from numeric.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, ball_sign, between, exact
 from numeric.forms.form import Form, exponent_of, inner
 from numeric.forms.tails import Approach
@@ -168,10 +169,12 @@ class _Search:
             self.rigorous, marks = False, self._sample(low, high)
         marks = [(x, sign) for x, sign in marks if sign]
         result = Signs([self.cell.low], [marks[0][1] if marks else 0])
-        for (a, before), (b, after) in pairwise(marks):
-            if before != after:
-                result.points.append(self._root(a, b, after))
-                result.signs.append(after)
+        changes = [(a, b, after) for (a, before), (b, after) in pairwise(marks) if before != after]
+        if len(changes) > limits.SIGN_CHANGES:
+            raise InputError(f"a formula turns or changes sign over {limits.SIGN_CHANGES} times")
+        for a, b, after in changes:
+            result.points.append(self._root(a, b, after))
+            result.signs.append(after)
         result.points.append(self.cell.high)
         result.rigorous = self.rigorous
         return result

@@ -85,13 +85,10 @@ def _layout(p: Continuous, q: Continuous, depth: int) -> Layout:
     with working_precision(bits) as balls:
         try:
             cells = over_cells(partial(_stretches, balls, p, q, depth), low, high)
-        except _TooManyTurns:
-            cause = f"turns more than {limits.RATIO_TURNS} times"
         except Undecided:
-            cause = "has a feature that is too fine to resolve"
-        else:
-            return Layout(tuple(stretch for cell in cells for stretch in cell), bits)
-    raise InputError(f"the likelihood ratio of {str(p)[:40]} and {str(q)[:40]} {cause}")
+            pair = f"{str(p)[:40]} and {str(q)[:40]}"
+            raise InputError(f"the likelihood ratio of {pair} is too fine to resolve") from None
+    return Layout(tuple(stretch for cell in cells for stretch in cell), bits)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -102,10 +99,6 @@ def _log_density(law: Continuous, low: Bound, high: Bound) -> Form | None:
     except ZeroDivisionError:
         return None
     return form
-
-
-class _TooManyTurns(Exception):
-    pass
 
 
 def _stretches(balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Cell) -> list[Stretch]:
@@ -122,8 +115,6 @@ def _stretches(balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Cel
         cells = over_cells(partial(_stretches, balls, p, q, depth), *ends)
         kept = [stretch for part in cells for stretch in part]
         return [rest, *kept] if rest.low == cell.low else [*kept, rest]
-    if len(found.signs) > limits.RATIO_TURNS:
-        raise _TooManyTurns
     stretches = []
     for (low, high), direction in zip(pairwise(found.points), found.signs, strict=True):
         left, right = Approach.both(*inner_ends(low, high))
@@ -143,14 +134,14 @@ def _neglected(
     upward = end.at(2) > end.at(1)
     with working_precision(_FIRST_DEPTH) as balls:
         tails = [law.sf(balls) if upward else law.cdf(balls) for law in (p, q)]
-        for k in range(limits.RATIO_TURNS):
+        for k in range(limits.SIGN_CHANGES):
             x = end.at(Fraction(4 + k % 4, 4) * 2 ** (k // 4))
             of_p, of_q = (tail(balls.number(x)) for tail in tails)
             if of_p.min(of_q) * (1 << depth) < 1:
                 low, high = (x, cell.high) if upward else (cell.low, x)
                 size = 1 if of_p > of_q else -1
                 return Stretch(p, q, form, low, high, 0, size, size, rigorous=False, neglected=True)
-    raise _TooManyTurns
+    raise InputError("a likelihood ratio oscillates without end, in tails too heavy to neglect")
 
 
 def vanishes(stretch: Stretch, bits: int) -> bool:

@@ -146,6 +146,8 @@ def test_a_near_miss_is_not_a_family():
         ("1/(x*log(x)),2,inf", "diverges at inf"),
         ("1/(x-1/2)^2,0,1", "diverges at 0.5"),
         ("1+(x^2-2)/abs(x^2-2),0,2", "divides by zero at x = 1.414213562"),
+        ("1+sin(1e9*x)/2,0,1", "does not settle"),
+        pytest.param("tanh(" * 30 + "x" + ")" * 30 + ",0,1", "too many terms", id="nested"),
         ("1/(x-x),0,1", "divides by zero"),
         ("sin(x)^2/(pi*x^2),-inf,inf", "oscillates without end"),
         ("sin(x)/2,0,pi", "limits must be rational"),

@@ -142,6 +142,7 @@ def test_decimals_in_a_file_are_exact(read):
     [
         ("", "needs a list"),
         (PAIR + "prior = [1/3, 2/3]", "in straight quotes"),
+        (PAIR + 'ties =\xa0"keep"', r"line 2.*ties =\\xa0"),
         (PAIR + "piror = [0.5, 0.5]", "did you mean prior"),
         (PAIR + "prior = [0.5, 0.5]\npriors = [0.1, 0.9]", "twice"),
         (PAIR + "prior = [true, 0]", "text or a number"),
