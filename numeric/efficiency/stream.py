@@ -15,6 +15,7 @@ from numeric.families.base import Discrete
 from numeric.model import Model
 
 _CLOSE = 1e-9  # on a finite alphabet, means this close are compared exactly
+_FAR, _RESOLUTION = 1e9, 1e-13  # log-densities that large and that close may be in either order
 
 
 def sakrison_step(mean: Number, t: Number, n: int) -> Number:
@@ -48,6 +49,9 @@ class SakrisonRule:
         possible = np.isfinite(t) & np.isfinite(self.mean)
         if not possible.any():
             raise InputError(f"with the observation {x:g} no hypothesis is possible")
+        *_, second, first = np.sort(t)
+        if first < -_FAR and first - second < -first * _RESOLUTION:
+            raise InputError(f"the observation {x:g} lies too far out for doubles to weigh it")
         self.n += 1
         self.mean[possible] = sakrison_step(self.mean[possible], t[possible], self.n)
         self.mean[~possible] = -np.inf

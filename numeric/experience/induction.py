@@ -177,6 +177,7 @@ def bayes_function(
     """
     lattice = problem if isinstance(problem, Lattice) else Lattice(problem)
     model = lattice.problem.model
+    prior = prior.split(",") if isinstance(prior, str) else prior
     weights = model.priors if prior is None else tuple(map(parse_number, prior))
     if len(weights) != model.size or min(weights) < 0:
         raise InputError(f"a prior is {model.size} numbers, none negative")

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+import proofs_check
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.sampling import Sampler
 from numeric.efficiency.stream import SakrisonRule
@@ -156,3 +157,10 @@ def test_the_stream_refuses_what_cannot_be_observed(x):
     with pytest.raises(InputError):
         rule.update(x)
     assert rule.n == 0
+
+
+def test_the_stream_refuses_an_observation_that_doubles_cannot_weigh():
+    rule = proofs_check.SakrisonRule(Model("normal(0,1)", "normal(1,1)"))
+    with pytest.raises(InputError, match="too far out"):
+        rule.update(1e20)
+    assert (rule.update(1e9), rule.n) == (1, 1)
