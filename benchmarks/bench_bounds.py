@@ -45,7 +45,8 @@ def measurements():
         yield Measurement(f"categorical, m = {size}", ratio, "x faster than SymPy's det and inv")
     baseline = seconds(partial(_with_mpmath, 50))
     families = ("laplace({},1)", "logistic({},1)", "cauchy({},1)", "poisson({})", "exponential({})")
-    for template in (*families, "normal(0,{})"):
+    unequal = ("normal(0,{})", "cauchy({0},{0})", "density({0}*x^({0}-1)*exp(-x^({0})),0,inf)")
+    for template in (*families, *unequal):
         spent = seconds(partial(bounds, _family(template, 50), digits=50), 1)
         unit = "x the time of mpmath's det and inverse alone"
         yield Measurement(f"{template.format('.')}, m = 50, 50 digits", spent / baseline, unit)

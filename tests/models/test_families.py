@@ -132,11 +132,37 @@ def test_thresholds_and_peak_of_two_shifts(text, ops):
     for level in 0.125, 0.875:
         ends = [float(u) for u in law.threshold(ops, b)(ops.number(F(level)))]
         assert [gain(u) for u in ends] == pytest.approx([level] * len(ends))
+        assert ends == sorted(ends)
         assert gain(np.mean(ends) if len(ends) == 2 else ends[0] + 0.1) > level
     if (peak := law.peak(ops, b)) is None:
         assert gain(3) > 3
     else:
         assert float(peak) == pytest.approx(gain(np.linspace(0, 30, 30_001)).max(), rel=1e-5)
+
+
+@pytest.mark.parametrize("text", SHIFTS)
+def test_the_slope_of_a_threshold(text):
+    law, b = parse_distribution(text), F(1, 5)
+    with working_precision(200) as balls:
+        series, ends = Series(balls, 2), law.threshold(balls, b)
+        level, step = balls.number(F(1, 4)) * (law.peak(balls, b) or 20), balls.number(F(1, 10**20))
+        slope = series.taylor(lambda x: law.threshold(series, b)(x)[-1], level)[1]
+        secant = (ends(level + step)[-1] - ends(level)[-1]) / step
+        assert float(slope) == pytest.approx(float(secant), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "reference"), [("cauchy", stats.cauchy), ("logistic", stats.logistic)]
+)
+def test_masses_near_the_peak(name, reference, ops):
+    law, b, t = parse_distribution(f"{name}(0,1)"), F(3, 5), ops.number(F(1, 8))
+    limit = 1 / (1 + ops.exp(law.peak(ops, b)))
+    degree, masses = law.near_peak(ops, b, limit)
+    low, high = [*map(float, law.threshold(ops, b)(ops.log(1 / (limit + t**degree) - 1))), np.inf][
+        :2
+    ]
+    expected = [reference.cdf(high, loc) - reference.cdf(low, loc) for loc in (0.6, -0.6)]
+    assert list(map(float, masses(t))) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("text", DISCRETE)

@@ -23,6 +23,7 @@ PAIR = 'hypotheses = ["normal(0,1)", "normal(1,1)"]\n'
         ("normal(1, sigma = 2)", "normal(1,2)"),
         ("laplace(scale=3,loc=1)", "laplace(1,3)"),
         ("binom(p=.25,n=8)", "binomial(8,0.25)"),
+        ("binomial(5e3,1e-10)", "binomial(5000,1/10^10)"),
         ("beta(beta=3,alpha=2)", "beta(2,3)"),
         ("expcosh(beta=3,alpha=2,loc=1)", "expcosh(1,2,3)"),
         ("poisson(mean=4)", "poisson(4)"),
@@ -65,7 +66,7 @@ def test_spellings(typed, meant):
         ("categorical(0.33,0.33,0.33)", "write 1/3"),
         ("poisson(1e30)", "at most"),
         ("normal(1e-2000,1)", "limited to"),
-        ("binomial(5000,1e-900)", "limited to"),
+        ("binomial(5000,1e-11)", "limited to"),
         pytest.param(f"categorical({'0,' * 10**6}1)", "limited to", id="a million symbols"),
     ],
 )
