@@ -13,11 +13,9 @@ from proofs_check.report.exhibits import EXHIBITS
 from proofs_check.report.files import PathLike
 from proofs_check.report.folder import Folder
 from proofs_check.report.latex import render_latex
-from proofs_check.report.notation import Notation
 from proofs_check.report.result import Result
 from proofs_check.report.table import Column, Command, Fact, Prose, Table, prose
 
-_LONGEST_TITLE = 300  # of a counterexample, which names its model
 _REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
 _REPEATED += ("correction_place", "correction_meaning")
 
@@ -107,10 +105,9 @@ def _tables(
 
 def _trimmed(tables: list[Table], said: set[str | Prose]) -> Iterator[Table]:
     """Without what would clutter pages of refutations. Their JSON files keep all of it."""
-    for index, table in enumerate(tables):  # the statement, and then its counterexamples
+    for table in tables:
         facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
-        is_brief = index <= 1 or len(Notation().cell(table.title)) <= _LONGEST_TITLE
-        if is_brief and table.key != "instances":
+        if table.key != "instances":
             yield replace(table, facts=facts, notes=[x for x in table.notes if x not in said])
             said.update(table.notes)
 

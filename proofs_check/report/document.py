@@ -57,7 +57,7 @@ def _shown(exhibit: Exhibit) -> Iterator[str]:
         yield _include(exhibit.path)
         return
     yield f"% {shell_line(exhibit.command_line())}"
-    yield r"\begin{figure}[H]\centering"  # a float would push a longtable off its page
+    yield r"\begin{figure}[H]\centering"  # a float overfills a page of [H] tables
     yield rf"\includegraphics[scale=.85]{{{exhibit.path}}}"
     yield rf"\caption{{{exhibit.caption}}}\label{{fig:{exhibit.name}}}"
     yield "\\end{figure}\n"

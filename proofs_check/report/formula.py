@@ -64,5 +64,6 @@ def _written(node: Node, variable: str) -> tuple[str, int]:
 def _number(value: Fraction) -> tuple[str, int]:
     significand, _, exponent = number_text(value).partition("e")
     if exponent:
-        return rf"{significand}\times 10^{{{exponent}}}", _PRODUCT
+        factor = "" if significand == "1" else significand + r"\times "
+        return f"{factor}10^{{{exponent}}}", _PRODUCT
     return significand, _PRODUCT if value < 0 or "/" in significand else _ATOM

@@ -78,7 +78,8 @@ class _Page:
         notes = [latex.cell(note) for note in table.notes]
         facts = shown_facts(table)
         large = [fact for fact in facts if self._needs_a_table(fact, table.fractions)]
-        lines = [" ".join(map(latex.cell, entries))] if (entries := [*accuracy, *repeats]) else []
+        about = " ".join([*accuracy, *map(latex.cell, repeats)])
+        lines = [about] if about else []
         lines += _facts(latex, [fact for fact in facts if fact not in large])
         if len(strips) == 1 and not any(map(is_number, strips[0].cells)):
             yield _working(latex, table.title, strips[0]) + _paragraphs(lines + notes)

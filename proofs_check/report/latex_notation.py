@@ -8,7 +8,7 @@ from numeric.value import Rounding
 from proofs_check.report.notation import Notation, Readable, as_power
 from proofs_check.report.table import Cell, Math, is_matrix, is_number
 
-LONG_NUMBER = 24  # characters, past which a number in running text may be broken
+_LONG_NUMBER = 38  # characters, past which a number in running text may be broken
 _LONG_WORD = 16
 _LONG_TERM = 20  # digit widths, past which a term is shrunk if it is wider than its line
 FIT = r"\proofscheckfit"
@@ -112,8 +112,10 @@ class Latex(Readable):
         if isinstance(cell, int) and 10**4 <= abs(cell) < 10**15 and not as_power(cell):
             return rf"\num{{{cell}}}"
         number = Formula(self.fractions).cell(cell, rounding)
-        if len(number) > LONG_NUMBER + 14:
+        if len(number) > _LONG_NUMBER:
             number = _breakable(number)
+        elif len(number) > _LONG_WORD:
+            number = number.replace("/", r"/\allowbreak ")
         return f"${number}$"
 
     def alone(self, cell: Cell, rounding: Rounding) -> str:

@@ -31,11 +31,11 @@ def render_json(tables: Sequence[Table]) -> str:
     pieces = ["{"]  # joined once, since a long table is hundreds of megabytes
     for key, member in (facts | lists).items():
         pieces += ["," * (len(pieces) > 1), f"\n  {json.dumps(key)}: "]
-        if isinstance(member, list) and member:
+        if isinstance(member, str) or not member:
+            pieces.append(str(member))
+        else:
             pieces += ["[\n    ", *chain.from_iterable(zip(member, repeat(",\n    ")))]
             pieces[-1] = "\n  ]"
-        else:
-            pieces.append(member or "[]")
     return "".join([*pieces, "\n}\n"])
 
 

@@ -14,7 +14,10 @@ from proofs_check.report.formula import formula_latex
 from proofs_check.report.table import Cell, Column, Fact, Math, Prose, Table
 
 _MOST_SENTENCES = 1000
-_GREEK = r"alpha|beta(?!\()|gamma|delta|theta|lambda|mu|nu|xi|pi|Pi|rho|sigma|phi|chi|psi|Psi"
+_GREEK = (
+    r"alpha|beta(?!\()|gamma|delta|epsilon|eta|theta|lambda|mu|nu|xi|pi|Pi|rho|sigma|"
+    "phi|chi|psi|Psi"
+)
 _FUNCTIONS = "log|exp|det|cosh|sinh|max|min"
 _NAMES = "Cov|risk(?=_)|minor(?=_)"
 _NUMBER = r"\d+(?:\.\d+)?(?:e-\d+)?"
@@ -111,8 +114,8 @@ def with_models(text: str, otherwise: Callable[[str], Cell] = str) -> Cell:
 
 def _sentence(text: str) -> Cell:
     parts: list[str | Math] = []
-    done = 0
-    words = re.finditer(r"\S*[^\s.;:,]|\.\.\.|[.;:,]", text)
+    done, text = 0, re.sub(r'"(\w[^"]*)"', r"“\1”", text)
+    words = re.finditer(r"P_k(?=\(d)|\S*[^\s.;:,]|\.\.\.|[.;:,]", text)
     for is_formula, run in groupby(words, lambda word: _is_formula(word, text)):
         first, *others = run
         start, end = first.start(), (others or [first])[-1].end()

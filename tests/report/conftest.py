@@ -83,13 +83,26 @@ class Pdf:
 
 
 # What JSON alone holds.
-UNSHOWN = {"counts", "coefficients", "principal_minors", "versions", "instances", "confidence"}
+UNSHOWN = {
+    "counts",
+    "coefficients",
+    "principal_minors",
+    "versions",
+    "instances",
+    "confidence",
+    "rtol",
+    "seed",
+}
 
 
 def numbers_in(data):
     """Numbers that are values, and the decimals and fractions in sentences."""
     if isinstance(data, dict):
-        data = [value for key, value in data.items() if key not in UNSHOWN]
+        # Where there is a remainder, it is shown in place of its ratio.
+        unshown = UNSHOWN | {
+            key.replace("remainder", "ratio") for key in data if "remainder" in key
+        }
+        data = [value for key, value in data.items() if key not in unshown]
     if isinstance(data, list):
         for item in data:
             yield from numbers_in(item)

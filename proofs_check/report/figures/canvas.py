@@ -16,7 +16,7 @@ from matplotlib.font_manager import findfont, get_font
 
 from numeric.counts import number_text
 from numeric.symmetric.maps import Psi
-from proofs_check.report.figures.scales import Plotted, Scale, double
+from proofs_check.report.figures.scales import Plotted, Scale
 from proofs_check.report.formula import formula_latex
 
 T = TypeVar("T")
@@ -142,10 +142,11 @@ def chart(
         if all(y is None for y in curve.values):
             continue
         colour = COLOURS[index % len(COLOURS)]
+        is_lost = scale.is_logarithmic and curve.label and not any(curve.values)
         axes.plot(
             xs,
             scale(curve.values),
-            label=curve.label,
+            label=curve.label + (" (0, off the scale)" if is_lost else ""),
             color=colour,
             linestyle=_DASHES[index % len(_DASHES)],
             linewidth=1.6 if _DASHES[index % len(_DASHES)] == ":" else None,
@@ -156,7 +157,7 @@ def chart(
         )
         if curve.low:
             low, high = scale(curve.low), scale(curve.high)
-            if scale.place is not double or axes.get_yscale() == "log":
+            if scale.is_logarithmic:
                 # An interval from 0 runs to the foot of the axis.
                 foot = axes.get_ylim()[0]
                 low = [y if bound else foot for y, bound in zip(low, curve.low, strict=True)]

@@ -60,16 +60,16 @@ def stopping_set(picture: Picture, result: Any) -> None:
         style: dict[str, Any] = {"color": "0.6", "linewidth": 5, "markersize": 5}
         axes.plot(*zip(*corners, strict=True), marker="s", label=name, **style)
     axes.plot(*zip(*points, strict=True), "o-", color="black", markersize=2.5, label="the rule")
-    _name_point(axes, points, 1)
+    _name_point(axes, points, 1, 5)
     if points[-1] != points[0]:
-        _name_point(axes, points[::-1], rows[-1].n)
+        _name_point(axes, points[::-1], rows[-1].n, 13 if path.frozen_at else 5)
     low = max(0, 1 - max(1.25 * (1 - min(map(min, points))), _LEAST_MARGIN))
     limits = (low - (1 - low) / 30, 1 + (1 - low) / 15)
     axes.set(xlabel="$y_{11}(n)$", ylabel="$y_{22}(n)$", xlim=limits, ylim=limits, aspect=1)
     picture.finish(model)
 
 
-def _name_point(axes: Any, path: list[tuple[float, float]], n: int) -> None:
+def _name_point(axes: Any, path: list[tuple[float, float]], n: int, gap: int) -> None:
     """Name the first point of the path, beside the path and away from the stopping set."""
     count = power.latex if (power := as_power(n)) else n
     if len(str(count)) > 20:
@@ -77,17 +77,19 @@ def _name_point(axes: Any, path: list[tuple[float, float]], n: int) -> None:
     start = complex(*path[0])
     steps = (complex(*point) - start for point in path)
     normal = 1j * next((step for step in steps if abs(step) > 0.02), 1 - 1j)
-    normal *= (-5 if normal.real + normal.imag > 0 else 5) / abs(normal)
+    normal *= (-gap if normal.real + normal.imag > 0 else gap) / abs(normal)
     if abs(start - (1 + 1j)) < 0.01:  # the set is all around the corner
         normal = 6j
-    across = "center" if abs(normal.real) < 1 else "left" if normal.real > 0 else "right"
+    elif start.imag < 0.05:  # there is no room beneath
+        normal = -gap + 0j
+    across = "center" if abs(normal.real) < gap / 5 else "left" if normal.real > 0 else "right"
     axes.annotate(
         f"$n={count}$",
         path[0],
         (normal.real, normal.imag),
         textcoords="offset points",
         ha=across if start.real > 0.12 else "left",
-        va="center" if abs(normal.imag) < 1 else "bottom" if normal.imag > 0 else "top",
+        va="center" if abs(normal.imag) < gap / 5 else "bottom" if normal.imag > 0 else "top",
     )
 
 

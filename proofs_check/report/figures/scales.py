@@ -62,6 +62,7 @@ class Scale:
             getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
         elif name == "x":
             axis.set_major_locator(_whole_ticks(8))
+        self.is_logarithmic = self.place is not double or axis.get_scale() == "log"
 
     def __call__(self, values: Iterable[Plotted]) -> list[float]:
         return list(map(self.place, values))
