@@ -47,6 +47,7 @@ class EnclosingWalk(RegionWalk):
         super().__init__(model, ops, start, assume)
         self.needed, self.horizon, self.first = max(needed, _LEAST_BITS), horizon, start.n
         self.tracking, self.accuracy = False, ops.bits - 2.0
+        self.marks = [self.accuracy] * 2  # the accuracy at the last two powers of 2
         self.centre: Columns = []
         self.errors: Ellipsoid | None = None
         self.regimes: list[Regime] = []
@@ -78,6 +79,13 @@ class EnclosingWalk(RegionWalk):
         if not isinstance(self.space, Line) or self.model.size > LARGEST_TRACKED:
             return False
         spare, lost = accuracy - self.needed, self.ops.bits - accuracy
+        if (self.n + 1).bit_count() == 1:
+            self.marks = [self.marks[1], accuracy]
+        # Where few paths still move, plain balls lose only a few bits each time that n doubles.
+        doublings = math.log2(self.horizon) - math.log2(self.n + 1)
+        since = 1 + math.log2(self.n + 1) % 1
+        if (self.marks[0] - accuracy) / since * doublings < spare - 2 * _RESERVE:
+            return False
         rate = (lost - 4) / (self.n + 1 - self.first)
         return spare < lost + _RESERVE and rate * min(self.horizon - self.n - 1, 1 << 30) > spare
 
