@@ -204,15 +204,15 @@ def verify(
     if not isinstance(model, Model | Psi | None):
         model = read_model(Path(model))
     groups = (g if isinstance(g, Iterable) and not isinstance(g, str) else [g] for g in claims)
-    chosen = (
-        select(item for group in groups for item in group) if claims else list(catalogue().values())
-    )
+    wanted = [item for group in groups for item in group]
+    chosen = select(wanted) if claims else list(catalogue().values())
+    named = {found[0].id for item in wanted if len(found := select([item])) == 1}
     tasks = [partial(judge, c, model=model, search=search, seed=seed, draws=draws) for c in chosen]
     findings = workers.run_all(tasks, jobs or workers.default_jobs(), timeout)
     judged = [Judgement(c, f, model) for c, f in zip(chosen, findings, strict=True)]
     skipped = tuple(judgement for judgement in judged if judgement.inapplicable)
     # A claim that was asked for by name and does not apply is undecided, not merely left out.
-    kept = tuple(judgement for judgement in judged if claims or not judgement.inapplicable)
+    kept = tuple(j for j in judged if j.id in named or not j.inapplicable)
     versions = {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
     return Verification(kept, skipped, model, search, seed, versions)
 

@@ -117,6 +117,9 @@ def test_a_counterexample_can_be_given_on_the_command_line(cli, id):
 def test_a_claim_that_is_named_and_does_not_apply_is_no_pass(cli):
     run = cli(f"verify theorem-2.1 {E} --format json")
     assert (run.status, run.json["claims"][0]["verdict"]) == (1, "undecided")
+    run = cli(f"verify 'theorem-*' {E} --format json")
+    assert run.status == 0
+    assert "theorem-2.1" in [row["id"] for row in run.json["not_applicable"]]
 
 
 def test_explain_shows_the_working_and_commands_that_repeat_it(cli):

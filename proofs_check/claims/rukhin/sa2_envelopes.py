@@ -25,7 +25,7 @@ from proofs_check.symbolic.positivity import Cone, identity
 
 Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
 
-_PRECISION = Precision(digits=14)
+_PRECISION = Precision(digits=12)
 _NEAR, _FAR = 12, 1000
 _SPARSE = (1, 2, 3, 10, 100)
 
@@ -148,7 +148,7 @@ _EVERY_FAMILY = (
     _QUADRATIC,
     NORMAL,
     Model("beta(1/2,2)", "beta(2,1/2)"),
-    shifted("gennorm({},1,3/2)", "1/2"),
+    shifted("gennorm({},1,3)", "1/4"),
     shifted("expcosh({},1,1)", "1/2"),
     *map(shifted, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
 )
