@@ -127,7 +127,8 @@ def check_implementation(
 
     def again(case: Case) -> str:
         name = getattr(function, "__name__", "function")
-        return f"{name}(proofs_check.Case.parse({case.request!r}))"
+        words = ",".join(map(repr, case.request.split()))  # with no space, it is never wrapped
+        return f"{name}(proofs_check.Case.parse({words}))"
 
     card = score(cases, replies, judge, again)
     answered = [case for case, status in card.statuses.items() if status != "skipped"]

@@ -48,9 +48,9 @@ class Case:
     inputs: tuple[tuple[str, str], ...]  # names and values, as the protocol sends them
 
     @classmethod
-    def parse(cls, request: str, difficulty: Difficulty = "medium") -> "Case":
-        """The case of a line of the protocol."""
-        id, quantity, *pairs = [*request.split(), "", ""]
+    def parse(cls, *request: str, difficulty: Difficulty = "medium") -> "Case":
+        """The case of a line of the protocol, whole or in words."""
+        id, quantity, *pairs = [*" ".join(request).split(), "", ""]
         if quantity not in get_args(Quantity):
             raise unknown("quantity", quantity, get_args(Quantity))
         inputs = re.findall(r"(\w+)=(\S+)", " ".join(pairs))
@@ -252,7 +252,7 @@ def _all_cases() -> Iterator[Case]:
             for words in arguments:
                 counts[quantity] += 1
                 request = f"{quantity}-{counts[quantity]:03} {quantity} {model} {words}"
-                yield Case.parse(request, cast(Difficulty, grade))
+                yield Case.parse(request, difficulty=cast(Difficulty, grade))
 
 
 CASES = tuple(_all_cases())

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import special
 
+import proofs_check
 from numeric.model import Model
 from proofs_check.api.validate import check_implementation
-from proofs_check.validation.cases import Case
 from proofs_check.validation.diagnosis import MISTAKES
 from tests import oracle
 from tests.validation.support import A, B, doubles, judged, matrix, recursion, risk_of, risks, table
@@ -269,8 +269,9 @@ def test_a_fault_that_no_vector_meets_is_drawn_and_shrunk():
     (failure,) = raised.value.scorecard.failures
     assert (failure.case.id, failure.case.n) == ("drawn", 4)
     assert all(x == round(x) for law in failure.case.hypotheses for x in law.parameters)
-    assert repr(failure.case.request) in failure.reproduce
-    assert Case.parse(failure.case.request).model == failure.case.model
+    assert failure.reproduce in str(raised.value)
+    repeated = eval(failure.reproduce, {"function": function, "proofs_check": proofs_check})
+    assert repeated == function(failure.case)
 
 
 @pytest.mark.parametrize(
