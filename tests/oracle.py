@@ -322,6 +322,7 @@ def _monotone_runs(p, q):
         return p.log_density(x) - q.log_density(x)
 
     points = [(f(x), x) for x in _grid([p, q]) if max(p.low, q.low) < x < min(p.high, q.high)]
+    points = [point for point in points if mp.isfinite(point[0])]
     runs, direction = [points[:1]], None
     for before, (value, x) in itertools.pairwise(points):
         if abs(value - before[0]) > _tolerance() * (1 + abs(value) + abs(x)):
