@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import groupby
-from typing import TypeAlias
 
 from flint import arb, fmpq
 
@@ -25,6 +24,7 @@ from numeric.counts import number_text
 from numeric.errors import InputError, NotRational, quoted
 from numeric.expression import Expression, parse_expression, parse_number
 from numeric.families.base import REAL, Bound, Continuous, Distribution, Random, Samples
+from numeric.families.quantiles import Table, quantiles
 from numeric.families.recognition import LogPart, recognise
 from numeric.forms.cell import Cell, Kink, between, over_cells
 from numeric.forms.form import Form, X, inner
@@ -39,10 +39,6 @@ _RESCALE = (
     "limits must be rational; rescaling x in every hypothesis changes no result, "
     "so sin(x)/2 from 0 to pi is density(pi*sin(pi*x)/2,0,1)"
 )
-_SAMPLED_TAIL = 1e-13
-_SAMPLING_ERROR = 1e-7  # in probability
-
-Table: TypeAlias = tuple[list[float], list[float]]
 
 
 @dataclass(frozen=True)
@@ -150,32 +146,8 @@ class Density(Continuous):
 
     @cached_property
     def _quantiles(self) -> Table:
-        """Probabilities and points, so close that the cdf is linear between them."""
-        integral = _integral(self, _CHECK_BITS)
-
-        def row(x: float) -> tuple[float, float]:
-            return float(integral.side(arb(x), -1)), x
-
-        points = {float(end) for p in self.parts for end in (p.low, p.high) if end is not None}
-        points = points or {0.0}
-        for end, direction, edge in zip(
-            self.support, (-1, 1), (min(points), max(points)), strict=True
-        ):
-            for k in range(1000 if end is None else 0):
-                points.add(x := edge + direction * 2.0**k)
-                if integral.side(arb(x), direction) < _SAMPLED_TAIL:
-                    break
-        waiting = [row(x) for x in sorted(points, reverse=True)]
-        rows = [waiting.pop()]
-        while waiting:
-            (p, a), (q, b) = rows[-1], waiting[-1]
-            middle = row((a + b) / 2)
-            bent = abs(middle[0] - (p + q) / 2) > 4 * _SAMPLING_ERROR
-            if a < middle[1] < b and (bent or q - p > 0.002):
-                waiting.append(middle)
-            else:
-                rows += [middle, waiting.pop()]
-        return [p for p, _ in rows], [x for _, x in rows]
+        low, high = self.support
+        return quantiles(_integral(self, _CHECK_BITS), [low, *self.kinks, high])
 
     def sample(self, rng: Random, size: int) -> Samples:
         import numpy as np
