@@ -12,6 +12,7 @@ from numeric.arithmetic import Balls, Formula, Number, Series, working_precision
 from numeric.errors import InputError
 from numeric.expansion.gap import Constant, gaps_to
 from numeric.precision import Precision, is_tight
+from numeric.symmetric.orbit import PATIENCE, orbit
 from numeric.symmetric.stepping import Map
 from numeric.value import Accuracy, Value
 
@@ -40,6 +41,8 @@ def approach(
             depth = (precision.bits + 16 - (1 - abs(r)).log()) * _GROWTH**attempt
             n = int((depth / decay).mid().ceil().mid().fmpz()) + 1
             try:
+                if n > PATIENCE:  # refused at once if no jump fits, where n would be stepped to
+                    orbit(scalar, [n * 10**30], Precision(3, "arb"))
                 (gap,) = gaps_to(limit, scalar, [n], precision)
             except InputError:
                 return None
