@@ -26,7 +26,8 @@ def strips(table: Table) -> list[Strip]:
     """The columns as they are given; there are none without rows."""
     if not table.rows:
         return []
-    return list(map(Strip, table.columns, zip(*table.rows, strict=True)))
+    parts = Strip(table.columns[0], list(map(tuple, table.rows))).entries()
+    return [Strip(column, part.cells) for column, part in zip(table.columns, parts, strict=True)]
 
 
 def flat_strips(table: Table) -> list[Strip]:

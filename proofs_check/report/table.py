@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import zip_longest
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from numeric.value import Rounding, Value
@@ -112,8 +112,11 @@ class Strip(NamedTuple):
 
     def entries(self) -> list["Strip"]:
         """A strip of tuples as a strip for each place in them."""
-        tuples = (cell if isinstance(cell, tuple) else () for cell in self.cells)
-        return [Strip(self.column, cells) for cells in zip_longest(*tuples)]
+        tuples = [cell if isinstance(cell, tuple) else () for cell in self.cells]
+        size = max(sizes := set(map(len, tuples)))
+        if len(sizes) > 1:
+            tuples = [cells + (None,) * (size - len(cells)) for cells in tuples]
+        return [Strip(self.column, list(map(itemgetter(i), tuples))) for i in range(size)]
 
 
 def is_matrix(cell: Cell) -> TypeGuard[tuple[tuple[Cell, ...], ...]]:
