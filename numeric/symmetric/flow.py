@@ -6,8 +6,9 @@ from flint import arb
 
 from numeric.arithmetic import Balls, Number, working_precision
 from numeric.errors import Undecided, Unverified
+from numeric.symmetric.destination import is_fixed
 from numeric.symmetric.jump import Jump
-from numeric.symmetric.limit import Limit, is_fixed, log2
+from numeric.symmetric.limit import Limit, log2
 from numeric.symmetric.maps import Psi
 from numeric.symmetric.stepping import Map
 

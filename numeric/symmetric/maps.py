@@ -68,7 +68,9 @@ class Psi(ScalarMap):
     def slope(self, ops: Balls) -> Function:
         series = Series(ops, 2)
         psi = self.psi(series)
-        return lambda y: series.taylor(psi, y)[1]
+        # At an exact 0, Arb's series take 0 / y for 0; on a ball they show the singularity.
+        blur = ops.widen(ops.number(0), ops.number(2) ** -(ops.bits**2))
+        return lambda y: series.taylor(psi, blur if y == 0 else y)[1]
 
     def arguments(self) -> list[str]:
         return ["--psi", str(self.expression), "--y1", number_text(self.y1)]

@@ -11,8 +11,9 @@ from numeric.arithmetic import Balls, Number, Pointwise, working_precision
 from numeric.errors import InputError, NotRational, Undecided, Unverified
 from numeric.precision import Precision, is_tight, refine, refuse_inexact
 from numeric.progress import paced
+from numeric.symmetric.destination import find_limit
 from numeric.symmetric.jump import Jump
-from numeric.symmetric.limit import Limit, contracted, find_limit, log2
+from numeric.symmetric.limit import Limit, contracted, log2
 from numeric.symmetric.maps import Psi, SymmetricPair
 from numeric.symmetric.stepping import Map, exact_orbit, stepper
 from numeric.value import Value
@@ -208,10 +209,8 @@ class Walk:
                 value = gap if self.of_gap else origin + gap
                 if is_tight(value, self.precision.bits + 2) or not abs(self.y - origin) > 0:
                     return value
-            elif (ratio := limit.ratio(ops, origin, self.rigorous)) is None:
+            elif (ratio := limit.ratio(ops, origin, rigorous=True)) is None:
                 return None
-            elif ratio.is_zero() and self.scalar.slope(ops)(self.y) > 0.9:
-                return None  # Arb's series take 0 / y for 0, as in the slope of sin(y)^2 / y at 0
             # Close in until psi' is constant to the accuracy that its power needs.
             bits = self.bits + relative * steps.bit_length()
             further = int((bits / (1 - ratio.abs_upper())).upper().ceil().mid().fmpz()) // 4 + 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import TypeAlias
 
-from numeric.arithmetic import Arithmetic, Balls, Number, Rationals
+from numeric.arithmetic import Arithmetic, Balls, Number, Pointwise, Rationals
 from numeric.errors import InputError, Undecided
 from numeric.symmetric.maps import Psi, SymmetricPair
 
@@ -30,8 +30,9 @@ def _pair_step(pair: SymmetricPair, ops: Arithmetic) -> Step:
     psi = pair.psi(ops)
     if isinstance(ops, Rationals):
         return lambda y, _: psi(y)
+    assert isinstance(ops, Pointwise)
     floor, half = pair.limit(ops), ops.number(1) / 2
-    if not pair.start(ops) < half:
+    if not (half - pair.start(ops)) * 2 ** (ops.bits // 2) > 1:
         raise Undecided("the hypotheses are too close to tell apart")
     if not isinstance(ops, Balls):
         # Within rounding of the limit, the threshold may not exist.

@@ -8,10 +8,11 @@ from fractions import Fraction
 import sympy
 from flint import arb
 
-from numeric.arithmetic import Arithmetic, Function, Number, Series, working_precision
+from numeric.arithmetic import Arithmetic, Function, Number, working_precision
 from numeric.errors import InputError, Undecided
 from numeric.precision import Precision
-from numeric.symmetric.limit import Limit, find_limit, is_fixed
+from numeric.symmetric.destination import find_limit, is_fixed
+from numeric.symmetric.limit import Limit
 from numeric.symmetric.maps import Psi
 from numeric.symmetric.orbit import gaps, orbit
 from numeric.value import Accuracy, Value
@@ -25,7 +26,6 @@ from proofs_check.symbolic.scales import POWER, NoExpansion, Term, is_summable, 
 from proofs_check.symbolic.user import expression_of
 
 _SETTLING_STEPS, _LIMIT_DIGITS = 200, 40
-_PIECES, _TAYLOR_TERMS = 1_500, 6  # of the search for a nearer fixed point
 _LINEAR = ((POWER, sympy.S.One),)
 
 
@@ -71,9 +71,6 @@ def _destination(user: Psi) -> tuple[Limit, Number, int]:
     y = orbit(user, [_SETTLING_STEPS], precision)[0].ball()
     with working_precision(precision.bits) as ops:
         found = find_limit(user, ops, y)
-        goal = arb(found.value(ops))
-        if user.slope(ops)(y) > 0 and (halt := _first_halt(user, y.mid(), goal)) is not None:
-            found = find_limit(user, ops, halt)
         near = found.value(ops)
         above, below = y > near, y < near
     if not (isinstance(found.point, Fraction) or found.fixed or _is_root(user, near)):
@@ -82,28 +79,6 @@ def _destination(user: Psi) -> tuple[Limit, Number, int]:
         with suppress(InputError):  # or it has met it exactly, and the side is of no matter
             below = gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw < 0
     return found, near, -1 if below else 1
-
-
-def _first_halt(user: Psi, y: Number, goal: Number) -> Number | None:
-    """A point just short of the first zero of phi between y and `goal`, if one is seen.
-
-    Newton's method may pass over a zero. Here Taylor's formula clears one piece after another.
-    """
-    with working_precision(1024) as balls:
-        series = Series(balls, _TAYLOR_TERMS)
-        phi, share, whole = user.phi(series), arb(1) / 4, abs(goal - y)
-        for _ in range(_PIECES):
-            if not abs(goal - y) > whole / 2**64 + goal / 2**100:
-                break
-            after = (y + share * (goal - y)).mid()
-            piece, total = y.union(after), series.taylor(phi, y.union(after))[-1]
-            for coefficient in series.taylor(phi, y)[-2::-1]:
-                total = total * (piece - y) + coefficient
-            if total > 0 or total < 0:
-                y, share = after, (share * 2).min(0.5)
-            elif (share := share / 4) < 2.0**-60:
-                return y if total.is_finite() else None
-    return None
 
 
 def _is_root(user: Psi, near: Number) -> bool:

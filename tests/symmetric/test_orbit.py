@@ -43,9 +43,9 @@ def y_at(model, n, digits=20, **options):
     return iterate(model, n, digits=digits, **options).rows[-1].y
 
 
-def stepped(model, n):
+def stepped(model, n, bits=256):
     """A tight ball around y_n, by steps alone."""
-    with working_precision(256) as ops:
+    with working_precision(bits) as ops:
         scalar = scalar_map(model)
         y, step = scalar.start(ops), stepper(scalar, ops)
         for k in range(1, n):
@@ -203,3 +203,22 @@ def test_never(model, risk, limit):
     result = first_n(model, risk)
     assert result.n is None
     assert float(result.limit) == pytest.approx(float(limit), rel=1e-14)
+
+
+def test_the_orbit_halts_at_the_nearest_fixed_point():
+    user = Psi("y - y*(y-1/20)*(y-1/10)*(y-3/20)*(y-1/5)", "1/4")
+    assert str(y_at(user, "1e300", digits=5)) == "0.20000"
+    first, second = gaps(user, [10**9, 10**9 + 1], Precision(8))
+    assert float(second.mpf() / first.mpf()) == pytest.approx(1 - 0.2 * 0.15 * 0.1 * 0.05, rel=1e-8)
+
+
+def test_a_removable_singularity_is_not_taken_for_a_flat_map():
+    # sin(y)^2 / y = y - y^3/3 + ..., so y_n is about sqrt(3 / 2n).
+    assert float(y_at(Psi("sin(y)^2 / y", "1/2"), "1.5e12", 8)) == pytest.approx(1e-6, rel=1e-8)
+
+
+@pytest.mark.parametrize("b", [Fraction(1, 10**30), 1000])
+def test_extreme_separations_jump(b):
+    model = pair("normal({},1)", b)
+    assert y_at(model, 6000, digits=8).raw.overlaps(stepped(model, 6000, 512))
+    assert y_at(model, 10**30, digits=8).accuracy == "certified"
