@@ -24,6 +24,7 @@ from numeric.value import Value
 __all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
 
 _STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
+_COSTLY = "density", "expcosh", "gennorm"  # whose tails can take minutes at so many bits
 _STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
 
 
@@ -136,8 +137,14 @@ class _Run:
         stuck, self.failed_at = self.failed_at == walk.n, walk.n
         if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
             raise _Unprovable
-        if stuck and self.bits > self.precision.bits + walk.detail + _STUCK_BITS:
-            raise InputError(f"n = {walk.n + 1:,} is out of reach at {self.bits:,} bits: {reason}")
+        costly = any(law.name in _COSTLY for law in self.model.hypotheses)
+        most = _STUCK_BITS // 3 if costly else _STUCK_BITS
+        spare = self.bits - self.precision.bits - walk.detail
+        if stuck and spare > most and not self.precision.force:
+            raise InputError(
+                f"n = {walk.n + 1:,} is out of reach at {self.bits:,} bits: {reason}; "
+                "--force tries more"
+            )
 
     def _foresee_loss(self, steps: int) -> None:
         lost, wanted = self.bits - self.precision.bits, self.goal.horizon - self.start.n

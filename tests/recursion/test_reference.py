@@ -124,9 +124,14 @@ def test_a_near_miss_is_not_taken_for_a_tie():
 
 
 def test_a_near_miss_as_fine_as_a_tiny_probability_is_never_assumed_away(cli):
-    laws = (f"logistic({x},0.00055)" for x in (-20, 1.5, 0, 0.02))
-    run = cli("iterate --ties highest --n 2 --digits 3", *laws)
-    assert "certified" in run.out or "out of reach" in run.err
+    laws = [f"logistic({x},0.00055)" for x in (-20, 1.5, 0, 0.02)]
+    line = "iterate --ties highest --n 2 --digits 3 --format json"
+    cli(line, *laws).refused("near miss", "--force")
+    assert cli(line, "--force", *laws).json["rows"][0]["accuracy"] == "certified"
+
+
+def test_a_sliver_that_would_take_minutes_is_refused(cli):
+    cli("iterate 'expcosh(3.45,1,3.71)' 'beta(4,3/2)' --n 1").refused("too near", "--force")
 
 
 def test_a_gap_in_a_density_gives_exact_zeros():
