@@ -64,3 +64,9 @@ def test_docstrings(name):
     result = doctest.testmod(importlib.import_module(name), optionflags=doctest.ELLIPSIS)
     assert result.attempted
     assert not result.failed
+
+
+def test_the_readme_shows_a_real_verdict_table(cli):
+    (line,) = (line for line in commands(PAGES[0]) if line.startswith("proofs-check verify"))
+    (table,) = fenced(PAGES[0], "text")
+    assert table in cli(line.removeprefix("proofs-check")).out
