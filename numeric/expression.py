@@ -1,6 +1,7 @@
 """A user's text -> a guarded tree -> a function of any arithmetic. The text is never run."""
 
 import ast
+import math
 import operator
 import re
 import warnings
@@ -32,7 +33,10 @@ _FUNCTIONS: dict[str, Callable[[Arithmetic], Function]] = {
     "tan": lambda ops: lambda x: ops.sin(x) / ops.cos(x),
     "tanh": lambda ops: lambda x: ops.sinh(x) / ops.cosh(x),
     "erf": lambda ops: lambda x: 1 - ops.erfc(x),
+    "sech": lambda ops: lambda x: 1 / ops.cosh(x),
+    "gamma": lambda ops: lambda x: ops.exp(ops.log_gamma(x)),
 }
+_TWO_DEPTH = 15  # max and min hold each argument twice, so that few of them may nest
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "π": "pi", "^": "**"})
@@ -131,6 +135,7 @@ class _Reader:
             raise
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             hint = "; write products with *" if _JUXTAPOSED.search(source) else ""
+            hint = "; write abs(x) for |x|" if "|" in source else hint
             raise InputError(f"it is not arithmetic{hint}") from None
         return self._node(tree.body, 0)
 
@@ -160,6 +165,10 @@ class _Reader:
             case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
                 operands = self._node(left, depth + 1), self._node(right, depth + 1)
                 return _combine(_SIGNS[type(sign)], *operands)
+            case ast.Call(ast.Name("max" | "min" | "beta" as name), operands_given, keywords):
+                if len(operands_given) != 2 or keywords:
+                    raise InputError(f"{name} takes two arguments")
+                return _of_two(name, *(self._node(x, depth + _TWO_DEPTH) for x in operands_given))
             case ast.Call(ast.Name(name), [argument], []) if name in _FUNCTIONS:
                 return _combine(name, self._node(argument, depth + 1))
             case ast.Call(ast.Name(name)) if name in _FUNCTIONS:
@@ -175,10 +184,24 @@ def _number(value: Fraction | int) -> Node:
     return Node("number", value=Fraction(value))
 
 
+def _of_two(name: str, a: Node, b: Node) -> Node:
+    total = _combine("+", a, b)
+    if name == "beta":
+        above = _combine("*", _combine("gamma", a), _combine("gamma", b))
+        return _combine("/", above, _combine("gamma", total))
+    distance = _combine("abs", _combine("-", a, b))
+    return _combine("/", _combine("+" if name == "max" else "-", total, distance), _number(2))
+
+
 def _combine(head: str, *arguments: Node) -> Node:
     """The node, folded to a number where it is rational."""
     if head == "^" and arguments[0] == Node("exp", (_number(1),)):
         return _combine("exp", arguments[1])
+    if head == "gamma":
+        if arguments[0].head != "number" or not 0 < arguments[0].value <= 2 * limits.BETA_SHAPE:
+            raise InputError(f"gamma takes a positive number up to {2 * limits.BETA_SHAPE:,}")
+        if (shape := arguments[0].value).denominator == 1 and shape < 1000:
+            return _number(math.factorial(int(shape) - 1))
     node = Node(head, arguments)
     if all(argument.head == "number" for argument in arguments):
         ops = Rationals(limits.EXPRESSION_BITS)

@@ -131,6 +131,14 @@ def _shifted_exponential(loc: Fraction, scale: Fraction) -> Distribution:
     return parse_distribution(f"density(exp(({loc}-x)/({scale}))/({scale}),{loc},inf)")
 
 
+def _moved_beta(loc: Fraction, scale: Fraction, a: Fraction, b: Fraction) -> Distribution:
+    law, u = Beta(a, b), f"(x-({loc}))/({scale})"
+    if loc == 0 and scale == 1:
+        return law
+    density = f"({u})^({a - 1})*(1-{u})^({b - 1})/beta({a},{b})/({scale})"
+    return parse_distribution(f"density({density},{loc},{loc + scale})")
+
+
 # Each takes SciPy's loc, scale and shapes.
 _SCIPY: dict[str, Callable[..., Distribution | None]] = {
     "norm": Normal,
@@ -140,7 +148,7 @@ _SCIPY: dict[str, Callable[..., Distribution | None]] = {
     "gennorm": GeneralisedNormal,
     "uniform": lambda loc, scale: Uniform(loc, loc + scale),
     "expon": _shifted_exponential,
-    "beta": _unshifted(Beta),
+    "beta": _moved_beta,
     "poisson": _unshifted(Poisson),
     "bernoulli": _unshifted(Bernoulli),
     "binom": _unshifted(Binomial),

@@ -27,6 +27,7 @@ PAIR = "'normal(0,1)' 'normal(1,1)'"
         (f"{PAIR} --psi y --y1 1/4", "not both"),
         ("--psi 'y - y^2'", "go together"),
         ("--psi 'y; import os' --y1 1/4", "not arithmetic"),
+        ("--psi '|y|/2' --y1 1/4", "write abs(x)"),
         ("--psi 'y - y^2' --y1 2", "between 0 and 1"),
         ("--psi 'y + y^2' --y1 1/4", "above 1 at n = 6"),
         ("--psi 'y - 1/8' --y1 1/4", "below 0 at n = 4"),

@@ -89,6 +89,7 @@ def test_refusals(typed, cause):
         (stats.expon(scale=4), "exponential(1/4)"),
         (stats.expon(-2, 0.4), "density(2.5*exp(-2.5*x-5),-2,inf)"),
         (stats.beta(b=3, a=2), "beta(2,3)"),
+        (stats.beta(2, 2, -1, 2), "density(3/4*(1-x^2),-1,1)"),
         (stats.poisson(mu=2.5), "poisson(2.5)"),
         (stats.bernoulli(0.3), "bernoulli(3/10)"),
         (stats.binom(p=0.3, n=7), "binomial(7,0.3)"),
