@@ -1,4 +1,4 @@
-"""Every limit on input. A request past one is refused before any work is done."""
+"""Every limit on input and on work. docs/limits.md gives users those that they may meet."""
 
 HYPOTHESES = 100
 DIGITS = 5_000
@@ -30,3 +30,43 @@ SIGN_CHANGES = 500  # of a formula, such as the slope of a likelihood ratio, bet
 FORM_TERMS = 2_000  # in the argument of a function, when a density is multiplied out
 FORM_PRODUCTS = 40_000  # terms in one product, when a density is multiplied out
 QUADRATURE_WORK = 100  # in trial panels, for one integral and for each bit of its precision
+
+# iterate, simulate and compare
+TIE_STEPS = 10_000  # that are listed
+SIMULATED_PATHS = 10**12
+SIMULATED_ENTRIES = 1_000_000  # the largest n, times m^2
+COMPARED_MODELS = 100
+
+# derive and rates
+SYMBOLIC_DIGITS = 400  # of a numerator or denominator in a symbolic formula
+DERIVE_PARTS = 300  # operations and operands of a formula that SymPy differentiates
+DERIVE_NESTING = 8  # functions, powers and quotients inside one another
+EXPANSION_TERMS = 200  # the order times p
+
+# efficiency
+IMPORTANCE_SAMPLES = 10**7
+SAMPLED_N = 10**8  # past it doubles blur the log-likelihoods
+DOUBLE_RANGE = 10**100  # of a continuous law's parameters, and of their reciprocals
+DOUBLE_OFFSET = 10**9  # of a law's distance from 0, in units of its width
+TAIL_TERMS = 500_000  # of a sum for the risk of Section 4's rule
+POISSON_TERMS = 5_000_000  # of a sum for the Chernoff exponent
+RECURSIVE_SECONDS = 60  # estimated, for the recursive rule's column
+
+# experience
+PROBLEMS = 10**12
+DECISIONS = 100
+OBSERVATIONS = 1_000  # in one problem
+LOSS_DIGITS = 100  # of the numerator or denominator of a loss or a cost
+INDUCTION_WORK = 400_000  # states x symbols x hypotheses, more for long fractions
+EXPECTED_WORK = 5_000_000  # the lattice's work times the priors at which it is solved
+
+# verify
+DRAWS = 1_000_000  # of a search
+JOBS = 256
+TIMEOUT_SECONDS = 1_000_000
+
+# validate
+RESULT_FILE_BYTES = 500_000_000
+PREAMBLE_LINES = 1_000  # above the header of a result file
+PROGRAM_OUTPUT_BYTES = 8_000_000
+COMPARED_DIGITS = 250

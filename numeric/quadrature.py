@@ -4,6 +4,7 @@ The interval is cut at the kinks, and each part in two. A half gets a coordinate
 outer end, and is covered by dyadic Taylor panels, which are kept for later calls. What lies beyond
 the last panel is bounded through the expansion at that end.
 
+>>> from fractions import Fraction
 >>> from numeric.expression import parse_expression
 >>> with working_precision(64) as balls:
 ...     integral(balls, parse_expression("exp(-x)/sqrt(x)", "x"), Fraction(0), None).str(9, False)

@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb
 
+from numeric import limits
 from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
 from numeric.counts import number_text
 from numeric.efficiency.seeds import CONFIDENCE
@@ -24,9 +25,6 @@ from numeric.progress import paced
 from numeric.recursion.walk import recipients
 from numeric.value import Value, bits_for
 
-SAMPLES = 10**12  # LIMIT
-MATRIX_ENTRIES = 1_000_000  # LIMIT: the largest n, times m^2
-
 _BATCH = 1 << 13  # paths at a time; their arrays stay in the cache
 _CLOSE = 1e-9  # relative to a score; rounding is far below it
 _TIE_DIGITS = 30
@@ -37,9 +35,9 @@ Matrix: TypeAlias = Sequence[Sequence[Value]]
 
 
 def require_within_limits(model: Model, last: int, samples: int) -> None:
-    if samples > SAMPLES:
-        raise InputError(f"samples is limited to {SAMPLES:,}")
-    if last > (most := MATRIX_ENTRIES // model.size**2):
+    if samples > limits.SIMULATED_PATHS:
+        raise InputError(f"samples is limited to {limits.SIMULATED_PATHS:,}")
+    if last > (most := limits.SIMULATED_ENTRIES // model.size**2):
         raise InputError(f"a simulation of {model.size} hypotheses is limited to n = {most:,}")
     statistic(model.hypotheses)
     _require_resolved_ends(model)

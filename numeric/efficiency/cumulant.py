@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 from flint import arb
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Balls, Function, Number, Series
 from numeric.efficiency.masses import common_atoms, log_mass
 from numeric.efficiency.natural import natural_form
@@ -21,8 +22,6 @@ from numeric.efficiency.supports import Interval, common_intervals
 from numeric.errors import InputError
 from numeric.families.base import Continuous, Distribution
 from numeric.families.uniform import Uniform
-
-POISSON_TERMS = 5_000_000  # LIMIT
 
 Vector: TypeAlias = Sequence[Number]
 Theta: TypeAlias = Sequence[Fraction]
@@ -139,7 +138,7 @@ def _poisson_moments(ops: Balls, laws: Sequence[Distribution]) -> AlongLine:
         power, log_rate = sum(theta), sum(x * y for x, y in zip(theta, log_means, strict=True))
         if not power > 0:
             return [arb.nan()] * length
-        if not log_rate < power * math.log(POISSON_TERMS):
+        if not log_rate < power * math.log(limits.POISSON_TERMS):
             raise InputError("at this theta the series has too many terms")
         totals, reach = [arb(0)] * length, height * sum(map(abs, direction))
         for x in itertools.count():

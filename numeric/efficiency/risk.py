@@ -16,8 +16,8 @@ from numeric.value import Accuracy, Value
 if TYPE_CHECKING:
     from numeric.efficiency.sampling import Sampler
 
-TYPES_LOG_WORK = 6.6  # LIMIT: some seconds; past it the risk is sampled
-TYPES_LOG_WORK_INSISTED = 9.5  # LIMIT: about an hour, under --exact or --force
+TYPES_LOG_WORK = 6.6  # some seconds; past it the risk is sampled
+TYPES_LOG_WORK_INSISTED = 9.5  # about an hour, under --exact or --force
 SAMPLES = 10_000
 
 

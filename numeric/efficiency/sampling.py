@@ -14,6 +14,7 @@ from statistics import NormalDist
 import numpy as np
 from flint import arb
 
+from numeric import limits
 from numeric.arithmetic import Number, working_precision
 from numeric.efficiency.curves import Curve, pair_curves
 from numeric.efficiency.masses import common_atoms
@@ -25,9 +26,8 @@ from numeric.families.base import Continuous, Random, Samples, Shift
 from numeric.model import Model
 from numeric.value import Accuracy, Value
 
-SAMPLED_N = 10**8  # LIMIT: past it doubles blur the log-likelihoods
-DRAWS_PER_SAMPLE = 200  # LIMIT: on average; at larger n fewer samples are taken
-FEWEST_SAMPLES = 100  # LIMIT: so n stops at this fraction of the draws, unless counts are drawn
+DRAWS_PER_SAMPLE = 200  # on average; at larger n fewer samples are taken
+FEWEST_SAMPLES = 100  # so n stops at this fraction of the draws, unless counts are drawn
 
 _BITS = 53
 _BLOCK = 1 << 18  # numbers held at once
@@ -56,8 +56,8 @@ class Sampler:
         """The estimate and the ends of its interval. They do not depend on the other n asked."""
         if not self.tilts:
             return (Value.exact(0),) * 3
-        if n > SAMPLED_N:
-            raise InputError(f"importance sampling is limited to n = {SAMPLED_N:,}")
+        if n > limits.SAMPLED_N:
+            raise InputError(f"importance sampling is limited to n = {limits.SAMPLED_N:,}")
         rng, top = np.random.default_rng([seed, n]), max(t.exponent for t in self.tilts.values())
         bounds = {pair: math.exp(n * (tilt.exponent - top)) for pair, tilt in self.tilts.items()}
         union = sum(bounds.values())

@@ -6,14 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from numeric import limits
 from numeric.arithmetic.doubles import Doubles
 from numeric.errors import InputError
 from numeric.families.base import Bound, Continuous, Distribution, Finite, Samples, Shift
 from numeric.families.poisson import Poisson
 from numeric.families.uniform import Uniform
-
-DOUBLE_RANGE = 10**100  # LIMIT: of a continuous law's parameters, and of their reciprocals
-DOUBLE_OFFSET = 10**9  # LIMIT: of a law's distance from 0, in units of its width
 
 Statistic: TypeAlias = Callable[[Samples], Samples]
 
@@ -57,10 +55,10 @@ def interval_in_doubles(interval: tuple[Bound, Bound]) -> tuple[float, float]:
 
 def _require_doubles(law: Distribution) -> None:
     numbers = [abs(x) for x in law.parameters if x and hasattr(x, "denominator")]
-    fits = all(1 <= x * DOUBLE_RANGE <= DOUBLE_RANGE**2 for x in numbers)
+    fits = all(1 <= x * limits.DOUBLE_RANGE <= limits.DOUBLE_RANGE**2 for x in numbers)
     if isinstance(law, Shift):
-        fits &= abs(law.loc) <= DOUBLE_OFFSET * law.width
+        fits &= abs(law.loc) <= limits.DOUBLE_OFFSET * law.width
     if isinstance(law, Uniform):
-        fits &= abs(law.low) <= DOUBLE_OFFSET * (law.high - law.low)
+        fits &= abs(law.low) <= limits.DOUBLE_OFFSET * (law.high - law.low)
     if not fits:
         raise InputError(f"doubles cannot resolve {str(law)[:60]}; shift or rescale the model")

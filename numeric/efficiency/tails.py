@@ -9,10 +9,9 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fmpq
 from numeric.errors import InputError
-
-TAIL_TERMS = 500_000  # LIMIT
 
 
 def binomial_below(ops: Arithmetic, trials: int, p: Fraction, cut: int) -> Number:
@@ -62,7 +61,7 @@ def _falling_sum(ops: Pointwise, ratio: Callable[[int], Number], count: int | No
     """1 + r_0 + r_0 r_1 + ..., for `count` ratios, or endless ones, that do not increase."""
     total = term = ops.number(1)
     negligible = total / (1 << ops.bits)
-    for j in range(TAIL_TERMS):
+    for j in range(limits.TAIL_TERMS):
         if j == count:
             return total
         step = ratio(j)
@@ -70,4 +69,4 @@ def _falling_sum(ops: Pointwise, ratio: Callable[[int], Number], count: int | No
         if term < negligible and step < 1:
             return ops.widen(total, term / (1 - step))
         total = total + term
-    raise InputError(f"a tail probability would take more than {TAIL_TERMS:,} terms")
+    raise InputError(f"a tail probability would take more than {limits.TAIL_TERMS:,} terms")

@@ -30,8 +30,6 @@ from numeric.symmetric.orbit import orbit
 from numeric.symmetric.stepping import Map
 from numeric.value import Accuracy, Value
 
-EXPANSION_TERMS = 200  # LIMIT: the order times p
-
 AnySeries: TypeAlias = Series | RationalSeries
 # (series arithmetic, centre) -> the Taylor coefficients of psi there; the first is not used
 Taylor: TypeAlias = Callable[[AnySeries, Number], list[Number]]

@@ -11,6 +11,7 @@ import operator
 from fractions import Fraction
 from typing import TypeAlias
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Number
 from numeric.efficiency.tails import binomial_below
 from numeric.errors import InputError
@@ -18,8 +19,6 @@ from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
 from numeric.precision import Precision, evaluate
 from numeric.value import Value
-
-EXPECTED_WORK = 5_000_000  # LIMIT: the lattice's work times the priors at which it is solved
 
 Line: TypeAlias = tuple[Fraction, ...]
 
@@ -59,7 +58,7 @@ class ExpectedLoss:
         return problem.model.size == 2 and problem.model.probabilities() is not None
 
     def __call__(self, n: int) -> Value:
-        self._allowance = EXPECTED_WORK
+        self._allowance = limits.EXPECTED_WORK
         if n == 1:
             return Value.exact(self._mean(self._line(Fraction(1, 2))), self.precision.digits)
         trials, (first, second) = n - 1, self._chances

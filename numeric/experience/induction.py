@@ -14,6 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
+from numeric import limits
 from numeric.efficiency.masses import whole_masses
 from numeric.errors import InputError
 from numeric.experience.problem import Matrix, Problem
@@ -21,8 +22,6 @@ from numeric.expression import parse_number
 from numeric.families.base import Samples
 from numeric.families.categorical import require_unit_sum
 from numeric.model import Exact
-
-INDUCTION_WORK = 400_000  # LIMIT: states x symbols x hypotheses, more for long fractions
 
 CONTINUE = -1
 TIE = 1e-12  # doubles that agree this well are taken as tied
@@ -105,7 +104,7 @@ def _levels(masses: list[list[int]], unit: int, observations: int, exact: bool) 
     states, levels, work = [(1,) * len(masses)], [], 0
     for depth in range(1, observations + 1):
         work += len(states) * len(symbols) * len(masses) * (1 + depth * unit.bit_length() // 2000)
-        if work > INDUCTION_WORK and depth > 1:
+        if work > limits.INDUCTION_WORK and depth > 1:
             raise InputError(f"backward induction on this model reaches {depth - 1} observations")
         # A state is kept as integers with no common factor, so equal states are found at once.
         index: dict[tuple[int, ...], int] = {}

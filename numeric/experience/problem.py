@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
+from numeric import limits
 from numeric.counts import number_text, parse_count
 from numeric.errors import InputError
 from numeric.expression import parse_number
 from numeric.model import Exact, Model
-
-DECISIONS = 100  # LIMIT
-OBSERVATIONS = 1_000  # LIMIT
-LOSS_DIGITS = 100  # LIMIT: of the numerator or denominator of a loss or a cost
 
 Losses: TypeAlias = str | Iterable[Iterable[Exact]] | None
 Matrix: TypeAlias = tuple[tuple[Fraction, ...], ...]
@@ -46,8 +43,8 @@ class Problem:
         object.__setattr__(self, "cost", _parse_amount(cost))
         if self.cost < 0:
             raise InputError("the cost of an observation must not be negative")
-        if self.observations > OBSERVATIONS:
-            raise InputError(f"a problem is limited to {OBSERVATIONS:,} observations")
+        if self.observations > limits.OBSERVATIONS:
+            raise InputError(f"a problem is limited to {limits.OBSERVATIONS:,} observations")
         if self.observations > 1 and model.probabilities() is None:
             raise InputError(
                 "several observations need a finite alphabet: bernoulli, binomial or categorical"
@@ -116,13 +113,13 @@ def _parse_loss(given: Losses, size: int) -> Matrix:
         )
     if len(widths := set(map(len, entries))) > 1:
         raise InputError("every row of the loss needs one entry for each decision")
-    if not 1 <= widths.pop() <= DECISIONS:
-        raise InputError(f"a problem has from 1 to {DECISIONS} decisions")
+    if not 1 <= widths.pop() <= limits.DECISIONS:
+        raise InputError(f"a problem has from 1 to {limits.DECISIONS} decisions")
     return tuple(tuple(map(_parse_amount, row)) for row in entries)
 
 
 def _parse_amount(given: Exact) -> Fraction:
     amount = parse_number(given)
-    if max(abs(amount.numerator), amount.denominator) > 10**LOSS_DIGITS:
-        raise InputError(f"a loss or a cost is limited to {LOSS_DIGITS} digits")
+    if max(abs(amount.numerator), amount.denominator) > 10**limits.LOSS_DIGITS:
+        raise InputError(f"a loss or a cost is limited to {limits.LOSS_DIGITS} digits")
     return amount

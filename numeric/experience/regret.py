@@ -16,7 +16,7 @@ from numeric.efficiency.supports import lives_on, stretches
 from numeric.errors import InputError
 from numeric.families.base import Bound, Continuous, Distribution
 
-SUBDIVISIONS = 20_000  # LIMIT
+SUBDIVISIONS = 20_000
 
 _TAYLOR_TERMS = 16
 _flint: Any = flint

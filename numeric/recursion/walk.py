@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
 from numeric.errors import Undecided
 from numeric.model import Model, Ties
 
-TIE_STEPS = 10_000  # LIMIT
 _COINCIDENT_BITS = 400
 
 Columns: TypeAlias = list[list[Number]]  # [j][k] is the probability under k of deciding j
@@ -78,7 +78,7 @@ class Walk(ABC):
         self.n += 1
         if tied:
             self.tie_count += 1
-            if self.tie_count <= TIE_STEPS:
+            if self.tie_count <= limits.TIE_STEPS:
                 self.tie_steps.append(self.n)
         if columns is None:
             self.frozen_at = max(self.n - 1, 1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
+from numeric import limits
 from numeric.counts import Counts, parse_counts
 from numeric.errors import InputError, quoted, unknown
 from numeric.model import Model
@@ -27,8 +28,6 @@ from proofs_check.report.table import (
     Table,
     prose,
 )
-
-MOST_MODELS = 100  # LIMIT
 
 Quantity: TypeAlias = Literal["risk", "rho"]
 GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
@@ -99,9 +98,10 @@ def compare(
     if quantity not in get_args(Quantity):
         raise unknown("quantity", str(quantity), get_args(Quantity))
     given = list(models.values() if isinstance(models, Mapping) else models)
-    if not 1 <= len(given) <= MOST_MODELS:
+    if not 1 <= len(given) <= limits.COMPARED_MODELS:
         raise InputError(
-            f"compare takes 1 to {MOST_MODELS} models, each like 'normal(-1,1) normal(1,1)'"
+            f"compare takes 1 to {limits.COMPARED_MODELS} models, "
+            "each like 'normal(-1,1) normal(1,1)'"
         )
     read = tuple(map(_read, given))
     labels = tuple(map(str, models if isinstance(models, Mapping) else read))

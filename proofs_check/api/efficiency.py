@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from numeric import limits
 from numeric.counts import Counts, number_text, parse_count, parse_counts
 from numeric.efficiency.chernoff import Chernoff, chernoff
 from numeric.efficiency.minimality import Minimality, minimality
@@ -19,8 +20,6 @@ from proofs_check.api.iterate import iterate
 from proofs_check.report.result import Result
 from proofs_check.report.table import ACCURACY_COLUMN, N_COLUMN, Cell, Column, Fact, Math, Table
 
-MOST_SAMPLES = 10**7  # LIMIT
-RECURSIVE_SECONDS = 60  # LIMIT: estimated, unless the user insists
 MONTE_CARLO = "monte-carlo"
 
 
@@ -149,8 +148,8 @@ def efficiency(
     if not isinstance(model, Model):
         raise InputError("efficiency needs hypotheses, not a bare map psi")
     ns, precision = parse_counts(n), Precision(digits, arithmetic, exact, force)
-    if (samples := parse_count(samples, "samples")) > MOST_SAMPLES:
-        raise InputError(f"samples is limited to {MOST_SAMPLES:,}")
+    if (samples := parse_count(samples, "samples")) > limits.IMPORTANCE_SAMPLES:
+        raise InputError(f"samples is limited to {limits.IMPORTANCE_SAMPLES:,}")
     risks = Risks(model, precision, parse_seed(seed), samples)
     found: dict[int, RuleRisk] = {}
     missed: dict[str, int] = {}
@@ -194,7 +193,7 @@ def _recursive_risks(
 
 @contextlib.contextmanager
 def _impatient() -> Iterator[None]:
-    """Stop a loop that is heading past `RECURSIVE_SECONDS`: one column should not hold up all."""
+    """Stop a loop that is heading past its limit of time: one column should not hold up all."""
     outer, started = listener.get(), time.process_time()
 
     def watch(done: int, total: int | None) -> None:
@@ -202,8 +201,10 @@ def _impatient() -> Iterator[None]:
         if done == 1:  # a new loop
             started = time.process_time()
         spent = time.process_time() - started
-        if spent > 1 and (total or done) > done * RECURSIVE_SECONDS / spent:
-            raise InputError(f"it would take over {RECURSIVE_SECONDS} seconds; insist with --force")
+        if spent > 1 and (total or done) > done * limits.RECURSIVE_SECONDS / spent:
+            raise InputError(
+                f"it would take over {limits.RECURSIVE_SECONDS} seconds; insist with --force"
+            )
         if outer:
             outer(done, total)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from numeric import limits
 from numeric.counts import Counts, number_text, parse_counts
 from numeric.efficiency.seeds import CONFIDENCE, parse_seed
 from numeric.errors import InputError
@@ -16,8 +17,6 @@ from numeric.progress import paced
 from numeric.value import Value
 from proofs_check.report.result import Result
 from proofs_check.report.table import N_COLUMN, Column, Fact, Table
-
-PROBLEMS = 10**12  # LIMIT
 
 _TRACE_POINTS = 200
 
@@ -116,8 +115,8 @@ def experience(
         raise InputError("experience needs hypotheses, not a bare map psi")
     problem, ns = Problem(model, loss, observations, cost), parse_counts(n)
     precision, seed = Precision(digits, arithmetic, exact, force), parse_seed(seed)
-    if ns[-1] > PROBLEMS:
-        raise InputError(f"the process is limited to {number_text(PROBLEMS)} problems")
+    if ns[-1] > limits.PROBLEMS:
+        raise InputError(f"the process is limited to {number_text(limits.PROBLEMS)} problems")
     traced = sorted({round(ns[-1] ** (j / _TRACE_POINTS)) for j in range(_TRACE_POINTS + 1)})
     statistician = Statistician(problem)
     notes = _sampling_notes(problem, statistician.estimator.depth)

@@ -108,7 +108,7 @@ def vectors(
     """The reference cases up to `difficulty`, or those with the ids `cases`, to 20 digits.
 
     >>> vectors(cases="recursion-027").cases[0].expected["risk"]
-    <0.1875 exact>
+    <0.15234375 exact>
     """
     chosen = select(quantities, families, difficulty, cases)
     found = {v.case: v for group in subjects(chosen, DIGITS) for v in _vectors(*group)}

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from numeric import limits
 from numeric.errors import InputError
 from numeric.model import Model
 from numeric.model_file import read_model
@@ -22,10 +23,6 @@ from proofs_check.claims.judgement import MEANINGS, NOTATION, Judgement, counted
 from proofs_check.claims.junit import render_junit
 from proofs_check.report.result import Format, Result
 from proofs_check.report.table import Cell, Column, Command, Fact, Prose, Table, prose
-
-MOST_DRAWS = 1_000_000  # LIMIT
-MOST_JOBS = 256  # LIMIT
-LONGEST_TIMEOUT = 1_000_000  # LIMIT
 
 ModelOrFile: TypeAlias = Model | Psi | str | PathLike[str]
 
@@ -197,10 +194,10 @@ def verify(
     if draws is not None and not search:
         raise InputError("--draws goes with --search")
     _require_whole("seed", seed, 0, 2**64)
-    _require_whole("draws", draws, 1, MOST_DRAWS)
-    _require_whole("jobs", jobs, 1, MOST_JOBS)
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds")
+    _require_whole("draws", draws, 1, limits.DRAWS)
+    _require_whole("jobs", jobs, 1, limits.JOBS)
+    if not 0 < timeout <= limits.TIMEOUT_SECONDS:
+        raise InputError(f"timeout must be above 0 and at most {limits.TIMEOUT_SECONDS:,} seconds")
     if not isinstance(model, Model | Psi | None):
         model = read_model(Path(model))
     groups = (g if isinstance(g, Iterable) and not isinstance(g, str) else [g] for g in claims)

@@ -4,14 +4,13 @@ from fractions import Fraction
 
 import sympy
 
+from numeric import limits
 from numeric.arithmetic import Arithmetic, Formula, Function, Number
 from numeric.errors import InputError
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.functions import Expr, Power, U
 
-SYMBOLIC_DIGITS = 400  # LIMIT: of a numerator or denominator in a symbolic formula
-
-_LARGEST = 10**SYMBOLIC_DIGITS
+_LARGEST = 10**limits.SYMBOLIC_DIGITS
 _TAME_ROOT, _TAME_POWER = 12, 64
 
 
@@ -20,7 +19,9 @@ def exact(x: Fraction | int | Expr) -> Expr:
     if not isinstance(x, Fraction | int):
         return x
     if max(abs(x.numerator), x.denominator) > _LARGEST:
-        raise InputError(f"numbers in symbolic formulas are limited to {SYMBOLIC_DIGITS} digits")
+        raise InputError(
+            f"numbers in symbolic formulas are limited to {limits.SYMBOLIC_DIGITS} digits"
+        )
     return sympy.Rational(x.numerator, x.denominator)
 
 
@@ -32,7 +33,11 @@ def power(x: Expr, exponent: Fraction | int | Expr) -> Expr:
     number, rest = x.as_independent(*x.free_symbols, as_Add=False)
     bits = max((max(abs(r.p), r.q).bit_length() for r in number.atoms(sympy.Rational)), default=1)
     size = abs(exponent)
-    tame = exponent.q <= _TAME_ROOT and size <= _TAME_POWER and bits * size <= 3 * SYMBOLIC_DIGITS
+    tame = (
+        exponent.q <= _TAME_ROOT
+        and size <= _TAME_POWER
+        and bits * size <= 3 * limits.SYMBOLIC_DIGITS
+    )
     if tame or size == 1 or number in (0, 1, -1):
         return x**exponent
     return Power(number, exponent) * rest**exponent if number.is_positive else Power(x, exponent)

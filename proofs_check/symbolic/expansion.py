@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sympy
 from flint import arb
 
+from numeric import limits
 from numeric.arithmetic import Number
 from numeric.errors import InputError
 from numeric.expansion import abel
@@ -103,9 +104,9 @@ def expansion_of(
             return None
         raise InputError(
             "--order needs a map with a power series y - a y^(p+1) + ... at 0, "
-            f"with p at most {abel.EXPANSION_TERMS}"
+            f"with p at most {limits.EXPANSION_TERMS}"
         )
-    most = abel.EXPANSION_TERMS // series_map.p
+    most = limits.EXPANSION_TERMS // series_map.p
     order = order or min(DEFAULT_ORDER, most)
     if order > most:
         raise InputError(f"the order is limited to {most} for this map")
@@ -118,7 +119,7 @@ def _series_map(scalar: Psi | SymmetricPair, rate: Rate) -> abel.SeriesMap | Non
     if not (isinstance(scalar, Psi | BetaPair) and rate.kind == "item 1" and rate.reaches_zero):
         return None
     p = rate.constant("p")
-    if not p.is_Integer or p > abel.EXPANSION_TERMS:
+    if not p.is_Integer or p > limits.EXPANSION_TERMS:
         return None
     series_map = abel.SeriesMap(scalar, int(p), _taylor(scalar))
     return series_map if series_map.is_analytic() else None

@@ -2,15 +2,13 @@
 
 import sympy
 
+from numeric import limits
 from numeric.errors import InputError
 from numeric.expression import Node
 from numeric.symmetric.maps import Psi
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.arithmetic import SYMBOLIC
 from proofs_check.symbolic.functions import Branch, Expr
-
-DERIVE_PARTS = 300  # LIMIT: operations and operands of a formula that SymPy differentiates
-DERIVE_NESTING = 8  # LIMIT: functions, powers and quotients inside one another
 
 
 def _parts(node: Node) -> int:
@@ -25,10 +23,10 @@ def _nesting(node: Node) -> int:
 def expression_of(user: Psi) -> Expr:
     """psi(y). A formula whose second derivative would fill pages is refused."""
     tree = user.expression.tree
-    if _parts(tree) > DERIVE_PARTS or _nesting(tree) > DERIVE_NESTING:
+    if _parts(tree) > limits.DERIVE_PARTS or _nesting(tree) > limits.DERIVE_NESTING:
         raise InputError(
-            f"SymPy is given formulas of at most {DERIVE_PARTS} parts, "
-            f"with functions nested at most {DERIVE_NESTING} deep"
+            f"SymPy is given formulas of at most {limits.DERIVE_PARTS} parts, "
+            f"with functions nested at most {limits.DERIVE_NESTING} deep"
         )
     psi = user.psi(SYMBOLIC)(Y)
     if psi.has(sympy.I, sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
+from numeric import limits
 from numeric.arithmetic import Number, working_precision
 from numeric.errors import InputError
 from numeric.value import Accuracy, Value, bits_for
@@ -19,7 +20,6 @@ from proofs_check.validation.reading import Found, Results
 Outcomes: TypeAlias = Mapping[int, Mapping[str, Number]]
 
 DEFAULT_RTOL = 1e-9
-FINEST_DIGITS = 250  # LIMIT
 
 _USUAL_DIGITS = 50  # compared in a longer column, unless the tolerance asks for more
 _SPARE_DIGITS = 3
@@ -90,8 +90,8 @@ class Judge:
         """The judge of numbers with that many digits; 0 stands for any length."""
         if not (isinstance(rtol, int | float) and 0 <= rtol < 1):
             raise InputError("--rtol must be at least 0 and below 1")
-        asked = math.ceil(-math.log10(rtol)) if rtol else FINEST_DIGITS
-        most = min(max(asked, _USUAL_DIGITS), FINEST_DIGITS)
+        asked = math.ceil(-math.log10(rtol)) if rtol else limits.COMPARED_DIGITS
+        most = min(max(asked, _USUAL_DIGITS), limits.COMPARED_DIGITS)
         return cls(rtol, min(max(printed or most, min(asked, 15)), most) + _SPARE_DIGITS)
 
     def cells(self, results: Results, outcomes: Outcomes) -> list[Judged]:

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from numeric import limits
 from numeric.errors import InputError, quoted
 from proofs_check.validation.names import is_count, is_quantity
-
-PREAMBLE_LINES = 1_000  # LIMIT
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _COMMENTS = ("#", "%", "//", "!", "\\\\")
@@ -72,7 +71,7 @@ def _split(line: str, separator: str) -> list[str]:
 def _find_start(lines: list[str], columns: Sequence[str] | None) -> tuple[int, str, Sequence[str]]:
     """The index of the first line of data, the separator, and the header."""
     commented = None  # NumPy's savetxt writes the header as a comment
-    for index, line in enumerate(lines[:PREAMBLE_LINES]):
+    for index, line in enumerate(lines[: limits.PREAMBLE_LINES]):
         aside = _is_aside(line)
         if commented and line.lstrip()[:1].isdigit():
             return commented

@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import IO
 
+from numeric import limits
 from numeric.errors import InputError, quoted
-
-OUTPUT_BYTES = 8_000_000  # LIMIT
 
 _POLL_SECONDS = 0.02
 _SHELL_WORDS = ("|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null")
@@ -78,8 +77,8 @@ def _wait(
     while True:
         with suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)
-        if any(os.fstat(file.fileno()).st_size > OUTPUT_BYTES for file in files):
-            return f"was stopped after writing more than {OUTPUT_BYTES // 10**6} MB"
+        if any(os.fstat(file.fileno()).st_size > limits.PROGRAM_OUTPUT_BYTES for file in files):
+            return f"was stopped after writing more than {limits.PROGRAM_OUTPUT_BYTES // 10**6} MB"
         if process.returncode is not None:
             return None
         if time.monotonic() > deadline:
@@ -94,7 +93,7 @@ def _ending(status: int) -> str | None:
 
 def _read(file: IO[bytes]) -> str:
     file.seek(0)
-    return file.read(OUTPUT_BYTES).decode("utf-8-sig", "replace")
+    return file.read(limits.PROGRAM_OUTPUT_BYTES).decode("utf-8-sig", "replace")
 
 
 @contextmanager

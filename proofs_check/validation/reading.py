@@ -17,8 +17,6 @@ from proofs_check.validation.numerals import (
     read_numeral,
 )
 
-RESULT_BYTES = 500_000_000  # LIMIT
-
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 T = TypeVar("T")
 
@@ -73,8 +71,10 @@ def _text(file: IO[Any]) -> str:
     try:
         while chunk := file.read(1 << 24):
             chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
-            if (length := length + len(chunk)) > RESULT_BYTES:
-                raise InputError(f"a result file is limited to {RESULT_BYTES // 10**6} MB")
+            if (length := length + len(chunk)) > limits.RESULT_FILE_BYTES:
+                raise InputError(
+                    f"a result file is limited to {limits.RESULT_FILE_BYTES // 10**6} MB"
+                )
         return b"".join(chunks).decode("utf-8-sig")
     except UnicodeError:
         raise InputError("this is not UTF-8 text; save it as CSV in UTF-8") from None

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from numeric import limits
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
@@ -70,3 +72,10 @@ def test_the_readme_shows_a_real_verdict_table(cli):
     (line,) = (line for line in commands(PAGES[0]) if line.startswith("proofs-check verify"))
     (table,) = fenced(PAGES[0], "text")
     assert table in cli(line.removeprefix("proofs-check")).out
+
+
+def test_the_stated_limits_are_the_real_ones():
+    rows = re.findall(r"\| ([\d,]+) \| `(\w+)`", (ROOT / "docs" / "limits.md").read_text("utf-8"))
+    stated = {name: int(value.replace(",", "")) for value, name in rows}
+    assert "HYPOTHESES" in stated
+    assert stated == {name: getattr(limits, name) for name in stated}
