@@ -1,5 +1,6 @@
 """Print every topic's measurements, or those of the topics named, as Markdown tables."""
 
+import compileall
 import importlib
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ known = sorted(
 )
 if unknown := set(sys.argv[1:]) - set(known):
     sys.exit(f"unknown topic {unknown.pop()}; choose from {', '.join(known)}")
+for package in ("numeric", "proofs_check"):  # as an installation does
+    compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 for topic in sys.argv[1:] or known:
     print(f"\n### {topic}\n\n| Case | Figure | Unit | Target |\n|---|--:|---|---|")
     for row in importlib.import_module(f"benchmarks.bench_{topic}").measurements():

@@ -60,6 +60,9 @@ class Balls(Pointwise):
 
     def gamma_tail(self, shape: Fraction, x: Number) -> Number:
         def at(t: Number) -> Number:
+            bits = _context.prec
+            if bits // 8 < t < bits and t > 2 * int(shape) and shape.denominator > 1:
+                return _legendre_fraction(self.number(shape), t, bits)
             return t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1)
 
         def slope(t: Number) -> Number:
@@ -139,6 +142,18 @@ class Balls(Pointwise):
 
     def extra_bits(self, bits: int) -> AbstractContextManager[object]:
         return working_precision(_context.prec + bits)
+
+
+def _legendre_fraction(s: Number, x: Number, bits: int) -> Number:
+    """Q(s, x), where Arb's series cancels and its asymptotic one does not reach yet.
+
+    From k >= s on, all terms of the fraction are positive, so its rest is in [x, x + k - s].
+    """
+    depth = int(bits * bits / (32 * float(x)) + bits / 4 + float(s)) + 1
+    rest = x.union(x + depth - s)
+    for k in range(depth - 1, 0, -1):
+        rest = x + (k - s) / (1 + k / rest)
+    return (s * x.log() - x - s.lgamma()).exp() / rest
 
 
 def _erfc(x: Number) -> Number:

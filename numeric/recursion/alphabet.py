@@ -7,9 +7,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
+from operator import add
 from typing import TypeAlias
 
-import numpy as np
 from flint import fmpz
 
 from numeric.arithmetic import Number
@@ -20,6 +21,7 @@ from numeric.recursion.walk import recipients
 Judge: TypeAlias = Callable[[int, int, int, fmpz, fmpz], int]
 
 _LOG_ERROR = 2.0**-44  # of a sum of a few logarithms in doubles, relative to the largest, amply
+_FEW_SCORES = 36  # for which NumPy would save less than it takes to import
 
 
 def integer_log(n: fmpz) -> float:
@@ -51,27 +53,30 @@ class Alphabet:
         ]
         scale = _common({w.denominator for w in model.priors})
         self.priors = [w.numerator * (scale // w.denominator) for w in model.priors]
-        self.logs = np.array([list(map(integer_log, symbol)) for symbol in self.masses])
-        self.logs += [integer_log(w) for w in self.priors]
-        self.largest = float(self.logs.max())
+        weights = list(map(integer_log, self.priors))
+        table = [list(map(add, map(integer_log, symbol), weights)) for symbol in self.masses]
+        self.largest, self._near = max(map(max, table)), _screen(table)
         remember = lru_cache(4 * model.size + 32)
         self._contenders, self._plan = remember(self._contenders_of), remember(self._plan_for)
 
     def plan(self, j: int, logs: Sequence[float], judge: Judge) -> Plan:
         """The plan of column j, whose entries have these logarithms."""
         error = _LOG_ERROR * (1 + self.largest + max(abs(x) for x in logs if x > -math.inf))
-        scores = self.logs + logs
-        near = (scores > scores.max(axis=1, keepdims=True) - error).tobytes()
+        near = self._near(logs, error)
         _, close = self._contenders(near)
         return self._plan(j, near, tuple(self._best(j, x, rivals, judge) for x, rivals in close))
 
     def _contenders_of(self, near: bytes) -> tuple[list[list[int]], list[tuple[int, list[int]]]]:
         """For each hypothesis the symbols that it clearly wins; and the symbols that are close."""
-        table = np.frombuffer(near, dtype=bool).reshape(self.logs.shape)
-        counts = table.sum(axis=1)
-        clear = [np.flatnonzero(wins & (counts == 1)).tolist() for wins in table.T]
-        close = np.flatnonzero(counts > 1).tolist()
-        return clear, [(x, np.flatnonzero(table[x]).tolist()) for x in close]
+        clear: list[list[int]] = [[] for _ in range(self.size)]
+        close = []
+        for x in range(len(self.masses)):
+            row = near[x * self.size : (x + 1) * self.size]
+            if (count := row.count(1)) == 1:
+                clear[row.index(1)].append(x)
+            elif count:
+                close.append((x, list(compress(range(self.size), row))))
+        return clear, close
 
     def _best(self, j: int, x: int, rivals: list[int], judge: Judge) -> tuple[int, ...]:
         best, masses = rivals[:1], self.masses[x]
@@ -98,6 +103,30 @@ class Alphabet:
                 earlier = moves.get(i, [fmpz(0)] * self.size)
                 moves[i] = [a + b for a, b in zip(earlier, totals, strict=True)]
         return Plan(moves, share, any(len(best) > 1 for best in verdicts))
+
+
+def _screen(table: list[list[float]]) -> Callable[[Sequence[float], float], bytes]:
+    """(logs, error) -> for each symbol and hypothesis, whether its score is about the best."""
+    if len(table) * len(table[0]) <= _FEW_SCORES:
+
+        def near(logs: Sequence[float], error: float) -> bytes:
+            marks = []
+            for row in table:
+                scores = list(map(add, row, logs))
+                least = max(scores) - error
+                marks += [score > least for score in scores]
+            return bytes(marks)
+
+        return near
+    import numpy as np
+
+    array = np.array(table)
+
+    def near_in_bulk(logs: Sequence[float], error: float) -> bytes:
+        scores = array + logs
+        return bytes((scores > scores.max(axis=1, keepdims=True) - error).tobytes())
+
+    return near_in_bulk
 
 
 def _common(denominators: set[int]) -> fmpz:

@@ -77,7 +77,7 @@ def _is_finite(model: Model) -> bool:
 
 def _exact_walk(model: Model, rationals: Rationals | None) -> Walk:
     if _is_finite(model):
-        from numeric.recursion.finite import IntegerWalk  # which imports NumPy
+        from numeric.recursion.finite import IntegerWalk
 
         return IntegerWalk(model, rationals or Rationals(max_bits=-1))  # which refuses any step
     try:

@@ -88,3 +88,13 @@ def test_an_inverse_encloses_the_root_and_its_derivative(low, high):
         wide = balls.inverse(cube, low, high)(arb(6, 4))
         assert wide.contains(1)
         assert wide.contains(2)
+
+
+@pytest.mark.parametrize("shape", [Fraction(1, 100), Fraction(2, 3), Fraction(25, 2), Fraction(4)])
+@pytest.mark.parametrize("x", [10, 15, 30, 110, 400])
+def test_the_gamma_tail_in_every_range(shape, x):
+    expected = mpmath.gammainc(mpmath.mpf(shape.numerator) / shape.denominator, x, regularized=True)
+    with working_precision(100) as balls:
+        found = balls.gamma_tail(shape, arb(x))
+        assert found.overlaps(ball(expected))
+        assert found.rel_accuracy_bits() > 90

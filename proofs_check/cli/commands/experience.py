@@ -23,9 +23,7 @@ def experience(
         str, Option("--n", "-n", metavar="LIST", help="The numbers of problems to report at.")
     ] = "1,10,100,1000,1e4,1e5",
     loss: Annotated[str | None, Option(metavar="ROW;ROW", help=_LOSS_HELP)] = None,
-    observations: Annotated[
-        int, Option("--observations", help="The most in one problem.")
-    ] = 1,
+    observations: Annotated[int, Option("--observations", help="The most in one problem.")] = 1,
     cost: Annotated[str, Option(metavar="C", help="The cost of each observation.")] = "0",
     seed: Annotated[int, Option(help="The seed of the simulation.")] = 0,
 ) -> "Result":
