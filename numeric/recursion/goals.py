@@ -75,7 +75,7 @@ class Target(Goal):
 
     def stops(self, walk: Walk) -> Iterator[int]:
         target, started = walk.ops.number(self.target), time.process_time()
-        earlier = None  # the risk when n was half as large
+        risks: list[Number] = []  # each time that n has doubled
         self.reached, self.lower_bound = False, None
         for _ in _advances(walk, None, self.precision.force):
             risk = walk.risk()
@@ -84,11 +84,10 @@ class Target(Goal):
                 break
             if walk.n.bit_count() == 1 and (walk.n >= 64 or time.process_time() - started > 1):
                 with working_precision(self.precision.bits + 64):
-                    now = _ball(risk)
-                    if self._is_out_of_reach(walk, now):
+                    risks.append(_ball(risk))
+                    if self._is_out_of_reach(walk, risks[-1]):
                         break
-                    self._judge_distance(walk.n, earlier, now, time.process_time() - started)
-                earlier = now
+                    self._judge_distance(walk.n, risks, time.process_time() - started)
         yield walk.n
 
     def _meets(self, walk: Walk, risk: Number, target: Number) -> bool:
@@ -115,11 +114,14 @@ class Target(Goal):
             self.lower_bound = bound
         return self.lower_bound is not None
 
-    def _judge_distance(self, n: int, earlier: Number, risk: Number, seconds: float) -> None:
-        """Refuse if, falling as the power of n that it now does, the risk would need hours."""
-        if self.precision.force or earlier is None or seconds < SEARCH_SECONDS:
+    def _judge_distance(self, n: int, risks: list[Number], seconds: float) -> None:
+        """Refuse if the risk, going on as a limit plus a power of n, would need hours."""
+        if self.precision.force or len(risks) < 3 or seconds < SEARCH_SECONDS:
             return
-        doublings = (risk / arb(to_fmpq(self.target))).log() / (earlier / risk).log()
+        first, second, risk = risks[-3:]
+        # Each doubling gains `ratio` times what the last did. NaN means that they never add up.
+        ratio, needed = (second - risk) / (first - second), risk - arb(to_fmpq(self.target))
+        doublings = (1 - needed * (1 / ratio - 1) / (second - risk)).log() / ratio.log()
         if not abs(doublings) < math.log2(limits.STEPPING_SECONDS / seconds):
             raise InputError(
                 f"the risk is still {Value(risk, Accuracy.CERTIFIED, 6)} at n = {n:,}, and at this "

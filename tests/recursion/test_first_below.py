@@ -68,3 +68,11 @@ def test_a_distant_target_is_refused(monkeypatch):
         first_below(
             Model("normal(0,1)", "normal(1,1)", prior=".3,.7"), Fraction("1e-30"), Precision()
         )
+
+
+def test_a_target_at_the_limit_is_refused_and_one_near_it_is_found(monkeypatch):
+    monkeypatch.setattr(goals, "SEARCH_SECONDS", 0)
+    monkeypatch.setattr(goals.limits, "STEPPING_SECONDS", 100)
+    with pytest.raises(InputError, match="if it ever does"):
+        first_below(EXPONENTIALS, Fraction(1, 4), Precision())
+    assert first_below(EXPONENTIALS, Fraction("0.25025"), Precision()).n == 999
