@@ -1,5 +1,7 @@
 """The verdicts and counterexamples that were worked out on paper, apart from the catalogue."""
 
+import math
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +13,7 @@ import sympy
 from numeric.families.base import Continuous
 from numeric.model import Model
 from numeric.ratios.layout import layout
+from numeric.symmetric.maps import Psi
 from proofs_check.claims.cases import Case
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.examples import finite, smoothed
@@ -192,3 +195,28 @@ def test_a_wrong_sign_in_a_family_fails_verify():
     run = subprocess.run(line, capture_output=True, text=True, check=False)
     assert (run.returncode, run.stderr) == (1, "")
     assert "crashed" not in run.stdout
+
+
+def test_the_printed_estimator_tends_to_13_and_7_tenths():
+    quarter = sympy.Rational(1, 4)
+    frequency = (4 * 3 * quarter + quarter) / 5
+    limits = CLAIMS["experience-estimator"].formula(frequency, 3 * quarter, quarter)
+    assert limits == (sympy.Rational(13, 10), sympy.Rational(7, 10))
+
+
+def test_sturms_theorem_finds_a_failure_between_the_sample_points():
+    def judged(depth):
+        # psi'' = depth - 100 (y - 1/7)^2, which is positive within sqrt(depth) / 10 of 1/7.
+        psi = f"y - (100*((y - 1/7)^4 - 1/7^4 + 4*y/7^3)/12 - {depth}*y^2/2)"
+        return try_instance(CLAIMS["lemma-A.2-lower-corrected"], Psi(psi, "1/4"))
+
+    assert judged("1e-12").status is Status.UNMET
+    assert "changes sign" in judged("1e-12").text
+    assert "Sturm" in judged("0").text
+
+
+def test_the_union_bound_on_the_exponent_is_as_stated():
+    model = Model("normal(0,1)", "normal(2,1)", "normal(4,1)")  # alpha = -1/2
+    text = judge(CLAIMS["theorem-4.1"], model=model).trials[0].text
+    n, bound = re.search(r"n = ([\d,]+),.*log\(pairs\)/n = (\S+)$", text).groups()
+    assert float(bound) == pytest.approx(math.log(3) / int(n.replace(",", "")) - 0.5)

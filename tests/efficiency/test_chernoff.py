@@ -4,7 +4,9 @@ import mpmath
 import pytest
 from hypothesis import given
 
+from numeric.arithmetic import working_precision
 from numeric.efficiency.chernoff import chernoff
+from numeric.efficiency.rough import weighted_points
 from numeric.model import Model
 from numeric.precision import Precision
 from proofs_check.claims.strategies import finite_models
@@ -152,3 +154,12 @@ def test_tied_pairs_are_all_listed():
     assert chernoff(shifts).worst_pairs == ((0, 2), (2, 3))
     cyclic = Model("categorical(.6,.3,.1)", "categorical(.1,.6,.3)", "categorical(.3,.1,.6)")
     assert chernoff(cyclic).worst_pairs == ((0, 1), (0, 2), (1, 2))
+
+
+@pytest.mark.parametrize("laws", [("beta(2,3)", "beta(1/2,4)"), ("normal(0,1)", "cauchy(1,2)")])
+def test_the_rough_quadrature_integrates_densities_to_one(laws):
+    with working_precision(64) as balls:
+        table = weighted_points(balls, Model(laws).hypotheses, 32)
+        masses = [float(sum(x.exp() for x in column)) for column in zip(*table, strict=True)]
+    assert masses[0] == pytest.approx(1, rel=1e-6)
+    assert 0.9 < masses[1] < 1 + 1e-6  # points where the first law has no mass are left out

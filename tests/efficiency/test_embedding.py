@@ -1,11 +1,12 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from scipy import integrate, stats
 
 from numeric.efficiency.embedding import Embedding
-from numeric.efficiency.minimality import minimality
+from numeric.efficiency.minimality import _related, minimality
 from numeric.errors import InputError
 from numeric.model import Model
 
@@ -78,3 +79,10 @@ def test_refusals():
         exponentials.mean([1])
     with pytest.raises(InputError, match="one support"):
         Embedding(Model("exponential(1)", "normal(0,1)"))
+
+
+@pytest.mark.parametrize(("last", "related"), [(Fraction(4, 9), True), (Fraction(4 * 9), False)])
+def test_a_rational_relation_between_logarithms(last, related):
+    # The rows of log-ratios are (a, b) and (2a, 2b) only if `last` is (2/3)^2.
+    symbols = [(1, 1), (Fraction(5), Fraction(2, 3)), (Fraction(25), last)]
+    assert _related(symbols) is related

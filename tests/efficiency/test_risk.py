@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import proofs_check
+from numeric.arithmetic import Rationals, to_fraction, working_precision
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.sampling import Sampler
 from numeric.efficiency.stream import SakrisonRule
+from numeric.efficiency.tails import binomial_below
 from numeric.errors import InputError
 from numeric.model import Model
 from numeric.precision import Precision
@@ -106,6 +108,7 @@ def test_far_beyond_doubles():
         (Model("poisson(1)", "poisson(2)", "poisson(50)"), 1000),
         (Model("uniform(0,1)", "uniform(0,2)", "uniform(1/2,3/2)", prior="0.6,0.1,0.3"), 20),
         (Model("bernoulli(1/4)", "bernoulli(3/4)", prior="0.1,0.9", ties="highest"), 50),
+        (Model("bernoulli(1/4)", "bernoulli(3/4)", ties="split"), 2),
         (Model("categorical(.5,.3,.2,0)", "categorical(.1,.2,.3,.4)", "bernoulli(.5)"), 30),
     ],
 )
@@ -164,3 +167,18 @@ def test_the_stream_refuses_an_observation_that_doubles_cannot_weigh():
     with pytest.raises(InputError, match="too far out"):
         rule.update(1e20)
     assert (rule.update(1e9), rule.n) == (1, 1)
+
+
+def test_the_stream_settles_a_near_tie_exactly():
+    # After 0 and 1 the likelihoods are p (1 - p), and the second is larger by 1e-15.
+    rule = SakrisonRule(Model("bernoulli(0.7)", "bernoulli(0.3 + 25e-16)"))
+    assert list(rule.decisions([0, 1])) == [1, 1]
+
+
+@pytest.mark.parametrize("cut", range(-1, 13))
+def test_a_binomial_tail_on_either_side_of_its_mean(cut):
+    p = Fraction(3, 10)
+    expected = sum(math.comb(12, x) * p**x * (1 - p) ** (12 - x) for x in range(cut + 1))
+    assert to_fraction(binomial_below(Rationals(), 12, p, cut)) == expected
+    with working_precision(64) as balls:
+        assert float(binomial_below(balls, 12, p, cut)) == pytest.approx(expected, rel=1e-14)

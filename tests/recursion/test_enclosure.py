@@ -11,6 +11,7 @@ from numeric.errors import NotRational
 from numeric.model import Model
 from numeric.recursion.ellipsoid import Ellipsoid
 from numeric.recursion.enclosure import EnclosingWalk
+from numeric.recursion.regions import RegionWalk
 from numeric.recursion.walk import Origin
 from numeric.value import dyadic, exact_ball
 from tests import oracle
@@ -66,3 +67,30 @@ def test_an_ellipsoid_holds_the_worst_errors_under_rotation():
         bounds = 2 ** np.array(errors.exponents())
         assert (worst <= bounds).all()
         assert (bounds <= 4 * worst).all()
+
+
+@pytest.mark.parametrize(
+    "hypotheses",
+    [("normal(0,1)", "normal(1,1)", "normal(3,2)"), ("cauchy(0,1)", "logistic(1,2)")],
+)
+def test_the_jacobian_is_that_of_a_step(hypotheses, monkeypatch):
+    model, terms = Model(hypotheses), []
+    monkeypatch.setattr(Ellipsoid, "advance", lambda _, *given: terms.extend(given[:2]))
+    size = model.size**2
+    with working_precision(200) as balls:
+        walk = EnclosingWalk(model, balls, Origin(model, None), False, 50, 10)
+        walk.advance()
+        before, walk.tracking = [y.mid() for column in walk.columns for y in column], True
+        walk.advance()
+
+        def stepped(moved, change):
+            plain, entries = RegionWalk(model, balls), list(before)
+            entries[moved] *= 1 + change
+            plain.columns = [entries[k : k + model.size] for k in range(0, size, model.size)]
+            plain.advance()
+            return np.array([y.log() for column in plain.columns for y in column])
+
+        h = balls.number(2) ** -60
+        differences = [(stepped(k, h) - stepped(k, -h)) / (2 * h) for k in range(size)]
+    found = np.bincount(*terms, size * size).reshape(size, size)
+    assert found == pytest.approx(np.array(differences, dtype=float).T, abs=1e-12)

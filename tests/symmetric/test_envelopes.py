@@ -111,6 +111,7 @@ def test_u_grows_like_the_logarithm_of_n():
         (Psi("y/2 + 1/8", "1/2"), "phi is not positive", False),
         (Psi("y - y*(1-y)^2/2", "1/2"), "phi is not increasing", False),
         (Psi("y - y^2", "3/4"), "psi is not increasing", True),
+        (Psi("y - y^2 - exp(-1e4*(y - 0.2)^2)/10^3", "1/4"), "psi is not concave", True),
         (Psi("y/2 + y^2/4", "1/2"), "psi is not concave", True),
     ],
     ids=str,

@@ -182,6 +182,7 @@ def test_first_n_at_an_exact_hit_and_far_out():
     assert first_n(Psi("y/(1+y)", "1/2"), "1e-9").n == 10**9 - 1
     assert first_n(Psi("y/(1+y)", "1/2"), "1/(10^9 + 10^-60)").n == 10**9
     assert first_n(Psi("y/(1+3*y)", "1/4"), "1e-30").n == 10**30 // 3
+    assert first_n(Psi("1/4 + (y-1/4)/(3/4+y)", "3/4"), "0.250001").n == 10**6 - 1
     with pytest.raises(InputError, match="may equal the target at n = 999997;"):
         first_n(Psi("y/sqrt(1+y^2)", "1/2"), "1/1000")
     far = first_n(Psi("y/(1+y)", "1/2"), "3e-500", digits=5)
