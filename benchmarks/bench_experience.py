@@ -2,7 +2,7 @@
 
 import random
 
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, megabytes, run, seconds
 from proofs_check import Model, experience
 
 PROBLEMS = 10**6
@@ -64,7 +64,7 @@ def measurements():
     ]:
         spent = seconds(lambda m=model, o=options: experience(m, PROBLEMS, **o), repeats=1)
         yield Measurement(f"10^6 problems, {case}", spent / base, "x the time of the example")
-    small, large = (run(*CLI, "experience", "--n", n) for n in ("1e5", "3e7"))
+    small, large = (megabytes(*CLI, "experience", "--n", n) for n in ("1e5", "3e7"))
     yield Measurement("command, 3e7 problems", large / small, "x the memory at 1e5", at_most=1.1)
     loop = seconds(lambda: plain_loop(example, 50_000, 1, 0)) * 200
     whole = seconds(lambda: run(*CLI, "experience", "--n", "1e7"), repeats=1)

@@ -7,7 +7,7 @@ from functools import partial
 import mpmath as mp
 
 from benchmarks import plain_maps as plain
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, megabytes, run, seconds
 from proofs_check import Model, Psi, envelopes, first_n, iterate
 
 NORMAL = Model("normal(-1,1)", "normal(1,1)")
@@ -99,6 +99,6 @@ def _normal_pair():
             theirs = seconds(script, 1)
             case = f"normal pair: n = {n:,}, {'API' if n == 2000 else 'command'}"
             yield Measurement(case, theirs / seconds(ours), "x faster than PARI/GP")
-    yield Measurement("normal pair: n = 10^1000", run(*command, "1e1000"), "MB", at_most=200)
-    few, many = (run(*command, n, "--arithmetic", "mpmath") for n in ("100", "10000"))
+    yield Measurement("normal pair: n = 10^1000", megabytes(*command, "1e1000"), "MB", at_most=200)
+    few, many = (megabytes(*command, n, "--arithmetic", "mpmath") for n in ("100", "10000"))
     yield Measurement("normal pair: memory, 10,000 steps", many / few, "x 100 steps", at_most=1.05)

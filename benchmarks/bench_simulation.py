@@ -3,7 +3,7 @@
 import math
 import random
 
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, megabytes, seconds
 from proofs_check import Model, iterate, simulate
 
 STEPS = 20
@@ -58,5 +58,5 @@ def measurements():
         ours = seconds(lambda: simulate(model, STEPS, samples=many), 2) / many  # noqa: B023
         yield Measurement(f"simulate, {case}", plain / ours, UNIT, at_least=50)
     line = (*CLI, "simulate", "normal(-1,1)", "normal(1,1)", "--n", "3", "--samples")
-    growth = run(*line, "1e7") / run(*line, "1e5")
+    growth = megabytes(*line, "1e7") / megabytes(*line, "1e5")
     yield Measurement("simulate, 10^7 paths", growth, "x the memory of 10^5 paths", at_most=1.1)

@@ -3,7 +3,7 @@
 import sys
 import time
 
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, megabytes, run, seconds
 
 _JOBS = 2
 
@@ -11,7 +11,9 @@ _JOBS = 2
 def measurements():
     baseline = seconds(lambda: run(sys.executable, "-c", "import sympy"))
     memory, started = [], time.monotonic()
-    work = seconds(lambda: memory.append(run(*CLI, "verify", "--jobs", str(_JOBS))), repeats=1)
+    work = seconds(
+        lambda: memory.append(megabytes(*CLI, "verify", "--jobs", str(_JOBS))), repeats=1
+    )
     yield Measurement("verify", time.monotonic() - started, "s by the clock, 2 jobs", at_most=30)
     yield Measurement("verify", work, "s of processor time")
     yield Measurement("verify", work / baseline, "x the time to import SymPy")

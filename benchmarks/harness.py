@@ -1,6 +1,5 @@
 """Measuring. A topic is a module `bench_TOPIC.py` whose `measurements()` yields `Measurement`s."""
 
-import os
 import resource
 import subprocess
 import sys
@@ -8,6 +7,9 @@ import time
 from dataclasses import dataclass
 
 CLI = (sys.executable, "-m", "proofs_check")
+_METER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,12 @@ def seconds(work, repeats=3):
 
 
 def run(*command):
-    """Run a command to its end, and return its peak memory in MB."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss / 1024
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def megabytes(*command):
+    """The peak memory of a command's largest process.
+
+    A child starts from its parent's peak, so a small process of its own has to start it.
+    """
+    return int(subprocess.check_output([sys.executable, "-S", "-c", _METER, *command])) / 1024
