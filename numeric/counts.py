@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -43,6 +44,10 @@ def parse_counts(given: Counts) -> list[int]:
         if isinstance(part, str) and len(part) > 1 and part.startswith("0") and part.isdigit():
             raise InputError(
                 f"n has the part {quoted(part)}; commas separate values, so write 1000"
+            )
+        if isinstance(part, str) and (ends := re.fullmatch(r"(\d+) *(?:[-:]|to) *(\d+)", part)):
+            raise InputError(
+                f"n has the part {quoted(part)}; write a range as {ends[1]}..{ends[2]}"
             )
         if isinstance(part, str) and ".." in part:
             counts.update(_within_limit(_range(part)))

@@ -60,9 +60,8 @@ class Balls(Pointwise):
 
     def gamma_tail(self, shape: Fraction, x: Number) -> Number:
         def at(t: Number) -> Number:
-            bits = _context.prec
-            if bits // 8 < t < bits and t > 2 * int(shape) and shape.denominator > 1:
-                return _legendre_fraction(self.number(shape), t, bits)
+            if _is_middling(t) and t > 2 * int(shape) and shape.denominator > 1:
+                return _upper_gamma(s := self.number(shape), t) * s.rgamma()
             return t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1)
 
         def slope(t: Number) -> Number:
@@ -98,16 +97,19 @@ class Balls(Pointwise):
         return self._at_point(f, x.lower()).union(self._at_point(f, x.upper()))
 
     def _at_point(self, f: Function, x: Number) -> Number:
-        extra = 16
+        extra, bits = 16, max(self.bits, _context.prec)
         while True:
             with self.extra_bits(extra):
                 value = f(x)
-            if value.rel_accuracy_bits() >= self.bits - 8 or extra > 64 * self.bits:
+            if value.rel_accuracy_bits() >= bits - 8 or extra > 64 * bits:
                 return value
             extra *= 4
 
     def expint(self, x: Number) -> Number:
-        return x.expint(1)
+        def at(t: Number) -> Number:
+            return _upper_gamma(arb(0), t) if _is_middling(t) else t.expint(1)
+
+        return self._monotone(at, lambda t: (-t).exp() / t, x)
 
     def branch(self, x: Number, negative: Function, positive: Function) -> Number:
         if x >= 0:
@@ -144,16 +146,22 @@ class Balls(Pointwise):
         return working_precision(_context.prec + bits)
 
 
-def _legendre_fraction(s: Number, x: Number, bits: int) -> Number:
-    """Q(s, x), where Arb's series cancels and its asymptotic one does not reach yet.
+def _is_middling(x: Number) -> bool:
+    """Whether Arb's series for a gamma tail cancels at x, and its asymptotic one does not reach."""
+    return bool(_context.prec // 8 < x < _context.prec)
 
-    From k >= s on, all terms of the fraction are positive, so its rest is in [x, x + k - s].
+
+def _upper_gamma(s: Number, x: Number) -> Number:
+    """The upper incomplete gamma function, by Legendre's continued fraction.
+
+    From k >= s on, all its terms are positive, so its rest is in [x, x + k - s].
     """
+    bits = _context.prec
     depth = int(bits * bits / (32 * float(x)) + bits / 4 + float(s)) + 1
     rest = x.union(x + depth - s)
     for k in range(depth - 1, 0, -1):
         rest = x + (k - s) / (1 + k / rest)
-    return (s * x.log() - x - s.lgamma()).exp() / rest
+    return (s * x.log() - x).exp() / rest
 
 
 def _erfc(x: Number) -> Number:

@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         return _refuse(str(error))
     except typer.TyperException as error:
-        return _refuse(error.format_message())
+        return _refuse(error.format_message().replace("Value error, ", ""))
     except SystemExit as stop:  # how Typer and Rich answer a closed pipe
         is_help = not arguments or {"-h", "--help", "--version"} & set(arguments)
         if not (is_help and isinstance(stop.__context__, BrokenPipeError)):

@@ -98,3 +98,14 @@ def test_the_gamma_tail_in_every_range(shape, x):
         found = balls.gamma_tail(shape, arb(x))
         assert found.overlaps(ball(expected))
         assert found.rel_accuracy_bits() > 90
+
+
+@pytest.mark.parametrize("u", range(9))
+def test_the_cosh_tail_keeps_its_digits_everywhere(u):
+    height = mpmath.cosh(u)
+    far = mpmath.acosh(height + 80)
+    scaled = mpmath.quad(lambda t: mpmath.exp(height - mpmath.cosh(t)), mpmath.linspace(u, far, 5))
+    with working_precision(700) as balls:
+        found = balls.cosh_tail(Fraction(1), arb(u))
+        assert found.overlaps(ball(scaled * mpmath.exp(-height)))
+        assert found.rel_accuracy_bits() > 685

@@ -17,6 +17,7 @@ PAIR = "'normal(0,1)' 'normal(1,1)'"
         (f"{PAIR} --prior 1,0", "positive"),
         (f"{PAIR} --prior 1/3,1/3,1/3", "need 2 priors"),
         (f"{PAIR} --n 0", "from 1 up"),
+        (f"{PAIR} --n 1:10", "range as 1..10"),
         (f"{PAIR} --n 1..1e12", "at most"),
         (f"{PAIR} --digits 0", "digits"),
         (f"{PAIR} --digits 1000 --n 1e30", "jump is limited"),
