@@ -5,7 +5,7 @@ from functools import partial
 
 import proofs_check
 from benchmarks import plain_recursion as plain
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, run, seconds, time_ratio
 
 
 def _family(notation, baseline, parameters):
@@ -62,12 +62,13 @@ def _iterate(hypotheses, n):
 def against_mpmath(name):
     hypotheses, baseline, n = CASES[name]
     columns, rows = [], []
-    theirs = seconds(lambda: columns.extend(baseline(n)), 1)
-    ours = seconds(lambda: rows.append(_iterate(hypotheses, n)), 2)
-    rho = sum(column[k] for k, column in enumerate(columns)) / len(columns)
+    faster = time_ratio(
+        lambda: columns.append(baseline(n)), lambda: rows.append(_iterate(hypotheses, n))
+    )
+    rho = sum(column[k] for k, column in enumerate(columns[0])) / len(hypotheses)
     assert abs(rows[0].rho.mpf() - rho) < 1e-10, f"{name}: the two compute different things"
     unit = "x faster than plain mpmath"
-    return Measurement(f"{name}, n = {n}, certified", theirs / ours, unit, at_least=4)
+    return Measurement(f"{name}, n = {n}, certified", faster, unit, at_least=4)
 
 
 def _peak_bytes(hypotheses, n):

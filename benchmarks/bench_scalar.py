@@ -7,7 +7,7 @@ from functools import partial
 import mpmath as mp
 
 from benchmarks import plain_maps as plain
-from benchmarks.harness import CLI, Measurement, megabytes, run, seconds
+from benchmarks.harness import CLI, Measurement, megabytes, run, seconds, time_ratio
 from proofs_check import Model, Psi, envelopes, first_n, iterate
 
 NORMAL = Model("normal(-1,1)", "normal(1,1)")
@@ -57,9 +57,11 @@ def measurements():
     for model, baseline, n in CASES:
         is_main = model == NORMAL
         step = plain_step(model, baseline, n, 50)
-        ours = seconds(partial(iterate, model, n, digits=50)) / n
+        with mp.workdps(50):
+            theirs = partial(plain.loop, *baseline(), n)
+            faster = time_ratio(theirs, partial(iterate, model, n, digits=50), 7 if is_main else 3)
         unit = "x faster than an mpmath loop"
-        yield Measurement(f"{model}: steps, 50 digits", step / ours, unit, 5 if is_main else 4)
+        yield Measurement(f"{model}: steps, 50 digits", faster, unit, 5 if is_main else 4)
         for digits, far in ((50, FAR), (200, FAR[2::4])):
             step = step if digits == 50 else plain_step(model, baseline, max(n // 10, 4), digits)
             cost = {n: seconds(partial(iterate, model, n, digits=digits), 1) for n in far}

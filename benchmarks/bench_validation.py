@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import CLI, Measurement, run, seconds
+from benchmarks.harness import CLI, Measurement, run, seconds, time_ratio
 from numeric.model import Model
 from proofs_check.api.iterate import iterate
 from proofs_check.api.validate import validate
@@ -39,8 +39,9 @@ def measurements():
     lines = text.splitlines(keepends=True)
     whole, computing = _validating(text, SYMMETRIC), _computing(SYMMETRIC, ROWS)
     yield Measurement("100,000 risks, API", whole / computing, COMPUTING, at_most=2)
-    tenth = _validating("".join(lines[: ROWS // 10 + 1]), SYMMETRIC)
-    yield Measurement("100,000 risks, API", whole / tenth, "x the time for 10,000", at_most=13)
+    tenth = "".join(lines[: ROWS // 10 + 1])
+    growth = time_ratio(*(lambda t=t: validate(io.StringIO(t), SYMMETRIC) for t in (text, tenth)))
+    yield Measurement("100,000 risks, API", growth, "x the time for 10,000", at_most=13)
     spoilt = _validating("".join([*lines[:17], "17,0.5\n", *lines[18:]]), SYMMETRIC, passes=False)
     yield Measurement("100,000 risks, one wrong, with the diagnosis", spoilt / computing, COMPUTING)
 

@@ -1,6 +1,7 @@
 """Measuring. A topic is a module `bench_TOPIC.py` whose `measurements()` yields `Measurement`s."""
 
 import resource
+import statistics
 import subprocess
 import sys
 import time
@@ -44,6 +45,11 @@ def seconds(work, repeats=3):
         work()
         times.append(_processor_time() - start)
     return min(times)
+
+
+def time_ratio(first, second, repeats=3):
+    """The median time of `first` over that of `second`. They alternate, as machines drift."""
+    return statistics.median(seconds(first, 1) / seconds(second, 1) for _ in range(repeats))
 
 
 def run(*command):

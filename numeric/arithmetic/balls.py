@@ -14,6 +14,7 @@ from numeric.arithmetic.pointwise import Pointwise
 from numeric.arithmetic.rationals import to_fmpq
 
 _CONTEXT_LOCK = threading.RLock()
+_HUGE = arb(10_000)
 _SERIES_CAP = 1 << 20
 _context: Any = ctx
 
@@ -166,7 +167,7 @@ def _upper_gamma(s: Number, x: Number) -> Number:
 
 def _erfc(x: Number) -> Number:
     # Arb bounds the slope to 30 bits of x, which overstates it by about exp(x^2 / 2^29).
-    return x.lower().erfc().union(x.upper().erfc()) if x > 10_000 else x.erfc()
+    return x.lower().erfc().union(x.upper().erfc()) if x > _HUGE else x.erfc()
 
 
 @lru_cache(maxsize=256)

@@ -24,8 +24,8 @@ class Cauchy(LocationScale):
 
     def tail(self, ops: Arithmetic) -> Function:
         # atan(1/u) by the half-angle formula: no cancellation for large u, and no pole at 0.
-        scale = 2 / ops.pi()
-        return lambda u: scale * ops.atan(1 / (u + ops.sqrt(1 + u * u)))
+        scale, one = 2 / ops.pi(), ops.number(1)
+        return lambda u: scale * ops.atan(one / (u + ops.sqrt(one + u * u)))
 
     def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
         product, shift = ops.number(1 + b * b), ops.number(b)

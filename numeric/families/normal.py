@@ -23,8 +23,9 @@ class Normal(LocationScale):
         return ops.sqrt(2 * ops.pi())
 
     def tail(self, ops: Arithmetic) -> Function:
-        erfc, root_half = ops.erfc, 1 / ops.sqrt(ops.number(2))
-        return lambda u: erfc(u * root_half) / 2
+        erfc, two = ops.erfc, ops.number(2)
+        root_half = 1 / ops.sqrt(two)
+        return lambda u: erfc(u * root_half) / two
 
     def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
         distance = ops.number(2 * b)

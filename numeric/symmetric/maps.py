@@ -143,18 +143,18 @@ class ShiftPair(SymmetricPair):
     def laws(self, ops: Arithmetic) -> Laws:
         b, log = ops.number(self.b), ops.log
         ends, tail = self.family.threshold(ops, self.b), self.family.tail(ops)
-        sf = self.family.standard_sf(ops)
+        sf, one = self.family.standard_sf(ops), ops.number(1)
 
         def at(y: Number) -> tuple[Number, Number, Number]:
-            left, *right = ends(log((1 - y) / y))
+            left, *right = ends(log((one - y) / y))
             near, far = left - b, tail(left + b)
             # Whichever of F and 1 - F is the smaller is a tail, and keeps its digits.
             if ops.is_negative(near):
                 outside = tail(-near)
-                inside = 1 - outside
+                inside = one - outside
             else:
                 inside = sf(near)
-                outside = 1 - inside
+                outside = one - inside
             if not right:
                 return inside, outside, far
             beyond = sf(right[0] - b)
