@@ -94,7 +94,7 @@ def refine(
         with working_precision(bits) as balls:
             try:
                 ops = Multiprecision(bits) if precision.arithmetic == "mpmath" else balls
-                results = [_as_ball(x) for x in compute(ops)]
+                results = [as_ball(x) for x in compute(ops)]
             except Undecided as error:
                 reason, previous = str(error), None
                 continue
@@ -123,7 +123,8 @@ def _precisions(needed: int, guard: int, most: int) -> Iterator[int]:
     yield max(most, needed + 64)
 
 
-def _as_ball(x: Number) -> Number:
+def as_ball(x: Number) -> Number:
+    """An mpmath float as a ball. Balls and exact numbers keep their value."""
     if isinstance(x, arb | fmpq):
         return x
     if isinstance(x, int):

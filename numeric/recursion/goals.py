@@ -15,11 +15,11 @@ from numeric import limits
 from numeric.arithmetic import Number, Pointwise, to_fmpq, working_precision
 from numeric.errors import InputError
 from numeric.model import Model
-from numeric.precision import Precision
+from numeric.precision import Precision, as_ball
 from numeric.progress import paced
 from numeric.recursion.states import Never, State
 from numeric.recursion.walk import Walk, is_below
-from numeric.value import Accuracy, Value, dyadic, exact_ball
+from numeric.value import Accuracy, Value
 
 if TYPE_CHECKING:
     from numeric.recursion.floor import Floor
@@ -84,7 +84,7 @@ class Target(Goal):
                 break
             if walk.n.bit_count() == 1 and (walk.n >= 64 or time.process_time() - started > 1):
                 with working_precision(self.precision.bits + 64):
-                    risks.append(_ball(risk))
+                    risks.append(arb(as_ball(risk)))
                     if self._is_out_of_reach(walk, risks[-1]):
                         break
                     self._judge_distance(walk.n, risks, time.process_time() - started)
@@ -106,7 +106,10 @@ class Target(Goal):
 
     def _is_out_of_reach(self, walk: Walk, risk: Number) -> bool:
         state = [
-            [_ball(walk.probability(w * y)) for w, y in zip(walk.priors, column, strict=True)]
+            [
+                arb(as_ball(walk.probability(w * y)))
+                for w, y in zip(walk.priors, column, strict=True)
+            ]
             for column in walk.columns
         ]
         bound = self._floor.bound(state, risk)
@@ -148,7 +151,3 @@ class Target(Goal):
             "That is a proved lower bound on the limit of the risk; "
             f"the risk at n = {state.n:,}, {state.risk.decimal(6, 'up')}, is an upper one.",
         )
-
-
-def _ball(x: Number) -> Number:
-    return exact_ball(dyadic(x)) if hasattr(x, "_mpf_") and not isinstance(x, arb) else arb(x)

@@ -27,7 +27,6 @@ class Flow:
             limit = Limit(scalar, Fraction(0), fixed=is_fixed(scalar, ops, Fraction(0)))
         self._jump = Jump(limit, ops.bits - 16, flow=True, rigorous=rigorous)
         self._phi, self._bits = scalar.phi(ops), ops.bits
-        self._limit, self._rigorous = limit, rigorous
         self._ratio: Number = limit.ratio(ops, arb(0), True) if isinstance(scalar, Psi) else None
         first: tuple[Number, Number] = start or (1, scalar.start(ops))
         self._n, self._v = first
@@ -56,7 +55,7 @@ class Flow:
             return time
         self._v, done = self._jump.advance(self._v, approach)
         with working_precision(bits) as ops:
-            ratio = self._limit.ratio(ops, self._v, self._rigorous)
+            ratio = self._jump.limit.ratio(ops, self._v, self._jump.rigorous)
             if ratio is None or not (rate := (ratio - 1) * (time - done)).rad() < 2**-16:
                 return time - done
             self._v *= rate.exp()

@@ -82,6 +82,11 @@ class Psi(ScalarMap):
         return f"Psi({str(self.expression)!r}, y1={number_text(self.y1)!r})"
 
 
+def _net_gain(y: Number, put_right: Number, spoilt: Number) -> Number:
+    """phi: the wrong decisions that are put right, less the right ones that are spoilt."""
+    return y * put_right - (1 - y) * spoilt
+
+
 class SymmetricPair(ScalarMap):
     """Two equally likely hypotheses that meet (2.4); y_n is the chance of error under either.
 
@@ -115,7 +120,7 @@ class SymmetricPair(ScalarMap):
 
         def at(y: Number) -> Number:
             put_right, _, spoilt = laws(y)
-            return y * put_right - (1 - y) * spoilt
+            return _net_gain(y, put_right, spoilt)
 
         return at
 
@@ -168,8 +173,7 @@ class ShiftPair(SymmetricPair):
         degree, masses = found
 
         def at(t: Number) -> Number:
-            y, (put_right, spoilt) = limit + ops.power(t, degree), masses(t)
-            return y * put_right - (1 - y) * spoilt
+            return _net_gain(limit + ops.power(t, degree), *masses(t))
 
         return degree, at
 
