@@ -7,7 +7,7 @@ from fractions import Fraction
 import mpmath
 
 from benchmarks.harness import CLI, Measurement, run, seconds
-from numeric.arithmetic import Multiprecision
+from numeric.core.arithmetic import Multiprecision
 from numeric.efficiency.chernoff import chernoff
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.supports import common_intervals

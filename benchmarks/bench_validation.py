@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import CLI, Measurement, run, seconds, time_ratio
-from numeric.model import Model
-from proofs_check.api.iterate import iterate
-from proofs_check.api.validate import validate
-from proofs_check.api.vectors import vectors
+from numeric.model.model import Model
+from proofs_check.results.iterate import iterate
+from proofs_check.results.validate import validate
+from proofs_check.results.vectors import vectors
 
 ROWS = 100_000
 SYMMETRIC = Model("normal(-0.7,1.3)", "normal(0.7,1.3)")

@@ -15,8 +15,8 @@ from fractions import Fraction
 from itertools import chain
 
 import proofs_check
-from numeric.errors import InputError
-from numeric.value import dyadic
+from numeric.core.errors import InputError
+from numeric.core.value import dyadic
 from tests import oracle
 
 SHIFTS = ("normal", "laplace", "logistic", "cauchy", "gennorm", "expcosh")

@@ -12,18 +12,18 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb
 
-from numeric import limits
-from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
-from numeric.counts import number_text
-from numeric.efficiency.seeds import CONFIDENCE
+from numeric.calculus.counts import number_text
+from numeric.core import limits
+from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
+from numeric.core.errors import InputError
+from numeric.core.progress import paced
+from numeric.core.random_streams import CONFIDENCE
+from numeric.core.value import Value, bits_for
 from numeric.efficiency.statistic import statistic
-from numeric.errors import InputError
 from numeric.families.base import Continuous, Distribution, Finite, Random, Samples
 from numeric.families.poisson import Poisson
-from numeric.model import Model
-from numeric.progress import paced
+from numeric.model.model import Model
 from numeric.recursion.walk import recipients
-from numeric.value import Value, bits_for
 
 _BATCH = 1 << 13  # paths at a time; their arrays stay in the cache
 _CLOSE = 1e-9  # relative to a score; rounding is far below it

@@ -3,10 +3,10 @@
 from enum import StrEnum
 
 from numeric.bounds.formulas import Matrix, pairs
+from numeric.core.precision import Precision
 from numeric.families.base import Continuous, Distribution, Finite
-from numeric.model import Model
-from numeric.precision import Precision
-from numeric.ratios.layout import layout
+from numeric.model.model import Model
+from numeric.model.ratios.layout import layout
 from numeric.recursion.solve import trajectory
 
 

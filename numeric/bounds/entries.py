@@ -4,19 +4,19 @@ from functools import cache, lru_cache
 
 from flint import fmpq
 
-from numeric.arithmetic import Arithmetic, Balls, Number, Pointwise, to_fmpq, to_fraction
 from numeric.bounds.formulas import Matrix
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
+from numeric.calculus.forms.signs import Root
+from numeric.core.arithmetic import Arithmetic, Balls, Number, Pointwise, to_fmpq, to_fraction
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Value
 from numeric.families.base import Continuous, Distribution, Shift
 from numeric.families.cauchy import Cauchy
-from numeric.forms.cell import Cell
-from numeric.forms.form import Form
-from numeric.forms.signs import Root
-from numeric.model import Model
-from numeric.precision import Precision, refine
-from numeric.ratios.infimum import is_rigorous, ratio_infimum
-from numeric.ratios.pieces import pieces
-from numeric.symmetric.maps import ShiftPair, scalar_map
-from numeric.value import Value
+from numeric.model.model import Model
+from numeric.model.ratios.infimum import is_rigorous, ratio_infimum
+from numeric.model.ratios.pieces import pieces
+from numeric.scalar.maps import ShiftPair, scalar_map
 
 
 def ratio_values(model: Model, precision: Precision, guard: int) -> list[list[Value]]:

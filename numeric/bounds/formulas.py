@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import TypeAlias
 
-from numeric.arithmetic import Number
+from numeric.core.arithmetic import Number
 
 Vector: TypeAlias = Sequence[Number]
 Matrix: TypeAlias = Sequence[Vector]

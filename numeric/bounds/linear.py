@@ -6,9 +6,9 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
-from numeric.arithmetic import Number
 from numeric.bounds.formulas import Matrix, transposed
-from numeric.errors import Undecided
+from numeric.core.arithmetic import Number
+from numeric.core.errors import Undecided
 
 
 def sign(x: Number) -> int | None:

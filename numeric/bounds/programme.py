@@ -9,10 +9,10 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq
 
-from numeric.arithmetic import Number
 from numeric.bounds.formulas import Matrix, Vector, dot, transposed
 from numeric.bounds.linear import block, greatest, solve
-from numeric.errors import Undecided
+from numeric.core.arithmetic import Number
+from numeric.core.errors import Undecided
 
 _GREEDY_PIVOTS, _MOST_PIVOTS = 5, 100  # for each hypothesis
 

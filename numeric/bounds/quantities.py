@@ -8,18 +8,18 @@ from typing import TypeVar
 
 from flint import arb, fmpq
 
-from numeric import limits
-from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
 from numeric.bounds import formulas
 from numeric.bounds.entries import ClosedForms, ratio_values
 from numeric.bounds.formulas import Matrix, Vector, pairs
 from numeric.bounds.linear import all_signs, identity, least, sign
 from numeric.bounds.programme import optimum
 from numeric.bounds.zeros import RatioMatrix
-from numeric.errors import InputError, Undecided
-from numeric.model import Model
-from numeric.precision import Precision, is_tight, refuse_inexact
-from numeric.value import Accuracy, Value
+from numeric.core import limits
+from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
+from numeric.core.errors import InputError, Undecided
+from numeric.core.precision import Precision, is_tight, refuse_inexact
+from numeric.core.value import Accuracy, Value
+from numeric.model.model import Model
 
 MINORS_HYPOTHESES = 10  # above it, the determinant is the only principal minor listed
 

@@ -10,10 +10,10 @@ from itertools import combinations
 
 from flint import arb, fmpq
 
-from numeric.arithmetic import Number, to_fraction
 from numeric.bounds import linear
 from numeric.bounds.formulas import Matrix, Vector, transposed
-from numeric.forms.form import Form
+from numeric.calculus.forms.form import Form
+from numeric.core.arithmetic import Number, to_fraction
 
 # A proof expands minors of at most this order, and gives up on one with more terms than this.
 _ORDER, _TERMS = 9, 400

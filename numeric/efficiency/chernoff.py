@@ -6,11 +6,11 @@ from itertools import combinations
 
 from flint import arb, fmpq
 
-from numeric.arithmetic import Number, working_precision
-from numeric.efficiency.curves import pair_curves
-from numeric.model import Model
-from numeric.precision import Precision, refine
-from numeric.value import Accuracy, Value
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Accuracy, Value
+from numeric.efficiency.chernoff_function import pair_curves
+from numeric.model.model import Model
 
 _SCREENING_BITS = 40
 

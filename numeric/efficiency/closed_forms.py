@@ -10,16 +10,16 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 from typing import TypeAlias
 
-from numeric.arithmetic import Arithmetic, Balls, Number, Pointwise, working_precision
+from numeric.core.arithmetic import Arithmetic, Balls, Number, Pointwise, working_precision
+from numeric.core.errors import NotRational
 from numeric.efficiency.counting import chosen, sufficient_masses
 from numeric.efficiency.tails import binomial_below, gamma_above, gamma_below
-from numeric.errors import NotRational
 from numeric.families.binomial import Binomial
 from numeric.families.exponential import Exponential
 from numeric.families.normal import Normal
 from numeric.families.poisson import Poisson
 from numeric.families.uniform import Uniform
-from numeric.model import Model
+from numeric.model.model import Model
 
 # An arithmetic and n -> P_k(decision != k) for each k
 Errors: TypeAlias = Callable[[Arithmetic, int], list[Number]]

@@ -14,12 +14,12 @@ from typing import TypeAlias
 
 from flint import arb
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Balls, Function, Number, Series
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, Series
+from numeric.core.errors import InputError
 from numeric.efficiency.masses import common_atoms, log_mass
 from numeric.efficiency.natural import natural_form
 from numeric.efficiency.supports import Interval, common_intervals
-from numeric.errors import InputError
 from numeric.families.base import Continuous, Distribution
 from numeric.families.uniform import Uniform
 
@@ -106,7 +106,7 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
         if all(isinstance(law, Uniform) for law in laws):
             ((low, high),) = intervals
             return formula(ops)(arb(0)) * ops.number((high or 0) - (low or 0))
-        from numeric.quadrature import integral, is_rigorous
+        from numeric.calculus.quadrature import integral, is_rigorous
 
         try:
             # The quadrature adds guard bits of its own.

@@ -9,15 +9,15 @@ from typing import Any, TypeAlias
 import flint
 from flint import arb
 
-from numeric.arithmetic import Balls, Number, working_precision
+from numeric.calculus.expression import parse_number
+from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, is_tight
+from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.efficiency.cumulant import Cumulant, cumulant
 from numeric.efficiency.minimality import Minimality, minimality
 from numeric.efficiency.supports import share_support
-from numeric.errors import InputError
-from numeric.expression import parse_number
-from numeric.model import Exact, Model
-from numeric.precision import Precision, is_tight
-from numeric.value import DEFAULT_DIGITS, Accuracy, Value
+from numeric.model.model import Exact, Model
 
 Theta: TypeAlias = str | Iterable[Exact]
 Matrix: TypeAlias = tuple[tuple[Value, ...], ...]

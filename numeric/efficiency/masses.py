@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from numeric.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Arithmetic, Number
 from numeric.families.base import Distribution, Finite
 from numeric.families.poisson import Poisson
 

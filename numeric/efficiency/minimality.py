@@ -9,7 +9,9 @@ from typing import Any
 
 import flint
 
-from numeric.arithmetic import Balls, Number, to_fmpq, working_precision
+from numeric.calculus.forms.cell import over_cells
+from numeric.calculus.forms.form import X
+from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
 from numeric.efficiency.masses import atoms, log_mass
 from numeric.efficiency.natural import natural_form
 from numeric.efficiency.supports import share_support
@@ -18,9 +20,7 @@ from numeric.families.binomial import Binomial
 from numeric.families.expcosh import ExpCosh
 from numeric.families.poisson import Poisson
 from numeric.families.uniform import Uniform
-from numeric.forms.cell import over_cells
-from numeric.forms.form import X
-from numeric.model import Model
+from numeric.model.model import Model
 
 _EXACT_ENTRIES = 400  # of a finite model whose logarithms are searched for a rational relation
 _flint: Any = flint

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Arithmetic, Number
 from numeric.families.base import Distribution
 from numeric.families.beta import Beta
 from numeric.families.exponential import Exponential

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from numeric.arithmetic import Arithmetic, Number, Rationals, working_precision
+from numeric.core.arithmetic import Arithmetic, Number, Rationals, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, evaluate, refuse_inexact
+from numeric.core.value import Accuracy, Value
 from numeric.efficiency.closed_forms import closed_form
 from numeric.efficiency.counting import errors_by_types, log_work, sufficient_masses
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision, evaluate, refuse_inexact
-from numeric.value import Accuracy, Value
+from numeric.model.model import Model
 
 if TYPE_CHECKING:
     from numeric.efficiency.sampling import Sampler

@@ -14,17 +14,17 @@ from statistics import NormalDist
 import numpy as np
 from flint import arb
 
-from numeric import limits
-from numeric.arithmetic import Number, working_precision
-from numeric.efficiency.curves import Curve, pair_curves
+from numeric.core import limits
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.errors import InputError, Undecided
+from numeric.core.random_streams import CONFIDENCE
+from numeric.core.value import Accuracy, Value
+from numeric.efficiency.chernoff_function import Curve, pair_curves
 from numeric.efficiency.masses import common_atoms
-from numeric.efficiency.seeds import CONFIDENCE
 from numeric.efficiency.statistic import interval_in_doubles, statistic
 from numeric.efficiency.supports import common_intervals
-from numeric.errors import InputError, Undecided
 from numeric.families.base import Continuous, Random, Samples, Shift
-from numeric.model import Model
-from numeric.value import Accuracy, Value
+from numeric.model.model import Model
 
 DRAWS_PER_SAMPLE = 200  # on average; at larger n fewer samples are taken
 FEWEST_SAMPLES = 100  # so n stops at this fraction of the draws, unless counts are drawn

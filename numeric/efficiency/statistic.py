@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from numeric import limits
-from numeric.arithmetic.doubles import Doubles
-from numeric.errors import InputError
+from numeric.core import limits
+from numeric.core.arithmetic.doubles import Doubles
+from numeric.core.errors import InputError
 from numeric.families.base import Bound, Continuous, Distribution, Finite, Samples, Shift
 from numeric.families.poisson import Poisson
 from numeric.families.uniform import Uniform

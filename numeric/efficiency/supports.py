@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
+from numeric.calculus.forms.cell import over_cells
+from numeric.calculus.forms.form import X
 from numeric.efficiency.masses import atoms
 from numeric.families.base import Bound, Continuous, Distribution, Shift
-from numeric.forms.cell import over_cells
-from numeric.forms.form import X
 
 Interval: TypeAlias = tuple[Bound, Bound]
 

@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fmpq
-from numeric.errors import InputError
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fmpq
+from numeric.core.errors import InputError
 
 
 def binomial_below(ops: Arithmetic, trials: int, p: Fraction, cut: int) -> Number:

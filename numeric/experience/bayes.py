@@ -2,11 +2,11 @@
 
 import operator
 
-from numeric.arithmetic import Number, to_fmpq, working_precision
+from numeric.core.arithmetic import Number, to_fmpq, working_precision
+from numeric.core.precision import Precision, refine, refuse_inexact
+from numeric.core.value import Value
 from numeric.experience.problem import Problem
 from numeric.experience.regret import least_regret
-from numeric.precision import Precision, refine, refuse_inexact
-from numeric.value import Value
 
 
 def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:

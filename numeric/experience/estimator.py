@@ -14,13 +14,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from numeric.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.errors import InputError
 from numeric.efficiency.statistic import interval_in_doubles
-from numeric.errors import InputError
 from numeric.experience.induction import TIE
 from numeric.experience.problem import Problem
 from numeric.families.base import Continuous, Distribution, Finite, Samples
-from numeric.model import Model
+from numeric.model.model import Model
 
 _SINGULAR = 1e-12  # an eigenvalue of G this small leaves no digit of the estimate
 _CUTS = 128

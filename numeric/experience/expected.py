@@ -11,14 +11,14 @@ import operator
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Number
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, evaluate
+from numeric.core.value import Value
 from numeric.efficiency.tails import binomial_below
-from numeric.errors import InputError
 from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
-from numeric.precision import Precision, evaluate
-from numeric.value import Value
 
 Line: TypeAlias = tuple[Fraction, ...]
 

@@ -14,14 +14,14 @@ from functools import cached_property
 
 import numpy as np
 
-from numeric import limits
+from numeric.calculus.expression import parse_number
+from numeric.core import limits
+from numeric.core.errors import InputError
 from numeric.efficiency.masses import whole_masses
-from numeric.errors import InputError
 from numeric.experience.problem import Matrix, Problem
-from numeric.expression import parse_number
 from numeric.families.base import Samples
 from numeric.families.categorical import require_unit_sum
-from numeric.model import Exact
+from numeric.model.model import Exact
 
 CONTINUE = -1
 TIE = 1e-12  # doubles that agree this well are taken as tied

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric import limits
-from numeric.counts import number_text, parse_count
-from numeric.errors import InputError
-from numeric.expression import parse_number
-from numeric.model import Exact, Model
+from numeric.calculus.counts import number_text, parse_count
+from numeric.calculus.expression import parse_number
+from numeric.core import limits
+from numeric.core.errors import InputError
+from numeric.model.model import Exact, Model
 
 Losses: TypeAlias = str | Iterable[Iterable[Exact]] | None
 Matrix: TypeAlias = tuple[tuple[Fraction, ...], ...]

@@ -10,10 +10,10 @@ from typing import Any
 import flint
 from flint import arb
 
-from numeric.arithmetic import Balls, Number, Series
+from numeric.core.arithmetic import Balls, Number, Series
+from numeric.core.errors import InputError
 from numeric.efficiency.masses import atoms, log_mass
 from numeric.efficiency.supports import lives_on, stretches
-from numeric.errors import InputError
 from numeric.families.base import Bound, Continuous, Distribution
 
 SUBDIVISIONS = 20_000

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Function, Number
-from numeric.counts import number_text
-from numeric.errors import InputError, quoted
+from numeric.calculus.counts import number_text
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Function, Number
+from numeric.core.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from numpy.random import Generator

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import accumulate
 from operator import mul
 
-from numeric import limits
-from numeric.errors import InputError
+from numeric.core import limits
+from numeric.core.errors import InputError
 from numeric.families.base import (
     PROBABILITY,
     Domain,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.counts import number_text
-from numeric.errors import InputError
+from numeric.calculus.counts import number_text
+from numeric.core.errors import InputError
 from numeric.families.base import (
     PROBABILITY,
     Finite,

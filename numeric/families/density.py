@@ -8,7 +8,14 @@ from itertools import groupby
 
 from flint import arb, fmpq
 
-from numeric.arithmetic import (
+from numeric.calculus.counts import number_text
+from numeric.calculus.expression import Expression, parse_expression, parse_number
+from numeric.calculus.forms.cell import Cell, Kink, between, over_cells
+from numeric.calculus.forms.form import Form, X, inner
+from numeric.calculus.forms.half_intervals import Half, halves
+from numeric.calculus.forms.signs import Oscillating, inner_ends, sign_changes
+from numeric.calculus.quadrature import Integral, from_ball
+from numeric.core.arithmetic import (
     Arithmetic,
     Balls,
     Function,
@@ -20,18 +27,11 @@ from numeric.arithmetic import (
     to_fraction,
     working_precision,
 )
-from numeric.counts import number_text
-from numeric.errors import InputError, NotRational, quoted
-from numeric.expression import Expression, parse_expression, parse_number
+from numeric.core.errors import InputError, NotRational, quoted
+from numeric.core.value import Accuracy, Value, dyadic, exact_ball
 from numeric.families.base import REAL, Bound, Continuous, Distribution, Random, Samples
 from numeric.families.quantiles import Table, quantiles
 from numeric.families.recognition import LogPart, recognise
-from numeric.forms.cell import Cell, Kink, between, over_cells
-from numeric.forms.form import Form, X, inner
-from numeric.forms.halves import Half, halves
-from numeric.forms.signs import Oscillating, inner_ends, sign_changes
-from numeric.quadrature import Integral, from_ball
-from numeric.value import Accuracy, Value, dyadic, exact_ball
 
 _CHECK_BITS = 96
 _INFINITE = ("inf", "infinity", "oo", "∞", "np.inf", "math.inf")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.arithmetic import Arithmetic, Function
+from numeric.core.arithmetic import Arithmetic, Function
 from numeric.families.base import (
     POSITIVE,
     Bound,

@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from numeric import limits
-from numeric.errors import InputError, quoted, unknown
-from numeric.expression import parse_number
+from numeric.calculus.expression import parse_number
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted, unknown
 from numeric.families.base import Distribution
 from numeric.families.beta import Beta
 from numeric.families.binomial import Bernoulli, Binomial

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Function
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Function
 from numeric.families.base import (
     Discrete,
     Domain,

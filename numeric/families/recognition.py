@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric.arithmetic import Rationals, to_fmpq, to_fraction
-from numeric.errors import InputError, NotRational
+from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.form import Form, X
+from numeric.core.arithmetic import Rationals, to_fmpq, to_fraction
+from numeric.core.errors import InputError, NotRational
 from numeric.families.base import Bound, Continuous, Distribution
 from numeric.families.beta import Beta
 from numeric.families.cauchy import Cauchy
@@ -14,8 +16,6 @@ from numeric.families.gennorm import GeneralisedNormal
 from numeric.families.laplace import Laplace
 from numeric.families.normal import Normal
 from numeric.families.uniform import Uniform
-from numeric.forms.cell import Cell, Kink
-from numeric.forms.form import Form, X
 
 LogPart: TypeAlias = tuple[Bound, Bound, Form | None]  # an interval, and the log-density on it
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.arithmetic import Arithmetic, Function
-from numeric.errors import InputError
+from numeric.core.arithmetic import Arithmetic, Function
+from numeric.core.errors import InputError
 from numeric.families.base import (
     REAL,
     Bound,

@@ -13,8 +13,8 @@ from typing import TypeAlias
 
 from flint import fmpz
 
-from numeric.arithmetic import Number
-from numeric.model import Model
+from numeric.core.arithmetic import Number
+from numeric.model.model import Model
 from numeric.recursion.walk import recipients
 
 # (column j, i, k, a, b) -> the sign of a Y[i][j] - b Y[k][j]

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from numeric.arithmetic import Balls, Number
-from numeric.errors import Undecided
-from numeric.model import Model
-from numeric.recursion.line import Line
+from numeric.core.arithmetic import Balls, Number
+from numeric.core.errors import Undecided
+from numeric.model.model import Model
+from numeric.recursion.continuous_space import Line
 from numeric.recursion.partition import Edge
 from numeric.recursion.regimes import Regime
 from numeric.recursion.regions import RegionWalk

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from numeric.arithmetic import Number, Pointwise, Rationals, to_fmpq
-from numeric.errors import InputError
-from numeric.model import Model
+from numeric.core.arithmetic import Number, Pointwise, Rationals, to_fmpq
+from numeric.core.errors import InputError
+from numeric.core.value import Value
+from numeric.model.model import Model
 from numeric.recursion.alphabet import Alphabet, Plan, integer_log
 from numeric.recursion.relations import Cone
 from numeric.recursion.states import State
 from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
-from numeric.value import Value
 
 
 def exact_states(model: Model) -> Iterator[State]:

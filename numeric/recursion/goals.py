@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from numeric import limits
-from numeric.arithmetic import Number, Pointwise, to_fmpq, working_precision
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision, as_ball
-from numeric.progress import paced
+from numeric.core import limits
+from numeric.core.arithmetic import Number, Pointwise, to_fmpq, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, as_ball
+from numeric.core.progress import paced
+from numeric.core.value import Accuracy, Value
+from numeric.model.model import Model
 from numeric.recursion.states import Never, State
 from numeric.recursion.walk import Walk, is_below
-from numeric.value import Accuracy, Value
 
 if TYPE_CHECKING:
-    from numeric.recursion.floor import Floor
+    from numeric.recursion.risk_lower_bound import Floor
 
 SEARCH_SECONDS = 3  # of looking for a target before its distance is judged
 _TRIAL_SECONDS = 0.3  # of stepping, from which the whole time is estimated
@@ -100,7 +100,7 @@ class Target(Goal):
 
     @cached_property
     def _floor(self) -> "Floor":
-        from numeric.recursion.floor import Floor
+        from numeric.recursion.risk_lower_bound import Floor
 
         return Floor(self.model)
 

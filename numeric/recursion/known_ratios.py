@@ -12,11 +12,11 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from numeric.arithmetic import to_fmpq
-from numeric.forms.cell import Cell
-from numeric.forms.form import Form
-from numeric.ratios.pieces import Limit
-from numeric.recursion.line import Line
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
+from numeric.core.arithmetic import to_fmpq
+from numeric.model.ratios.pieces import Limit
+from numeric.recursion.continuous_space import Line
 from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Walk

@@ -14,8 +14,8 @@ from numeric.families.beta import Beta
 from numeric.families.exponential import Exponential
 from numeric.families.laplace import Laplace
 from numeric.families.uniform import Uniform
-from numeric.ratios.pieces import Limit
-from numeric.recursion.line import Line
+from numeric.model.ratios.pieces import Limit
+from numeric.recursion.continuous_space import Line
 from numeric.recursion.partition import precedes
 from numeric.recursion.split import Split
 

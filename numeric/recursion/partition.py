@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from numeric.arithmetic import Number
-from numeric.ratios.pieces import Piece
+from numeric.core.arithmetic import Number
+from numeric.model.ratios.pieces import Piece
 
 Owners: TypeAlias = tuple[int, ...]  # the best hypotheses; none where every density is 0
 

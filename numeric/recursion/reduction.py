@@ -9,7 +9,7 @@ from numeric.families.beta import Beta
 from numeric.families.categorical import Categorical
 from numeric.families.exponential import Exponential
 from numeric.families.uniform import Uniform
-from numeric.model import Model
+from numeric.model.model import Model
 from numeric.recursion.memoryless import exponential_rates
 
 _LARGEST_POWER = 100  # beyond which a threshold is too seldom rational to be worth trying

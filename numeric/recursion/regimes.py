@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 from flint import arb
 
-from numeric.arithmetic import Number
-from numeric.errors import Undecided
-from numeric.ratios.pieces import Limit
+from numeric.core.arithmetic import Number
+from numeric.core.errors import Undecided
+from numeric.model.ratios.pieces import Limit
 from numeric.recursion.space import Touches
 from numeric.recursion.split import Split
 

@@ -6,14 +6,14 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals
 from numeric.families.base import Continuous
-from numeric.model import Model
-from numeric.ratios.pieces import Limit
+from numeric.model.model import Model
+from numeric.model.ratios.pieces import Limit
+from numeric.recursion.continuous_space import Line
+from numeric.recursion.count_space import Lattice
 from numeric.recursion.known_ratios import KnownRatios
-from numeric.recursion.lattice import Lattice
-from numeric.recursion.line import Line
 from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
 from numeric.recursion.space import Cumulative, Space, Touches, Weights

@@ -6,20 +6,20 @@ from itertools import combinations
 
 from flint import fmpq
 
-from numeric import limits
-from numeric.arithmetic import Balls, Number, Pointwise, Rationals, working_precision
-from numeric.errors import InputError, NotRational, Undecided
+from numeric.core import limits
+from numeric.core.arithmetic import Balls, Number, Pointwise, Rationals, working_precision
+from numeric.core.errors import InputError, NotRational, Undecided
+from numeric.core.precision import Precision, refine, refuse_inexact
+from numeric.core.value import Value
 from numeric.families.base import Continuous, Finite
-from numeric.model import Model
-from numeric.precision import Precision, refine, refuse_inexact
-from numeric.ratios.infimum import is_rigorous
+from numeric.model.model import Model
+from numeric.model.ratios.infimum import is_rigorous
 from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
 from numeric.recursion.goals import Goal, Steps, Target
 from numeric.recursion.reduction import rational_form, reduced
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.states import Never, State, Trajectory
 from numeric.recursion.walk import Coincidence, Origin, Walk
-from numeric.value import Value
 
 __all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
 

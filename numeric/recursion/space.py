@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from numeric.arithmetic import Number
-from numeric.ratios.pieces import Limit
+from numeric.core.arithmetic import Number
+from numeric.model.ratios.pieces import Limit
 from numeric.recursion.partition import Edge, Partition
 
 # P(X <= x) as a whole part, 0 or 1, and a signed tail: differences then keep their digits.

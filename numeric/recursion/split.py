@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from numeric.arithmetic import Number
-from numeric.model import Ties
+from numeric.core.arithmetic import Number
+from numeric.model.model import Ties
 from numeric.recursion.partition import Edge, Order, Owners, Partition, Verdicts, envelope, rivals
 from numeric.recursion.walk import recipients
 

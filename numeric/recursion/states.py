@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isqrt
 
-from numeric.value import Value
+from numeric.core.value import Value
 
 
 @dataclass(frozen=True, slots=True)

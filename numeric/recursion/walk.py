@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
-from numeric.errors import Undecided
-from numeric.model import Model, Ties
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
+from numeric.core.errors import Undecided
+from numeric.model.model import Model, Ties
 
 _COINCIDENT_BITS = 400
 

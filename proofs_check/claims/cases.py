@@ -5,20 +5,20 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, wraps
 from typing import Any
 
-from numeric.arithmetic import working_precision
 from numeric.bounds.entries import ratio_values
 from numeric.bounds.formulas import Matrix, Vector
 from numeric.bounds.linear import all_signs
 from numeric.bounds.quantities import Quantities
-from numeric.errors import Undecided
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import Undecided
+from numeric.core.precision import Precision
+from numeric.core.value import Accuracy
+from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State, Trajectory
-from numeric.value import Accuracy
-from proofs_check.claims.claim import Evidence, Lines, Outcome, check, relate, require
-from proofs_check.claims.evidence import Line, Relation, shown
-from proofs_check.report.table import Cell, Prose, prose
+from proofs_check.claims.framework.claim import Evidence, Lines, Outcome, check, relate, require
+from proofs_check.claims.framework.evidence import Line, Relation, shown
+from proofs_check.document.table import Cell, Prose, prose
 
 STEPS = 8
 FOLLOWED = f"finite and continuous models, n <= {STEPS}"

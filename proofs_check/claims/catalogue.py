@@ -1,23 +1,43 @@
 """Finding the claims: each module of a paper has a list `CLAIMS`."""
 
 import importlib
-import pkgutil
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
-from numeric.errors import InputError, quoted, unknown
-from proofs_check.claims import fabian_spacek, rukhin
-from proofs_check.claims.claim import Claim
+from numeric.core.errors import InputError, quoted, unknown
+from proofs_check.claims.framework.claim import Claim
+
+# The modules of each part, in the order of the papers.
+_MODULES = {
+    "rukhin.section2": (
+        "recursion",
+        "psi",
+        "limit",
+        "consistency",
+        "fixed_points",
+        "power_rates",
+        "slow_rates",
+        "rate_families",
+        "heuristics",
+    ),
+    "rukhin.section3": (
+        "matrix_b",
+        "theorem_3_1",
+        "two_hypotheses",
+        "theorem_3_2",
+        "theorem_3_2_proof",
+        "stopping",
+        "bernoulli",
+    ),
+    "rukhin.section4": ("embedding", "exponent", "rule"),
+    "rukhin.appendix": ("lemma_a1", "lemma_a2", "lemma_a3", "lemma_a3_proof", "lemma_a4"),
+    "fabian_spacek": ("large_numbers", "mean_loss", "example"),
+}
 
 
 def module_names() -> list[str]:
-    """The modules that hold claims, in the order of the papers."""
-    return [
-        f"{paper.__name__}.{name}"
-        for paper in (rukhin, fabian_spacek)
-        for name in sorted(module.name for module in pkgutil.iter_modules(paper.__path__))
-    ]
+    return [f"{__package__}.{part}.{name}" for part, names in _MODULES.items() for name in names]
 
 
 @cache

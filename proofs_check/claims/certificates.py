@@ -1,7 +1,7 @@
 """Steps of symbolic proofs, as evidence."""
 
-from proofs_check.claims.claim import Lines, check
-from proofs_check.report.table import Cell, Math
+from proofs_check.claims.framework.claim import Lines, check
+from proofs_check.document.table import Cell, Math
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.positivity import Step
 

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterator
 
 from proofs_check.claims.catalogue import catalogue
-from proofs_check.claims.claim import Claim
-from proofs_check.claims.judgement import NOTATION
-from proofs_check.report.files import write_file
-from proofs_check.report.markdown import render_markdown
-from proofs_check.report.table import Cell, Column, Fact, Table
+from proofs_check.claims.framework.claim import Claim
+from proofs_check.claims.framework.judgement import NOTATION
+from proofs_check.document.table import Cell, Column, Fact, Table
+from proofs_check.render.files import write_file
+from proofs_check.render.markdown import render_markdown
 
 # Every numbered formula, lemma and theorem, in the order of its paper.
 NUMBERED = {

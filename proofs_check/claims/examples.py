@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from numeric.families.categorical import Categorical
-from numeric.model import Model, Priors
+from numeric.model.model import Model, Priors
 
 
 def finite(*weights: str, prior: Priors = None) -> Model:

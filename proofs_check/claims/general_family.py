@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import sympy
 
-from proofs_check.claims.claim import Outcome, check
+from proofs_check.claims.framework.claim import Outcome, check
 
 Array: TypeAlias = Any  # of polynomials, which are far quicker to multiply than expressions
 

@@ -5,17 +5,17 @@ from functools import cache, lru_cache
 
 import sympy
 
-from numeric.arithmetic import Arithmetic, Number
-from numeric.model import Model
-from numeric.precision import Precision, refine
-from numeric.symmetric.maps import Psi
-from numeric.symmetric.orbit import orbit
-from numeric.symmetric.stepping import Map
-from numeric.value import Accuracy, Value
-from proofs_check.claims.claim import Outcome, Unmet, check, require
-from proofs_check.claims.evidence import Line
+from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Accuracy, Value
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from numeric.scalar.orbit import orbit
+from numeric.scalar.stepping import Map
+from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
+from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.scalar_maps import any_map
-from proofs_check.report.table import Cell, Math, prose
+from proofs_check.document.table import Cell, Math, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes

@@ -5,11 +5,11 @@ from typing import Any
 
 import sympy
 
-from numeric.model import Model
-from numeric.symmetric.hypotheses import failure
-from numeric.symmetric.maps import Psi, SymmetricPair, scalar_map
-from numeric.symmetric.stepping import Map
-from proofs_check.claims.claim import Unmet, require
+from numeric.model.model import Model
+from numeric.scalar.hypotheses import failure
+from numeric.scalar.maps import Psi, SymmetricPair, scalar_map
+from numeric.scalar.stepping import Map
+from proofs_check.claims.framework.claim import Unmet, require
 from proofs_check.symbolic.arithmetic import Symbolic
 
 _HIGHEST_DEGREE = 60

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.cli import commands
 from proofs_check.cli.registry import app
 

@@ -8,8 +8,8 @@ from typer import Argument, Option
 from proofs_check.cli.options import MapOptions
 
 if TYPE_CHECKING:
-    from numeric.model import Model
-    from numeric.symmetric.maps import Psi
+    from numeric.model.model import Model
+    from numeric.scalar.maps import Psi
 
 
 def run_option(*names: str, help: str, metavar: str | None = None) -> Any:

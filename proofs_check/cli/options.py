@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 
 if TYPE_CHECKING:
-    from numeric.model import Model
-    from numeric.symmetric.maps import Psi
+    from numeric.model.model import Model
+    from numeric.scalar.maps import Psi
 
 N_HELP = "Sample sizes, such as 1..10,100,1e9."
 
@@ -45,13 +45,13 @@ class ModelOptions:
 
     def read(self) -> "Model | Psi":
         """The model named; only a model file or `MapOptions` can name a bare map."""
-        from numeric.model import Model
+        from numeric.model.model import Model
 
         if self.model_file is None:
             return Model(*self.hypotheses or (), prior=self.prior, ties=self.ties or "keep")
         if self.hypotheses:
             raise InputError("give the hypotheses or --model, not both")
-        from numeric.model_file import read_model
+        from numeric.model.file import read_model
 
         model = read_model(self.model_file)
         if self.prior is None and self.ties is None:
@@ -63,7 +63,7 @@ class ModelOptions:
 
     def model(self) -> "Model":
         """The model named, which must have hypotheses."""
-        from numeric.model import Model
+        from numeric.model.model import Model
 
         if not isinstance(model := self.read(), Model):
             raise InputError("this command needs hypotheses, not a bare map psi")
@@ -88,7 +88,7 @@ class MapOptions(ModelOptions):
             raise InputError("give a model or --psi with --y1, not both")
         if self.psi is None or self.y1 is None:
             raise InputError("--psi and --y1 go together, as in --psi 'y - y^2' --y1 1/4")
-        from numeric.symmetric.maps import Psi
+        from numeric.scalar.maps import Psi
 
         return Psi(self.psi, self.y1)
 

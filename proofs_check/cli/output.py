@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 from typer import Context, Option
 
-from numeric import progress
-from numeric.errors import InputError
-from proofs_check.report.files import check_destination, image_format, same_file, write_file
+from numeric.core import progress
+from numeric.core.errors import InputError
+from proofs_check.render.files import check_destination, image_format, same_file, write_file
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Format, Result
-    from proofs_check.report.table import Command
+    from proofs_check.document.table import Command
+    from proofs_check.render.result import Format, Result
 
 _ENDINGS: dict[str, "Format"] = {
     ".json": "json",
@@ -79,7 +79,7 @@ class OutputOptions:
                     raise InputError(f"{str(path)!r} is named twice, and would be overwritten")
 
     def emit(self, result: "Result") -> None:
-        from proofs_check.report.text import render_text
+        from proofs_check.render.text import render_text
 
         chosen = self.chosen_format
         if chosen == "text" and not self.output_file and (width := _terminal_width()):
@@ -92,13 +92,13 @@ class OutputOptions:
         else:
             show(text, sys.stdout)
         if chosen == "csv":
-            from proofs_check.report.machine import plain_notes
+            from proofs_check.render.machine import plain_notes
 
             show("".join(f"note: {note}\n" for note in plain_notes(result.tables())), sys.stderr)
 
     def _command(self) -> "Command":
         """The command that prints this LaTeX again, wherever it was sent this time."""
-        from proofs_check.report.table import Command
+        from proofs_check.document.table import Command
 
         words = self.context.command_path.split()
         given = self.context.params | {"format": "latex"}
@@ -129,7 +129,7 @@ class PlotOptions(OutputOptions):
     def check(self) -> None:
         super().check()
         if self.plot:
-            from proofs_check.report.figures import painter_name
+            from proofs_check.render.figures import painter_name
 
             image_format(self.plot)
             self._check_file(self.plot, "plot")

@@ -10,7 +10,7 @@ import typer
 from proofs_check.cli.output import OutputOptions, is_cramped, showing_progress
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 Action: TypeAlias = Callable[..., "Result"]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sympy
 
-from numeric.arithmetic import working_precision
+from numeric.core.arithmetic import working_precision
 from proofs_check.symbolic.evaluation import evaluate
 from proofs_check.symbolic.functions import Expr
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import sympy
 
-from numeric import limits
-from numeric.arithmetic import Arithmetic, Formula, Function, Number
-from numeric.errors import InputError
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Formula, Function, Number
+from numeric.core.errors import InputError
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.functions import Expr, Power, U
 
@@ -61,7 +61,7 @@ class Symbolic(Arithmetic):
     Where a formula has two forms that are both right, `negative_form` picks the one that is meant
     for negative arguments.
 
-    >>> from numeric.symmetric.maps import Psi
+    >>> from numeric.scalar.maps import Psi
     >>> Psi("y - y^2", y1="1/4").phi(Symbolic())(sympy.Symbol("y"))
     y**2
     """

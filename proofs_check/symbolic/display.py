@@ -5,7 +5,7 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from proofs_check.report.table import Math
+from proofs_check.document.table import Math
 from proofs_check.symbolic.arithmetic import exact
 from proofs_check.symbolic.functions import Expr, Power
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import sympy
 
-from numeric.arithmetic import Arithmetic, Formula, Number
+from numeric.core.arithmetic import Arithmetic, Formula, Number
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact
 from proofs_check.symbolic.functions import Expr, U
@@ -32,7 +32,7 @@ _SHAPED = {
 def evaluate(expr: Expr, ops: Arithmetic, values: Values | None = None) -> Number:
     """The expression's value. A symbol without one is handed to `ops.number`.
 
-    >>> from numeric.arithmetic import Rationals
+    >>> from numeric.core.arithmetic import Rationals
     >>> y = sympy.Symbol("y")
     >>> evaluate(sympy.sqrt(y) / 3, Rationals(), {y: Fraction(1, 4)})
     1/6

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import sympy
 from flint import arb
 
-from numeric import limits
-from numeric.arithmetic import Number
-from numeric.errors import InputError
-from numeric.expansion import abel
-from numeric.precision import Precision
-from numeric.symmetric.maps import BetaPair, Psi, SymmetricPair
-from numeric.value import Value
+from numeric.core import limits
+from numeric.core.arithmetic import Number
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
+from numeric.core.value import Value
+from numeric.scalar.expansion import abel
+from numeric.scalar.maps import BetaPair, Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.evaluation import as_formula
 from proofs_check.symbolic.functions import Expr

@@ -15,7 +15,7 @@ class Real(Function):  # type: ignore[misc]
     is_real = True
 
     def _eval_evalf(self, prec: int) -> Expr:
-        from numeric.arithmetic import Multiprecision
+        from numeric.core.arithmetic import Multiprecision
         from proofs_check.symbolic.evaluation import evaluate
 
         if self.free_symbols:

@@ -7,13 +7,13 @@ import sympy
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
 from numeric.families.gennorm import GeneralisedNormal
-from numeric.symmetric.maps import Psi, SymmetricPair
+from numeric.scalar.maps import Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
+from proofs_check.symbolic.asymptotic_series import leading_term
 from proofs_check.symbolic.evaluation import as_formula, substitute
 from proofs_check.symbolic.functions import Expr, U
-from proofs_check.symbolic.germs import leading_term
 from proofs_check.symbolic.pairs import B, BetaForms, PairForms, Parameters, ShiftForms, generalised
 from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, Term
 from proofs_check.symbolic.user_limit import term_at_limit

@@ -14,8 +14,8 @@ from typing import Literal, TypeAlias
 
 import sympy
 
-from numeric.arithmetic import Arithmetic, Number
-from numeric.symmetric.maps import Psi, SymmetricPair
+from numeric.core.arithmetic import Arithmetic, Number
+from numeric.scalar.maps import Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.evaluation import evaluate, substitute

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from numeric import limits
-from numeric.arithmetic import Formula, Number, Pointwise, working_precision
-from numeric.counts import parse_counts
-from numeric.errors import InputError
-from numeric.expansion import koenigs
-from numeric.expansion.gap import gaps_to
-from numeric.precision import Precision, refine
-from numeric.symmetric.maps import Psi, SymmetricPair
-from numeric.symmetric.orbit import gaps, orbit
-from numeric.value import Accuracy, Value
+from numeric.calculus.counts import parse_counts
+from numeric.core import limits
+from numeric.core.arithmetic import Formula, Number, Pointwise, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Accuracy, Value
+from numeric.scalar.expansion import koenigs
+from numeric.scalar.expansion.gap import gaps_to
+from numeric.scalar.maps import Psi, SymmetricPair
+from numeric.scalar.orbit import gaps, orbit
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.evaluation import as_formula, evaluate
 from proofs_check.symbolic.expansion import Expansion

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import sympy
 
-from numeric.precision import Precision, evaluate
-from numeric.value import Value
-from proofs_check.report.table import Column, Fact, Math, Prose, prose
+from numeric.core.precision import Precision, evaluate
+from numeric.core.value import Value
+from proofs_check.document.table import Column, Fact, Math, Prose, prose
 from proofs_check.symbolic import evaluation
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import DOTS, PHI, Y_N, OrderedSum, math

@@ -2,10 +2,10 @@
 
 import sympy
 
-from numeric import limits
-from numeric.errors import InputError
-from numeric.expression import Node
-from numeric.symmetric.maps import Psi
+from numeric.calculus.expression import Node
+from numeric.core import limits
+from numeric.core.errors import InputError
+from numeric.scalar.maps import Psi
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.arithmetic import SYMBOLIC
 from proofs_check.symbolic.functions import Branch, Expr

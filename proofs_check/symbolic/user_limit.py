@@ -8,20 +8,20 @@ from fractions import Fraction
 import sympy
 from flint import arb
 
-from numeric.arithmetic import Arithmetic, Function, Number, working_precision
-from numeric.errors import InputError, Undecided
-from numeric.precision import Precision
-from numeric.symmetric.destination import find_limit, is_fixed
-from numeric.symmetric.limit import Limit
-from numeric.symmetric.maps import Psi
-from numeric.symmetric.orbit import gaps, orbit
-from numeric.value import Accuracy, Value
+from numeric.core.arithmetic import Arithmetic, Function, Number, working_precision
+from numeric.core.errors import InputError, Undecided
+from numeric.core.precision import Precision
+from numeric.core.value import Accuracy, Value
+from numeric.scalar.fixed_point import find_limit, is_fixed
+from numeric.scalar.limit import Limit
+from numeric.scalar.maps import Psi
+from numeric.scalar.orbit import gaps, orbit
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign
 from proofs_check.symbolic.arithmetic import exact
+from proofs_check.symbolic.asymptotic_series import Germ, expanded
 from proofs_check.symbolic.evaluation import NotReal, evaluate, substitute
 from proofs_check.symbolic.functions import Expr, Root, U
-from proofs_check.symbolic.germs import Germ, expanded
 from proofs_check.symbolic.scales import POWER, NoExpansion, Term, is_summable, product
 from proofs_check.symbolic.user import expression_of
 

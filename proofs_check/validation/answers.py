@@ -6,18 +6,18 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias, cast
 
-from numeric.arithmetic import Balls, Number, Pointwise, Series
 from numeric.bounds.formulas import floor_risks
 from numeric.bounds.linear import greatest, least
 from numeric.bounds.quantities import Quantities, settle
+from numeric.core.arithmetic import Balls, Number, Pointwise, Series
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Value
 from numeric.efficiency.chernoff import chernoff
 from numeric.experience.bayes import bayes_loss
 from numeric.experience.problem import Problem
-from numeric.model import Model
-from numeric.precision import Precision, refine
-from numeric.symmetric.envelopes import envelopes
-from numeric.symmetric.maps import SymmetricPair, require_scalar_map
-from numeric.value import Value
+from numeric.model.model import Model
+from numeric.scalar.envelopes import envelopes
+from numeric.scalar.maps import SymmetricPair, require_scalar_map
 from proofs_check.validation.cases import Case
 from proofs_check.validation.comparison import Outcomes
 from proofs_check.validation.subject import AS_PRINTED, Recursion, Solver, Subject, entries

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
-from numeric.counts import parse_counts
-from numeric.errors import InputError, unknown
-from numeric.model import Model
+from numeric.calculus.counts import parse_counts
+from numeric.core.errors import InputError, unknown
+from numeric.model.model import Model
 
 VERSION = "1"
 

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
-from numeric import limits
-from numeric.arithmetic import Number, working_precision
-from numeric.errors import InputError
-from numeric.value import Accuracy, Value, bits_for
+from numeric.core import limits
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.errors import InputError
+from numeric.core.value import Accuracy, Value, bits_for
 from proofs_check.validation.numerals import Numeral, Printing
 from proofs_check.validation.reading import Found, Results
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from numeric.arithmetic import Number, working_precision
-from numeric.errors import InputError
-from numeric.value import bits_for
-from proofs_check.validation import floating, misprints, slips, ties
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.errors import InputError
+from numeric.core.value import bits_for
+from proofs_check.validation import logic_mistakes as slips
+from proofs_check.validation import misprints, ties
+from proofs_check.validation import rounding_mistakes as floating
 from proofs_check.validation.comparison import DEFAULT_RTOL, Grade, Judge, Outcomes
 from proofs_check.validation.reading import Results
 from proofs_check.validation.subject import AS_PRINTED, Subject

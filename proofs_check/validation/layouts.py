@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numeric import limits
-from numeric.errors import InputError, quoted
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted
 from proofs_check.validation.names import is_count, is_quantity
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")

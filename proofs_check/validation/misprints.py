@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 
-from numeric.arithmetic import Number, working_precision
 from numeric.bounds.linear import greatest
 from numeric.bounds.quantities import settle
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision
-from numeric.symmetric.envelopes import envelopes, failed_hypothesis
-from numeric.symmetric.maps import SymmetricPair, scalar_map
-from numeric.value import bits_for
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
+from numeric.core.value import bits_for
+from numeric.model.model import Model
+from numeric.scalar.envelopes import envelopes, failed_hypothesis
+from numeric.scalar.maps import SymmetricPair, scalar_map
 from proofs_check.validation.comparison import Outcomes
-from proofs_check.validation.slips import Forms
+from proofs_check.validation.logic_mistakes import Forms
 from proofs_check.validation.subject import AS_PRINTED, Subject, named
 
 _LAST_ENVELOPE = 50

@@ -2,7 +2,7 @@
 
 import re
 
-from numeric.errors import InputError, quoted
+from numeric.core.errors import InputError, quoted
 
 _SCALAR = re.compile(r"(?:bayes[ _.]?)?(risk|rho|y)(?:[ _.]?n|[(\[]n[)\]])?")
 _ENTRY = re.compile(r"y[ _.(\[{]*(\d{1,6})(?:[ _.,;\]\[]+(\d{1,3}))?[.)\]}]*", re.ASCII)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
-from numeric import limits
-from numeric.counts import parse_count
-from numeric.errors import InputError, quoted
+from numeric.calculus.counts import parse_count
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted
 
 # Fortran writes D for E, and nothing before an exponent of three digits; Julia writes f.
 _DECIMAL = re.compile(

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import IO
 
-from numeric import limits
-from numeric.errors import InputError, quoted
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted
 
 _POLL_SECONDS = 0.02
 _SHELL_WORDS = ("|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null")

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from numeric.errors import InputError, quoted
-from numeric.value import Value
+from numeric.core.errors import InputError, quoted
+from numeric.core.value import Value
 from proofs_check.validation.cases import Case
 from proofs_check.validation.process import Finished, run_program
 from proofs_check.validation.subject import entries

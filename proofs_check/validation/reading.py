@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any, TypeAlias, TypeVar
 
-from numeric import limits
-from numeric.errors import InputError, quoted
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted
 from proofs_check.validation.layouts import Grid, read_grid
 from proofs_check.validation.names import is_count, is_quantity, quantity_name
 from proofs_check.validation.numerals import (

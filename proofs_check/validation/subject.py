@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any, TypeAlias, get_args
 
-from numeric.arithmetic import Number
-from numeric.model import Model, Ties
-from numeric.symmetric.maps import Psi
-from proofs_check.api.iterate import iterate
+from numeric.core.arithmetic import Number
+from numeric.model.model import Model, Ties
+from numeric.scalar.maps import Psi
+from proofs_check.results.iterate import iterate
 from proofs_check.validation.comparison import Outcomes
 from proofs_check.validation.names import entry_name
 

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb
 
-from numeric.model import Model
+from numeric.model.model import Model
 from proofs_check.validation.comparison import Grade, Judged
-from proofs_check.validation.floating import Cells
-from proofs_check.validation.slips import Forms
+from proofs_check.validation.logic_mistakes import Forms
+from proofs_check.validation.rounding_mistakes import Cells
 from proofs_check.validation.subject import Subject, entries, named
 
 Array: TypeAlias = Any

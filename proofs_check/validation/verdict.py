@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from numeric.counts import number_text
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.symmetric.maps import Psi
-from numeric.value import Value
-from proofs_check.report.result import Result
-from proofs_check.report.table import N_COLUMN, Column, Fact, Table
+from numeric.calculus.counts import number_text
+from numeric.core.errors import InputError
+from numeric.core.value import Value
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from proofs_check.document.table import N_COLUMN, Column, Fact, Table
+from proofs_check.render.result import Result
 from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged, reference
 from proofs_check.validation.reading import Results
 from proofs_check.validation.subject import Recursion, Subject

@@ -10,12 +10,12 @@ from flint import arb, fmpq
 from hypothesis import given
 from scipy.optimize import linprog
 
-from numeric.arithmetic import working_precision
 from numeric.bounds import zeros
-from numeric.ratios.infimum import ratio_infimum
+from numeric.core.arithmetic import working_precision
+from numeric.model.ratios.infimum import ratio_infimum
 from proofs_check import InputError, Model, bounds
 from proofs_check.claims.examples import SMOOTH_WITNESS, finite
-from proofs_check.claims.strategies import finite_models
+from proofs_check.claims.framework.strategies import finite_models
 from tests import oracle
 
 E = finite("11", "14")

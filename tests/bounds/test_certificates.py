@@ -3,13 +3,13 @@
 import pytest
 from flint import arb, fmpq
 
-from numeric.arithmetic import working_precision
 from numeric.bounds import programme
 from numeric.bounds.zeros import RatioMatrix
-from numeric.forms.form import Form
+from numeric.calculus.forms.form import Form
+from numeric.core.arithmetic import working_precision
 from proofs_check import Model
 from proofs_check.claims.catalogue import catalogue
-from proofs_check.claims.judge import judge
+from proofs_check.claims.framework.judge import judge
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import Cone
 

@@ -9,11 +9,11 @@ import pytest
 
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.document import DEFINITIONS, NUMBERED, claims_page
-from proofs_check.claims.judge import judge
-from proofs_check.claims.judgement import Judgement
-from proofs_check.claims.trial import Status
-from proofs_check.report.notation import Notation
-from proofs_check.report.table import Math
+from proofs_check.claims.framework.judge import judge
+from proofs_check.claims.framework.judgement import Judgement
+from proofs_check.claims.framework.trial import Status
+from proofs_check.document.table import Math
+from proofs_check.render.notation import Notation
 
 CLAIMS = catalogue()
 MUTANTS = {

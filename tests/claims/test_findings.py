@@ -11,14 +11,14 @@ import pytest
 import sympy
 
 from numeric.families.base import Continuous
-from numeric.model import Model
-from numeric.ratios.layout import layout
-from numeric.symmetric.maps import Psi
+from numeric.model.model import Model
+from numeric.model.ratios.layout import layout
+from numeric.scalar.maps import Psi
 from proofs_check.claims.cases import Case
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.examples import finite, smoothed
-from proofs_check.claims.judge import judge
-from proofs_check.claims.trial import Status, try_instance
+from proofs_check.claims.framework.judge import judge
+from proofs_check.claims.framework.trial import Status, try_instance
 from proofs_check.symbolic.rate_formulas import LAMBDA, N, a, c, p, q
 from tests.claims.mutants.section_4 import scaled
 

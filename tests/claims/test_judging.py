@@ -6,12 +6,12 @@ import pytest
 from flint import arb, fmpq
 from hypothesis import strategies as st
 
-from numeric.arithmetic import working_precision
-from numeric.errors import InputError, Undecided
-from numeric.value import Accuracy, Value
-from proofs_check.claims.claim import Claim, check, relate, require
-from proofs_check.claims.evidence import plain
-from proofs_check.claims.judge import judge
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError, Undecided
+from numeric.core.value import Accuracy, Value
+from proofs_check.claims.framework.claim import Claim, check, relate, require
+from proofs_check.claims.framework.evidence import plain
+from proofs_check.claims.framework.judge import judge
 
 THIRD = Fraction(1, 3)
 

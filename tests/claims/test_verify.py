@@ -189,7 +189,7 @@ def test_junit(mishaps, cli, tmp_path):
 SCRIPT = """
 import os, time
 from proofs_check import verify
-from proofs_check.claims.claim import Claim
+from proofs_check.claims.framework.claim import Claim
 
 def wait(formula, instance):
     os.write(1, b"%d\\n" % os.getpid())

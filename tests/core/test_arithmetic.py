@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from flint import arb
 
-from numeric.arithmetic import Multiprecision, Series, working_precision
-from numeric.arithmetic.doubles import Doubles
-from numeric.value import dyadic, exact_ball
+from numeric.core.arithmetic import Multiprecision, Series, working_precision
+from numeric.core.arithmetic.doubles import Doubles
+from numeric.core.value import dyadic, exact_ball
 
 A, B = Fraction(3, 2), Fraction(17, 4)
 FUNCTIONS = {

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numeric.arithmetic import Multiprecision, Series, working_precision
-from numeric.counts import number_text, parse_counts
-from numeric.errors import InputError
-from numeric.expression import parse_expression, parse_number
+from numeric.calculus.counts import number_text, parse_counts
+from numeric.calculus.expression import parse_expression, parse_number
+from numeric.core.arithmetic import Multiprecision, Series, working_precision
+from numeric.core.errors import InputError
 
 
 @pytest.mark.parametrize(

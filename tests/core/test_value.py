@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from numeric.arithmetic import working_precision
-from numeric.errors import InputError
-from numeric.precision import Precision, evaluate, refine
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision, evaluate, refine
 from proofs_check import Accuracy, Model, Value, iterate
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from numeric import limits
+from numeric.core import limits
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,12 +4,12 @@ import mpmath
 import pytest
 from hypothesis import given
 
-from numeric.arithmetic import working_precision
+from numeric.core.arithmetic import working_precision
+from numeric.core.precision import Precision
 from numeric.efficiency.chernoff import chernoff
-from numeric.efficiency.rough import weighted_points
-from numeric.model import Model
-from numeric.precision import Precision
-from proofs_check.claims.strategies import finite_models
+from numeric.efficiency.tanh_sinh import weighted_points
+from numeric.model.model import Model
+from proofs_check.claims.framework.strategies import finite_models
 
 mp = mpmath.MPContext()
 mp.dps = 40

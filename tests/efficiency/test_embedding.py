@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
+from numeric.core.errors import InputError
 from numeric.efficiency.embedding import Embedding
 from numeric.efficiency.minimality import _related, minimality
-from numeric.errors import InputError
-from numeric.model import Model
+from numeric.model.model import Model
 
 
 def moments(laws, theta):

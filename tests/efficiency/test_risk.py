@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import proofs_check
-from numeric.arithmetic import Rationals, to_fraction, working_precision
+from numeric.core.arithmetic import Rationals, to_fraction, working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.sampling import Sampler
 from numeric.efficiency.stream import SakrisonRule
 from numeric.efficiency.tails import binomial_below
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision
-from proofs_check.claims.strategies import finite_models
+from numeric.model.model import Model
+from proofs_check.claims.framework.strategies import finite_models
 
 TIES = ("keep", "lowest", "highest", "split")
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
 from numeric.experience.bayes import bayes_loss
 from numeric.experience.expected import ExpectedLoss
 from numeric.experience.induction import bayes_function
 from numeric.experience.problem import EXAMPLE, Problem
-from numeric.model import Model
-from numeric.precision import Precision
-from proofs_check.claims.strategies import finite_models, vectors
+from numeric.model.model import Model
+from proofs_check.claims.framework.strategies import finite_models, vectors
 
 
 def trees(symbols, decisions, depth):

@@ -6,10 +6,10 @@ from fractions import Fraction as F
 import mpmath
 import pytest
 
-from numeric.arithmetic import working_precision
-from numeric.expression import parse_expression
+from numeric.calculus.expression import parse_expression
+from numeric.calculus.quadrature import integral, is_rigorous
+from numeric.core.arithmetic import working_precision
 from numeric.families.notation import parse_distribution
-from numeric.quadrature import integral, is_rigorous
 from proofs_check import InputError, Model, bounds, iterate
 from tests import oracle
 

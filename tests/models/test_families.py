@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from numeric.arithmetic import Multiprecision, Rationals, Series, working_precision
+from numeric.core.arithmetic import Multiprecision, Rationals, Series, working_precision
 from numeric.families.base import Shift
 from numeric.families.notation import FAMILIES, parse_distribution
 

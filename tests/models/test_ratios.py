@@ -9,15 +9,15 @@ import sympy
 from flint import fmpq
 from scipy import stats
 
-from numeric.arithmetic import working_precision
-from numeric.expression import parse_expression
+from numeric.calculus.expression import parse_expression
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form, X
+from numeric.calculus.forms.signs import Root, sign_changes
+from numeric.calculus.forms.tails import Approach, Tail
+from numeric.core.arithmetic import working_precision
 from numeric.families.notation import parse_distribution
-from numeric.forms.cell import Cell
-from numeric.forms.form import Form, X
-from numeric.forms.signs import Root, sign_changes
-from numeric.forms.tails import Approach, Tail
-from numeric.ratios.infimum import ratio_infimum
-from numeric.ratios.pieces import is_rigorous, pieces
+from numeric.model.ratios.infimum import ratio_infimum
+from numeric.model.ratios.pieces import is_rigorous, pieces
 
 BEYOND_TWO = Cell(F(2), None)
 FORMULAS = [

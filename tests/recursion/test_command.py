@@ -72,7 +72,7 @@ def test_an_unstable_run_that_cannot_end_is_refused_early(cli):
 
 
 def test_force_lifts_the_limit_on_time(cli, monkeypatch):
-    monkeypatch.setattr("numeric.limits.STEPPING_SECONDS", 1e-9)
+    monkeypatch.setattr("numeric.core.limits.STEPPING_SECONDS", 1e-9)
     monkeypatch.setattr("numeric.recursion.goals._TRIAL_SECONDS", 0)
     line = "iterate 'normal(0,1)' 'normal(1,2)' --n 200"
     cli(line).refused("would take", "--force")

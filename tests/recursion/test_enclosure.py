@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from flint import arb
 
-from numeric.arithmetic import working_precision
-from numeric.errors import NotRational
-from numeric.model import Model
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import NotRational
+from numeric.core.value import dyadic, exact_ball
+from numeric.model.model import Model
 from numeric.recursion.ellipsoid import Ellipsoid
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.walk import Origin
-from numeric.value import dyadic, exact_ball
 from tests import oracle
 
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from numeric.arithmetic import working_precision
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
+from numeric.model.model import Model
 from numeric.recursion.finite import IntegerWalk, RoundedWalk, exact_states
 from numeric.recursion.solve import trajectory
 

@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
+from numeric.model.model import Model
 from numeric.recursion import goals
 from numeric.recursion.solve import Never, first_below, trajectory
 from tests import oracle

@@ -8,12 +8,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.soundness import is_right, judge, random_case
-from numeric.errors import InputError
+from numeric.core.errors import InputError
+from numeric.core.precision import Precision
+from numeric.core.value import Value
 from numeric.families.notation import FAMILIES
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
-from numeric.value import Value
 
 CASES = st.integers(0, 10**6).map(lambda seed: random_case(random.Random(seed)))
 

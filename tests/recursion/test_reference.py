@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.soundness import is_right, judge
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.core.precision import Precision
+from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from tests import oracle
 

@@ -7,14 +7,14 @@ import pytest
 from flint import arb, fmpq_mat
 
 from benchmarks.soundness import is_right
-from numeric.arithmetic import working_precision
+from numeric.core.arithmetic import working_precision
+from numeric.core.precision import Precision
 from numeric.families.notation import parse_distribution
-from numeric.model import Model
-from numeric.precision import Precision
+from numeric.model.model import Model
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.relations import Cone
 from numeric.recursion.solve import trajectory
-from numeric.recursion.tables import tabulated
+from numeric.recursion.tail_polynomials import tabulated
 from tests import oracle
 
 

@@ -7,12 +7,12 @@ import pytest
 import sympy
 from mpmath import mpf
 
-from numeric.arithmetic import Multiprecision
-from numeric.symmetric.maps import scalar_map
+from numeric.core.arithmetic import Multiprecision
+from numeric.scalar.maps import scalar_map
 from proofs_check import Model, Psi, derive
 from proofs_check.symbolic.abstract import F, Y, f
+from proofs_check.symbolic.asymptotic_series import leading_term
 from proofs_check.symbolic.evaluation import evaluate
-from proofs_check.symbolic.germs import leading_term
 from proofs_check.symbolic.scales import NoExpansion
 from tests import oracle
 

@@ -5,7 +5,7 @@ import json
 import random
 import sys
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.validation.comparison import Judge
 from proofs_check.validation.reading import read_results
 from tests.validation.support import OUTPUTS

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from numeric.model import Model
-from proofs_check.api.validate import validate
+from numeric.model.model import Model
+from proofs_check.results.validate import validate
 
 ROOT = Path(__file__).parents[2]
 OUTPUTS = ROOT / "tests/data/outputs"

@@ -9,10 +9,10 @@ import shlex
 import pandas
 import pytest
 
-from numeric.errors import InputError
-from numeric.model import Model
-from numeric.symmetric.maps import Psi
-from proofs_check.api.validate import validate
+from numeric.core.errors import InputError
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from proofs_check.results.validate import validate
 from proofs_check.validation.reading import read_results
 from tests.validation.fuzzing import fuzz
 from tests.validation.support import OUTPUTS, A, B, judged, matrix, risks, table

@@ -8,8 +8,8 @@ import pytest
 from scipy import special
 
 import proofs_check
-from numeric.model import Model
-from proofs_check.api.validate import check_implementation
+from numeric.model.model import Model
+from proofs_check.results.validate import check_implementation
 from proofs_check.validation.diagnosis import MISTAKES
 from tests import oracle
 from tests.validation.support import A, B, doubles, judged, matrix, recursion, risk_of, risks, table

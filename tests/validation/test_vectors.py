@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from proofs_check.api.vectors import Schema, vectors
+from proofs_check.results.vectors import Schema, vectors
 from proofs_check.validation.cases import CASES, DIFFICULTIES, VERSION
 from proofs_check.validation.diagnosis import MISTAKES
 from tests import oracle

@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
+from numeric.core.value import Accuracy
 from numeric.experience.problem import EXAMPLE, Problem
 from numeric.experience.process import Statistician, draw_problems
 from numeric.families.base import Samples
-from numeric.model import Model
-from numeric.value import Accuracy
-from proofs_check.claims.claim import Outcome, Unmet, check, require
-from proofs_check.claims.strategies import finite_models
+from numeric.model.model import Model
+from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
+from proofs_check.claims.framework.strategies import finite_models
 
 RUN_SEED = 0
 PROBLEMS = 100_000

@@ -1,1 +1,1 @@
-"""Rukhin's paper. The files sort in its order; `sa` is the appendix."""
+"""The claims of Rukhin's paper."""

@@ -7,7 +7,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -20,6 +20,6 @@ def bounds(
     ] = None,
 ) -> "Result":
     """The matrix B, the bounds of Section 3, and whether the rule is consistent."""
-    from proofs_check.api.bounds import bounds
+    from proofs_check.results.bounds import bounds
 
     return bounds(model.model(), n, **vars(precision))

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.cli.options import N_HELP, PrecisionOptions
 from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 _MODEL_HELP = (
     "Each a model file, or a model in one pair of quotes: 'normal(-1,1) normal(1,1)', "
@@ -31,7 +31,7 @@ def compare(
     ] = None,
 ) -> "Result":
     """Several models side by side, over one list of n."""
-    from proofs_check.api.compare import GivenModel, compare
+    from proofs_check.results.compare import GivenModel, compare
 
     given: list[GivenModel] = [*(models or ()), *(files or ())]
     if labels and not len(given) == len(labels) == len(set(labels)):

@@ -7,7 +7,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Check the papers", output=PlotOptions)
@@ -16,6 +16,6 @@ def derive(
     digits: Annotated[int, Option(help="Significant digits of the constants.")] = 15,
 ) -> "Result":
     """Derive psi, its derivatives and the rate; without a model, for an abstract F."""
-    from proofs_check.api.derive import derive as run
+    from proofs_check.results.derive import derive as run
 
     return run(model.read() if model.given else None, digits=digits)

@@ -9,7 +9,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -23,6 +23,6 @@ def efficiency(
     seed: Annotated[int, Option(help="The seed of that simulation.")] = 0,
 ) -> "Result":
     """The Chernoff exponent, and the risk of Section 4's rule beside the recursive rule's."""
-    from proofs_check.api.efficiency import efficiency
+    from proofs_check.results.efficiency import efficiency
 
     return efficiency(model.model(), n, seed=seed, samples=samples, **vars(precision))

@@ -7,7 +7,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -17,6 +17,6 @@ def envelopes(
     n: Annotated[str, Option("--n", "-n", help=N_HELP)] = "1..10",
 ) -> "Result":
     """y_n between the envelopes of Lemma A.2, as printed and as corrected."""
-    from proofs_check.api.envelopes import envelopes
+    from proofs_check.results.envelopes import envelopes
 
     return envelopes(model.read(), n, **vars(precision))

@@ -10,7 +10,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 _LOSS_HELP = "A row for each hypothesis and a column for each decision; '0,1;1,0' for two."
 
@@ -32,7 +32,7 @@ def experience(
     --prior is the true prior, which the process has to learn. With no model it runs an example.
     """
     from numeric.experience.problem import EXAMPLE
-    from proofs_check.api.experience import experience
+    from proofs_check.results.experience import experience
 
     if not model.hypotheses and model.model_file is None:
         prior = ",".join(map(str, EXAMPLE.priors)) if model.prior is None else model.prior

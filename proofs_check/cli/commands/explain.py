@@ -1,11 +1,11 @@
 from typing import TYPE_CHECKING
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.cli.claim_options import ClaimOptions, RunOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Check the papers")
@@ -13,6 +13,6 @@ def explain(claims: ClaimOptions, running: RunOptions) -> "Result":
     """Show one claim: its statement, the working, and any counterexample and correction."""
     if len(claims.ids) != 1:
         raise InputError("explain takes one claim, such as lemma-A.2-lower; verify lists them")
-    from proofs_check.api.explain import explain
+    from proofs_check.results.explain import explain
 
     return explain(claims.ids[0], model=claims.chosen_model(), **vars(running))

@@ -2,13 +2,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.cli.options import N_HELP, MapOptions, PrecisionOptions
 from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -21,7 +21,7 @@ def iterate(
     ] = None,
 ) -> "Result":
     """The risk and the decision matrix of the recursive Bayes rule, at any n."""
-    from proofs_check.api import iterate as api
+    from proofs_check.results import iterate as api
 
     if until is None:
         return api.iterate(model.read(), "1..10" if n is None else n, **vars(precision))

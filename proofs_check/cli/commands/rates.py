@@ -7,7 +7,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -21,6 +21,6 @@ def rates(
     ] = None,
 ) -> "Result":
     """y_n against the rate formula that applies, as printed and as corrected."""
-    from proofs_check.api.rates import rates as run
+    from proofs_check.results.rates import rates as run
 
     return run(model.read(), n, order=order, **vars(precision))

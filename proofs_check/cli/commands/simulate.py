@@ -9,7 +9,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -21,6 +21,6 @@ def simulate(
     seed: Annotated[int, Option(help="The same seed gives the same paths.")] = 0,
 ) -> "Result":
     """Monte Carlo of the rule, with confidence intervals, beside the computed risk."""
-    from proofs_check.api.simulate import simulate
+    from proofs_check.results.simulate import simulate
 
     return simulate(model.model(), n, seed=seed, samples=samples, **vars(precision))

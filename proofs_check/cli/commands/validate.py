@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from numeric.errors import InputError
+from numeric.core.errors import InputError
 from proofs_check.cli.commands.vectors import CaseOptions
 from proofs_check.cli.options import MapOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @command("Validate")
@@ -38,7 +38,7 @@ def validate(
     choice: CaseOptions,
 ) -> "Result":
     """Judge another implementation's results, or its program, and say what is wrong."""
-    from proofs_check.api.validate import validate, validate_program
+    from proofs_check.results.validate import validate, validate_program
 
     running: dict[str, Any] = choice.given() | ({} if timeout is None else {"timeout": timeout})
     if run is not None:

@@ -9,7 +9,7 @@ from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Format, Result
+    from proofs_check.render.result import Format, Result
 
 
 def _choice(name: str, metavar: str, help: str) -> Any:
@@ -53,6 +53,6 @@ def vectors(
     schema: Annotated[bool, Option("--schema", help="Print their JSON Schema instead.")] = False,
 ) -> "Result":
     """Reference cases for other implementations, as JSON unless --format says otherwise."""
-    from proofs_check.api.vectors import Schema, vectors
+    from proofs_check.results.vectors import Schema, vectors
 
     return Schema() if schema else vectors(**choice.given())

@@ -8,7 +8,7 @@ from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.report.result import Result
+    from proofs_check.render.result import Result
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,6 @@ def verify(
     ] = None,
 ) -> "Result":
     """Judge every claim of both papers, or those named."""
-    from proofs_check.api.verify import verify
+    from proofs_check.results.verify import verify
 
     return verify(*claims.ids, model=claims.chosen_model(), jobs=jobs, **vars(running))

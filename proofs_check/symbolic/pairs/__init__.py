@@ -12,7 +12,7 @@ from numeric.families.gennorm import GeneralisedNormal
 from numeric.families.laplace import Laplace
 from numeric.families.logistic import Logistic
 from numeric.families.normal import Normal
-from numeric.symmetric.maps import BetaPair, ShiftPair, SymmetricPair
+from numeric.scalar.maps import BetaPair, ShiftPair, SymmetricPair
 from proofs_check.symbolic.pairs.base import (
     ALPHA,
     DELTA,

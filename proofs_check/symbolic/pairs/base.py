@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
-from numeric.symmetric.maps import SymmetricPair
-from proofs_check.report.table import Math
+from numeric.scalar.maps import SymmetricPair
+from proofs_check.document.table import Math
 from proofs_check.symbolic.abstract import ODDS, F, Y, abstract_map, f, with_positive_base
 from proofs_check.symbolic.algebra import shortest, vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC

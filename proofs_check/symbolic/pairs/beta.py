@@ -8,8 +8,8 @@ from functools import cached_property
 import sympy
 
 from numeric.families.beta import Beta
-from numeric.symmetric.maps import BetaPair
-from proofs_check.report.table import Math
+from numeric.scalar.maps import BetaPair
+from proofs_check.document.table import Math
 from proofs_check.symbolic.abstract import ODDS, Y
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import sympy
 
-from numeric.symmetric.maps import ShiftPair
-from proofs_check.report.table import Math
+from numeric.scalar.maps import ShiftPair
+from proofs_check.document.table import Math
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic

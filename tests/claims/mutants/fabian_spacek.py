@@ -1,4 +1,4 @@
-from proofs_check.claims.fabian_spacek.s3b_example import corrected_estimator
+from proofs_check.claims.fabian_spacek.example import corrected_estimator
 
 MUTANTS = {
     "experience-lemma-1": lambda values, chances: sum(values) / len(chances),

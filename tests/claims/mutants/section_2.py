@@ -5,9 +5,9 @@ from fractions import Fraction
 from sympy import Rational, log
 
 from proofs_check.claims.catalogue import catalogue
-from proofs_check.claims.rukhin.s2c_limit import APPROACH, Limits
-from proofs_check.claims.rukhin.s2d_consistency import all_unbounded, assumption_1
-from proofs_check.claims.rukhin.s2i_heuristics import CORRECTED, PRINTED
+from proofs_check.claims.rukhin.section2.consistency import all_unbounded, assumption_1
+from proofs_check.claims.rukhin.section2.heuristics import CORRECTED, PRINTED
+from proofs_check.claims.rukhin.section2.limit import APPROACH, Limits
 from proofs_check.symbolic.abstract import ODDS, F, Y, f
 from proofs_check.symbolic.rate_formulas import LAMBDA, N, a, c, d, p, q
 

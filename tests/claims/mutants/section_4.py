@@ -1,7 +1,7 @@
 """Wrong formulas for the claims of Section 4."""
 
-from numeric.arithmetic import working_precision
-from numeric.value import Value
+from numeric.core.arithmetic import working_precision
+from numeric.core.value import Value
 
 
 def scaled(percent):

@@ -1,0 +1,1 @@
+"""Formulas in x: reading them, their signs and tails, and their integrals."""

@@ -1,0 +1,281 @@
+"""The arithmetic of forms on an interval, and cutting an interval at a formula's kinks."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import NoReturn, TypeAlias, TypeVar
+
+from flint import fmpq, fmpz
+
+from numeric.calculus.forms.form import Atom, Exact, Form, Polynomial, inner
+from numeric.core import limits
+from numeric.core.arithmetic import (
+    Arithmetic,
+    Formula,
+    Function,
+    Number,
+    to_fmpq,
+    to_fraction,
+    working_precision,
+)
+from numeric.core.errors import InputError
+
+Bound: TypeAlias = Fraction | None  # None is infinite
+T = TypeVar("T")
+
+ROOT_DEGREE = 16  # above it, isolating all the complex roots of a factor can take minutes
+_SIGN_BITS = (128, 1024, 16384)
+_FACTORED_BITS = 64
+_FAR = 1 << 32
+_NUMBER_BITS = 400_000
+_POSITIVE = ("exp", "pi", "root", "erfc", "cosh_tail")
+_AT_ZERO = {"atan": 0, "erfc": 1}
+
+
+class Kink(Exception):
+    """A formula changes its form at a rational point inside the cell."""
+
+    def __init__(self, point: Fraction) -> None:
+        self.point = point
+
+
+def over_cells(work: Callable[["Cell"], T], low: Bound, high: Bound) -> list[T]:
+    """`work` on (low, high), or on its parts from left to right where it meets a `Kink`."""
+    results: list[T] = []
+    waiting = [Cell(low, high)]
+    while waiting:
+        if len(results) + len(waiting) > limits.KINKS:
+            raise InputError(f"a formula is limited to {limits.KINKS} kinks and zeros")
+        cell = waiting.pop()
+        try:
+            results.append(work(cell))
+        except Kink as kink:
+            waiting += [Cell(kink.point, cell.high), Cell(cell.low, kink.point)]
+    return results
+
+
+def between(low: Bound, high: Bound) -> Fraction:
+    """A simple point of the open interval."""
+    if low is None:
+        return Fraction(0) if high is None else high - 1
+    return low + 1 if high is None else (low + high) / 2
+
+
+def exact(x: Number) -> Fraction:
+    """The midpoint of a ball."""
+    return to_fraction(x.mid().fmpq())
+
+
+def constant_sign(form: Form) -> int | None:
+    """The sign of a constant, or None if it cannot be told from 0."""
+    if (value := form.rational) is not None:
+        return (value > 0) - (value < 0)
+    for bits in _SIGN_BITS:
+        with working_precision(bits) as balls:
+            if sign := ball_sign(form.value(balls)):
+                return sign
+    return None
+
+
+def ball_sign(x: Number) -> int:
+    """0 if it is not certain."""
+    return bool(x > 0) - bool(x < 0)
+
+
+class Elementary(Arithmetic):
+    """An arithmetic for densities, which has no distribution functions or roots."""
+
+    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+        self._no_form()
+
+    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+        self._no_form()
+
+    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+        self._no_form()
+
+    def _no_form(self) -> NoReturn:
+        raise TypeError("this arithmetic holds densities, not distribution functions")
+
+
+class Cell(Elementary):
+    """Forms in an x between `low` and `high`. Where that decides `abs`, it is taken out.
+
+    `log` and fractional powers act on the magnitude, so they do not notice a negative argument.
+    At an exact pole they raise `ZeroDivisionError`.
+    """
+
+    def __init__(self, low: Bound = None, high: Bound = None) -> None:
+        self.low, self.high = low, high
+        self.exp, self.log, self.log_gamma = self._exp, self._log, self._log_gamma
+        self.expm1, self.log1p = lambda u: self.exp(u) - 1, lambda u: self.log(1 + u)
+        self.sqrt = lambda u: self.power(u, Fraction(1, 2))
+        self.sin, self.cos, self.atan, self.erfc = (
+            partial(self.apply, head) for head in ("sin", "cos", "atan", "erfc")
+        )
+
+    def contains(self, x: Fraction) -> bool:
+        return (self.low is None or self.low < x) and (self.high is None or x < self.high)
+
+    def irrational_roots(self, factor: Polynomial) -> list[tuple[Fraction, Fraction]]:
+        """Brackets, inside the cell, of the roots there of an irreducible polynomial."""
+        bits = 64 + 2 * factor.numer().height_bits()
+        while True:
+            with working_precision(bits):
+                balls = [z.real for z, _ in factor.numer().complex_roots() if z.imag == 0]
+                brackets = [(exact(x.lower()), exact(x.upper())) for x in balls]
+            ends = [end for end in (self.low, self.high) if end is not None]
+            if not any(a <= end <= b for a, b in brackets for end in ends):
+                return [(a, b) for a, b in brackets if self.contains(a)]
+            bits *= 2
+
+    def sign(self, u: Form) -> int | None:
+        """The strict sign of u all over the cell, 0 for the zero form, or None if it is unknown."""
+        if u.is_constant:
+            return constant_sign(u)
+        if u.quotient:
+            top, bottom = u.quotient
+            factors = [factor for factor, _ in (top * bottom).factor()[1]]
+            for factor in factors:
+                if factor.degree() == 1 and self.contains(x := to_fraction(-factor[0] / factor[1])):
+                    raise Kink(x)
+            curved = [factor for factor in factors if factor.degree() > 1]
+            if any(f.degree() > ROOT_DEGREE or self.irrational_roots(f) for f in curved):
+                return None
+            return ball_sign((top * bottom)(to_fmpq(between(self.low, self.high))))
+        signs = {
+            (1 if c > 0 else -1) * math.prod(self._atom_sign(*power) for power in monomial)
+            for monomial, c in u.terms.items()
+        }
+        if signs in ({1}, {-1}):
+            return signs.pop()
+        if self.low is None or self.high is None:
+            return None
+        with working_precision(_SIGN_BITS[0]) as balls:
+            whole = balls.hull(balls.number(self.low), balls.number(self.high))
+            return ball_sign(u.function(balls)(whole)) or None
+
+    def _atom_sign(self, atom: Atom, exponent: Exact) -> int:
+        if atom.head in _POSITIVE:
+            return 1
+        sign = self.sign(inner(atom)) if atom.head in ("x", "base") or atom.is_constant else None
+        return (sign or 0) if exponent.numerator % 2 else abs(sign or 0)
+
+    def number(self, exact: Fraction | int) -> Number:
+        return Form.of(exact)
+
+    def pi(self) -> Number:
+        return Form.atom("pi")
+
+    def abs(self, x: Number) -> Number:
+        sign = self.sign(x)
+        return Form.atom("abs", x) if sign is None else x * sign
+
+    def power(self, x: Number, exponent: Fraction | int) -> Number:
+        if exponent.denominator == 1:
+            return x**exponent.numerator
+        return x if not x and exponent > 0 else self.exp(self.log(x) * exponent)
+
+    def apply(self, head: str, u: Form) -> Form:
+        """sin, cos, atan or erfc, with the values that are rational put in."""
+        if head == "erfc" and self._ends_negative(u):
+            return 2 - Form.atom(head, -u)  # so that 1 + erf(x) does not cancel far to the left
+        if head in _AT_ZERO:
+            return Form.atom(head, u) if u else Form.of(_AT_ZERO[head])
+        # Whole quarter turns are taken out of the argument.
+        quarters = math.floor(2 * u.terms.get(frozenset({(Atom("pi"), 1)}), 0))
+        u -= self.pi() * Fraction(quarters, 2)
+        half_turns, is_cosine = divmod(quarters + (head == "cos"), 2)
+        value = Form.atom("cos" if is_cosine else "sin", u) if u else Form.of(is_cosine)
+        return -value if half_turns % 2 else value
+
+    def _ends_negative(self, u: Form) -> bool:
+        """Whether u looks negative towards the cell's infinite end, or else in its middle."""
+        x = between(self.low, self.high)
+        if self.low is None and self.high is None and not u.is_constant:
+            raise Kink(x)
+        x += _FAR * ((self.high is None) - (self.low is None))
+        with working_precision(_SIGN_BITS[0]) as balls:
+            return bool(u.function(balls)(balls.number(x)) < 0)
+
+    def _exp(self, u: Form) -> Form:
+        result = Form.of(1)
+        for monomial, c in u.terms.items():
+            (atom, e), *others = monomial or [(Atom(""), 0)]
+            factor = None
+            if atom.head == "log" and e == 1 and not others:
+                factor = self._raised(self.abs(atom.argument), c)
+            result *= factor or Form.atom("exp", Form([(monomial, 1)]), c)
+        return result
+
+    def _raised(self, base: Form, exponent: Exact) -> Form | None:
+        """base^exponent for a positive base, or None if that is a number too long to write."""
+        if (number := base.rational) is not None:
+            if abs(Fraction(exponent)) * number.numerator.bit_length() > _NUMBER_BITS:
+                return None
+            return Form.atom("root", number.numerator, exponent)
+        if exponent.denominator == 1:
+            return base**exponent.numerator
+        atoms = [atom for monomial in base.terms for atom, _ in monomial]
+        whole = atoms[0] if base == Form.product({atoms[0]: 1}) else Atom("base", base)
+        return Form.product({whole: exponent})
+
+    def common_factor(self, u: Form) -> dict[Atom, Exact]:
+        """The least power of each atom among the terms."""
+        rows = [dict(monomial) for monomial in u.terms]
+        least = {a: min(row.get(a, 0) for row in rows) for a in set().union(*rows)}
+        return {atom: e for atom, e in least.items() if e}
+
+    def _log(self, u: Form) -> Form:
+        if not u:
+            raise ZeroDivisionError
+        common = self.common_factor(u)
+        rest = u / Form.product(common)
+        total = sum((self._log_atom(atom) * e for atom, e in common.items()), Form())
+        if not rest.quotient:
+            size = sum(abs(Fraction(c)) for c in rest.terms.values())
+            return total + _log_rational(to_fmpq(size)) + Form.atom("log", rest / size)
+        for polynomial, side in zip(rest.quotient, (1, -1), strict=True):
+            content, factors = polynomial.factor()
+            total += _log_rational(content) * side
+            for factor, multiplicity in factors:
+                self.sign(form := Form.from_polynomial(factor))  # to cut at its root
+                total += Form.atom("log", form) * (side * multiplicity)
+        return total
+
+    def _log_atom(self, atom: Atom) -> Number:
+        if atom.head == "exp":
+            return atom.argument
+        if atom.head in ("base", "abs", "root"):
+            return self._log(Form.of(atom.argument))
+        if atom.head == "x":
+            self.sign(inner(atom))  # to cut at 0
+        return Form.atom("log", inner(atom))
+
+    def _log_gamma(self, u: Form) -> Form:
+        """At a positive fraction, reduced to (0, 1] so that neighbouring shapes cancel."""
+        value = u.rational
+        assert value is not None
+        steps = math.ceil(value) - 1
+        if steps * value.numerator.bit_length() > _NUMBER_BITS:
+            return Form.atom("log_gamma", u)
+        start = value - steps
+        rising = math.prod((to_fmpq(start) + k for k in range(steps)), start=fmpq(1))
+        known = {Fraction(1): Form(), Fraction(1, 2): self._log(self.pi()) / 2}
+        return known.get(start, Form.atom("log_gamma", Form.of(start))) + _log_rational(rising)
+
+    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+        return self._no_form() if u else Form.atom("cosh_tail", Form.of(alpha))
+
+
+def _log_rational(x: fmpq) -> Form:
+    """log |x| over the primes, where they are quick to find."""
+    if x == 0:
+        raise ZeroDivisionError
+    total = Form()
+    for whole, side in (fmpz(abs(x.p)), 1), (x.q, -1):
+        factors = whole.factor() if whole.bit_length() <= _FACTORED_BITS else [(whole, 1)]
+        for prime, multiplicity in factors:
+            total += Form.atom("log", Form.of(int(prime))) * (side * int(multiplicity))
+    return total

@@ -1,0 +1,57 @@
+"""Wide balls, to bound a function on an interval, or on a disc and so its Taylor coefficients."""
+
+from fractions import Fraction
+
+from flint import acb
+
+from numeric.calculus.forms.cell import Elementary, ball_sign
+from numeric.core.arithmetic import Balls, Number
+from numeric.core.arithmetic.base import integer_power
+
+
+def _wide_exp(z: Number) -> Number:
+    """Arb rounds the ends of a wide argument to 30 bits, which at -1e15 is a factor of e^1e6."""
+    middle = z.mid()
+    return middle.exp() * (z - middle).exp()
+
+
+class Intervals(Balls):
+    def __init__(self, bits: int) -> None:
+        super().__init__(bits)
+        self.exp = _wide_exp
+
+
+class Discs(Elementary):
+    """A finite result proves that the function is analytic on the ball, and continues the real one.
+
+    Use it inside the `working_precision` of `balls`.
+    """
+
+    def __init__(self, balls: Balls) -> None:
+        self.balls = balls
+        self.exp, self.sin, self.cos, self.erfc = _wide_exp, acb.sin, acb.cos, acb.erfc
+        self.log = lambda z: z.log() if z.real > 0 else self._undefined()
+        self.atan = lambda z: (
+            z.atan() if ball_sign(z.real) or abs(z.imag) < 1 else self._undefined()
+        )
+        self.log_gamma = lambda z: z.lgamma() if z.real > 0 else self._undefined()
+
+    def _undefined(self) -> Number:
+        return acb("nan", "nan")
+
+    def number(self, exact: Fraction | int) -> Number:
+        return acb(self.balls.number(exact))
+
+    def pi(self) -> Number:
+        return acb.pi()
+
+    def abs(self, x: Number) -> Number:
+        return x * sign if (sign := ball_sign(x.real)) else self._undefined()
+
+    def power(self, x: Number, exponent: Fraction | int) -> Number:
+        if exponent.denominator == 1 and (abs(exponent.numerator) < 3 or not x.real > 0):
+            return integer_power(x, exponent.numerator)
+        return self.exp(self.log(x) * self.number(exponent))
+
+    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+        return acb(self.balls.cosh_tail(alpha, u.real)) if u == 0 else self._undefined()

@@ -1,0 +1,191 @@
+"""Half of an interval of integration, in a coordinate in which its outer end is tame."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from flint import acb, arb
+
+from numeric.calculus.counts import number_text
+from numeric.calculus.forms.cell import Bound, Cell, Kink, exact
+from numeric.calculus.forms.discs import Discs
+from numeric.calculus.forms.form import Atom, Exact, Form, X, exponent_of
+from numeric.calculus.forms.tails import Approach, Tail, Unsettled, leading_exponent
+from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, working_precision
+from numeric.core.errors import InputError
+
+_POWERS = (1, 2, 3, 4, 6, 10)
+_TO_INFINITY = Approach(Fraction(0), Fraction(1), finite=False)
+_ESTIMATED_FROM = 1 << 10
+_EXPONENTIAL = Form.atom("exp", X) * Form.atom("exp", Form.of(1), -1)
+
+
+@dataclass(frozen=True)
+class _Decay:
+    """From `start` on, the integral up to infinity is at most `bound` in magnitude."""
+
+    start: int
+    bound: Form
+    is_steep: bool = False  # it falls at least exponentially
+
+
+@dataclass(frozen=True)
+class Half:
+    """The distance t of `approach` is w^power, or exp(w - 1) if the power is 0.
+
+    With a negative power the half is `smooth`: w runs from 1 down to 0, where the integrand is
+    analytic. Otherwise w runs from 1 to infinity, and `decay` bounds the far part, if it is proved.
+    """
+
+    approach: Approach
+    side: int
+    power: int
+    in_x: Form
+    in_w: Form  # times |dx/dw|
+    decay: _Decay | None = None
+
+    @property
+    def smooth(self) -> bool:
+        return self.power < 0
+
+    @property
+    def rigorous(self) -> bool:
+        return self.smooth or self.decay is not None
+
+    @property
+    def ends(self) -> tuple[Bound, Bound]:
+        outer = self.approach.origin if self.approach.finite else None
+        middle = self.approach.at(1)
+        return (outer, middle) if self.side < 0 else (middle, outer)
+
+    def coordinate(self, balls: Balls, x: Number) -> Number:
+        """The w of a point x."""
+        share = (x - balls.number(self.approach.origin)) / balls.number(self.approach.step)
+        t = 1 / share if self.approach.finite else share
+        return balls.power(t, Fraction(1, self.power)) if self.power else 1 + t.log()
+
+    def integrands(self, ops: Arithmetic) -> tuple[Function, Function]:
+        """One function twice: wide balls suit the first near the end, the second near a peak."""
+        path = self.approach.at(X**self.power if self.power else _EXPONENTIAL)
+        speed = path.derivative() * (-self.side if self.smooth else self.side)
+        f, x, slope = (form.function(ops) for form in (self.in_x, path, speed))
+        return self.in_w.function(ops), lambda w: f(x(w)) * slope(w)
+
+    def beyond(self, balls: Balls) -> Function:
+        """w -> a bound on the integral from w on, which is not finite if there is none yet."""
+        decay = self.decay or _Decay(_ESTIMATED_FROM, self.in_w * X * _ESTIMATED_FROM)
+        bound = decay.bound.function(balls)
+        return lambda w: bound(w) if w >= decay.start else arb.nan()
+
+
+class _Factoring(Cell):
+    """Takes common factors out of denominators, as every cell does out of roots."""
+
+    def power(self, x: Number, exponent: Fraction | int) -> Number:
+        if exponent.denominator == 1 and not x.is_constant and (sign := self.sign(x)):
+            return self.exp(self.log(x) * exponent) * sign ** (exponent.numerator % 2)
+        return super().power(x, exponent)
+
+    def apply(self, head: str, u: Form) -> Form:
+        if head == "atan" and not _is_analytic_at_0(u) and (sign := self.sign(u)):
+            return Form.atom("pi") * Fraction(sign, 2) - super().apply(head, self.power(u, -1))
+        return super().apply(head, u)
+
+
+class _Dividing(Cell):
+    """Takes the largest exponential out of sums, which then stay clear of 0 on wide discs."""
+
+    def power(self, x: Number, exponent: Fraction | int) -> Number:
+        if exponent.denominator == 1 and exponent < 0:
+            lead = Form.product(self._largest(x))
+            return lead**exponent.numerator * (x / lead) ** exponent.numerator
+        return super().power(x, exponent)
+
+    def common_factor(self, u: Form) -> dict[Atom, Exact]:
+        others = {atom: e for atom, e in super().common_factor(u).items() if atom.head != "exp"}
+        return others | self._largest(u)
+
+    def _largest(self, u: Form) -> dict[Atom, Exact]:
+        with suppress(Unsettled):
+            return dict(leading_exponent(u))
+        return {}
+
+
+def halves(form: Form, cell: Cell) -> list[Half]:
+    """Raises `InputError` if the integral of the form diverges at an end, or is out of reach."""
+    with working_precision(256) as balls:
+        ends = zip(Approach.both(cell.low, cell.high), (-1, 1), strict=True)
+        return [_smooth(form, *end) or _open(balls, form, *end) for end in ends]
+
+
+def _smooth(form: Form, approach: Approach, side: int) -> Half | None:
+    for power in _POWERS:
+        path = approach.at(X**-power)
+        try:
+            in_w = form.function(_Factoring(Fraction(0), Fraction(1)))(path)
+        except Kink:
+            break
+        in_w *= path.derivative() * -side
+        if _is_analytic_at_0(in_w):
+            return Half(approach, side, -power, form, in_w)
+    return None
+
+
+def _is_analytic_at_0(form: Form) -> bool:
+    with working_precision(256) as balls:
+        radius = arb(0, arb(2) ** -200)
+        return bool(form.function(Discs(balls))(acb(radius, radius)).is_finite())
+
+
+def _open(balls: Balls, form: Form, approach: Approach, side: int) -> Half:
+    """In t if the integrand falls exponentially, and otherwise in its logarithm."""
+    end = number_text(approach.origin) if approach.finite else "-inf" if side < 0 else "inf"
+
+    def half(power: int, path: Form) -> Half:
+        in_w = form.function(_Dividing(Fraction(1), None))(path) * path.derivative() * side
+        try:
+            decay = _TO_INFINITY.settle(balls, in_w, _decay)
+        except _Diverges:
+            raise InputError(f"the integral is infinite: it diverges at {end}") from None
+        return Half(approach, side, power, form, in_w, decay)
+
+    plain = half(1, approach.at(X))
+    if plain.decay and plain.decay.is_steep:
+        return plain
+    for phase in _phases(plain.in_w):
+        if isinstance(
+            _TO_INFINITY.settle(balls, phase / Form.atom("log", X) ** 2, Tail.limit), int
+        ):
+            if plain.decay and any(map(exponent_of, plain.decay.bound.terms)):
+                return plain
+            raise InputError(f"it oscillates without end near {end}, and dies out too slowly")
+    with suppress(Kink):
+        if (logarithmic := half(0, approach.at(_EXPONENTIAL))).decay:
+            return logarithmic
+    return plain
+
+
+def _phases(form: Form) -> Iterator[Form]:
+    return (atom.argument for atom, _ in form.powers() if atom.head in ("sin", "cos"))
+
+
+class _Diverges(Exception):
+    pass
+
+
+def _decay(tail: Tail, u: Form) -> _Decay:
+    """If |u| <= B s and t s'/s <= -1 - k, the integral from T on is at most B T s(T) / k."""
+    scale, size = tail.enclose(u)
+    moment = Form([(scale, 1)]) * X
+    rate = moment.derivative() / moment * X
+    if not rate or tail.sign(rate) > 0:
+        tail.sign(u)
+        raise _Diverges
+    reciprocal = tail.range(tail.power(rate, -1))
+    if not (size * reciprocal).is_finite():
+        raise Unsettled
+    # B may be far too large or small to write as a fraction, so it is kept as a power of 2.
+    exponent = exact((size * reciprocal).abs_upper().log_base(2).upper().ceil())
+    bound = moment * Form.atom("base", Form.of(2), exponent)
+    return _Decay(tail.start, bound, tail.limit(rate / X) != Form())

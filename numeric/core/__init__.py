@@ -1,0 +1,1 @@
+"""Arithmetics, values with their errors, precision, limits and progress."""

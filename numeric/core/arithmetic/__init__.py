@@ -1,0 +1,23 @@
+"""Number systems that share one protocol, so that each formula is written once."""
+
+from numeric.core.arithmetic.balls import Balls, working_precision
+from numeric.core.arithmetic.base import Arithmetic, Formula, Function, Number
+from numeric.core.arithmetic.multiprecision import Multiprecision
+from numeric.core.arithmetic.pointwise import Pointwise
+from numeric.core.arithmetic.rationals import Rationals, to_fmpq, to_fraction
+from numeric.core.arithmetic.series import Series
+
+__all__ = [
+    "Arithmetic",
+    "Balls",
+    "Formula",
+    "Function",
+    "Multiprecision",
+    "Number",
+    "Pointwise",
+    "Rationals",
+    "Series",
+    "to_fmpq",
+    "to_fraction",
+    "working_precision",
+]

@@ -1,0 +1,218 @@
+"""A computed number, with what is known of its error."""
+
+import math
+import sys
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+from flint import arb, fmpq, fmpz
+
+from numeric.core import limits
+from numeric.core.arithmetic import Number, to_fmpq, to_fraction, working_precision
+
+Rounding: TypeAlias = Literal["nearest", "down", "up"]
+Dyadic: TypeAlias = tuple[int, int]  # mantissa and exponent of 2
+
+DEFAULT_DIGITS = 15
+_LOG10_2 = math.log10(2)
+
+
+class Accuracy(StrEnum):
+    """How the error is known: there is none, it is enclosed, or two precisions agree."""
+
+    EXACT = "exact"
+    CERTIFIED = "certified"
+    ESTIMATED = "estimated"
+
+    @staticmethod
+    def weakest(*accuracies: "Accuracy") -> "Accuracy":
+        return max(accuracies, key=_ORDER.index)
+
+
+_ORDER = list(Accuracy)
+
+
+def bits_for(digits: int) -> int:
+    """The relative accuracy that settles `digits` digits, and nearly always their rounding."""
+    return math.ceil(digits / _LOG10_2) + 12
+
+
+def dyadic(x: Number) -> Dyadic:
+    """An exact ball or an mpmath float, as integers."""
+    if isinstance(x, arb):
+        mantissa, exponent = x.man_exp()
+    else:
+        negative, mantissa, exponent, _ = x._mpf_
+        mantissa = -mantissa if negative else mantissa
+    return int(mantissa), int(exponent)
+
+
+def exact_ball(x: Dyadic) -> Number:
+    ball: Any = arb
+    return ball(x)
+
+
+class Value:
+    """A fraction, or a midpoint and a radius. `str` gives `digits` digits, or all that are known.
+
+    >>> value = Value.exact(Fraction(3, 16))
+    >>> str(value), value.fraction(), float(value)
+    ('0.1875', Fraction(3, 16), 0.1875)
+    """
+
+    __slots__ = ("accuracy", "digits", "raw")
+
+    def __init__(self, raw: Number, accuracy: Accuracy, digits: int = DEFAULT_DIGITS) -> None:
+        self.raw = raw  # an fmpq if exact, else an arb
+        self.accuracy = accuracy
+        self.digits = digits
+
+    @classmethod
+    def exact(cls, x: Fraction | int | fmpq, digits: int = DEFAULT_DIGITS) -> "Value":
+        return cls(x if isinstance(x, fmpq) else to_fmpq(x), Accuracy.EXACT, digits)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.accuracy is Accuracy.EXACT
+
+    def ball(self) -> Number:
+        """The value as an Arb ball. A fraction is rounded to the working precision."""
+        return arb(self.raw)
+
+    def fraction(self) -> Fraction:
+        """The exact value. For any other, use `interval`."""
+        if not self.is_exact:
+            raise ValueError(f"this value is {self.accuracy}, not exact; use interval()")
+        return to_fraction(self.raw)
+
+    def interval(self) -> tuple[Fraction, Fraction]:
+        """Fractions below and above the value: rigorous, unless it is estimated."""
+        if self.is_exact:
+            return self.fraction(), self.fraction()
+        parts = dyadic(self.raw.mid()), dyadic(self.raw.rad())
+        if any(abs(exponent) > limits.EXACT_BITS for _, exponent in parts):
+            raise OverflowError(f"{self} is too long as a fraction; use mpf()")
+        middle, radius = (mantissa * Fraction(2) ** exponent for mantissa, exponent in parts)
+        return middle - radius, middle + radius
+
+    def mpf(self) -> Any:
+        """An mpmath float that holds all the digits, whatever mpmath's precision is."""
+        import mpmath
+
+        with working_precision(max(bits_for(self.digits), mpmath.mp.prec) + 16):
+            middle = self.ball().mid()
+        return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*dyadic(middle)))
+
+    def _mpmath_(self, prec: int, rounding: str) -> Any:
+        return self.mpf()
+
+    def log10(self) -> float:
+        """The logarithm of the magnitude, which a double holds when the value is out of range."""
+        with working_precision(64):
+            return float(abs(self.ball().mid()).log()) / math.log(10) if self else -math.inf
+
+    def __bool__(self) -> bool:
+        return not bool(self.raw == 0)  # fmpq.is_zero is False even for 0 in python-flint 0.9
+
+    def __float__(self) -> float:
+        with working_precision(64):
+            ball = self.ball()
+        double = float(ball.mid())
+        if not ball.contains(0) and not sys.float_info.min <= abs(double) < math.inf:
+            raise OverflowError(f"{self} is outside the range of a double; use mpf() or log10()")
+        return double
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        return numpy.array(float(self), dtype=dtype)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Value):
+            return self.__reduce__()[1][:2] == other.__reduce__()[1][:2]
+        return self.is_exact and self.fraction() == other
+
+    def __hash__(self) -> int:
+        return hash(self.__reduce__()[1][0])
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        # Balls cannot be pickled.
+        raw = self.fraction() if self.is_exact else (dyadic(self.raw.mid()), dyadic(self.raw.rad()))
+        return _restore, (raw, self.accuracy, self.digits)
+
+    def __str__(self) -> str:
+        return self.decimal()
+
+    def __repr__(self) -> str:
+        return f"<{self} {self.accuracy}>"
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+    def decimal(self, digits: int | None = None, rounding: Rounding = "nearest") -> str:
+        """At most `digits` significant digits, in error by less than a unit of the last.
+
+        Digits that are not known are left off, so a ball around 0 prints as `0e-40`. With "down" or
+        "up" the text is a bound on the whole ball. A short exact decimal has no trailing zeros.
+        """
+        significand, exponent = self.significand(digits or self.digits, rounding)
+        if not significand:
+            return f"0e{exponent}" if self else "0"
+        sign, text = "-" if significand < 0 else "", str(abs(significand))
+        point = int(exponent) + len(text)
+        # Zeros may pad the digits only where they are the number's own.
+        padded = self.is_exact and 0 < exponent < 15 and self.raw == significand * 10**exponent
+        if not -4 < point <= max(len(text), 15 * padded):
+            return f"{sign}{text[0]}{'.' * (len(text) > 1)}{text[1:]}e{fmpz(point - 1)}"
+        if point <= 0:
+            return f"{sign}0.{'0' * -point}{text}"
+        return f"{sign}{text[:point].ljust(point, '0')}{'.' * (len(text) > point)}{text[point:]}"
+
+    def significand(self, digits: int, rounding: Rounding = "nearest") -> tuple[fmpz, fmpz]:
+        """Integers s and e such that s 10^e is the text of `decimal`."""
+        if not self:
+            return fmpz(0), fmpz(0)
+        if self.is_exact:
+            return _round_fraction(self.raw, digits, rounding)
+        return _round_ball(self.raw, digits, rounding)
+
+
+def _restore(raw: Any, accuracy: Accuracy, digits: int) -> Value:
+    if accuracy is Accuracy.EXACT:
+        return Value.exact(raw, digits)
+    return Value(arb(*map(exact_ball, raw)), accuracy, digits)
+
+
+def _round_fraction(x: fmpq, digits: int, rounding: Rounding) -> tuple[fmpz, fmpz]:
+    # The estimate of the exponent is low, by one or two.
+    exponent = math.floor((x.p.bit_length() - x.q.bit_length() - 1) * _LOG10_2) - digits
+    top, bottom, ceiling = x.p, x.q, fmpz(10) ** digits
+    top, bottom = top * fmpz(10) ** max(-exponent, 0), bottom * fmpz(10) ** max(exponent, 0)
+    while True:
+        whole, rest = divmod(top, bottom)
+        whole += {"down": False, "up": rest > 0, "nearest": 2 * rest >= bottom}[rounding]
+        if abs(whole) < ceiling:
+            break
+        bottom, exponent = bottom * 10, exponent + 1
+    while not rest and whole % 10 == 0:
+        whole, exponent = whole // 10, exponent + 1
+    return whole, fmpz(exponent)
+
+
+def _round_ball(x: Number, digits: int, rounding: Rounding) -> tuple[fmpz, fmpz]:
+    # x lies within (middle +- radius) 10^exponent, and middle has some digits to spare.
+    middle, radius, exponent = x.mid_rad_10exp(digits + 5)
+    middle, radius = int(middle), int(radius)
+    surplus = max(len(str(fmpz(abs(middle)))) - digits, len(str(fmpz(2 * radius))), 1)
+    while True:
+        unit = 10**surplus
+        if rounding == "nearest":
+            whole = (middle + unit // 2) // unit
+        else:
+            whole = (
+                (middle - radius) // unit if rounding == "down" else -((-middle - radius) // unit)
+            )
+        if abs(whole) < 10**digits:
+            return fmpz(whole), exponent + surplus
+        surplus += 1

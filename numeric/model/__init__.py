@@ -1,0 +1,1 @@
+"""Hypotheses with their priors, model files, and likelihood ratios."""

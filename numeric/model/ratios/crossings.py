@@ -1,0 +1,138 @@
+"""Solving log(p/q) = level on one stretch: in closed form where there is one."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import fmpq, fmpq_poly
+
+from numeric.calculus.forms.cell import Cell, ball_sign, between
+from numeric.calculus.forms.form import Form, Polynomial
+from numeric.core import limits
+from numeric.core.arithmetic import Function, Number, Pointwise, Rationals, to_fmpq, to_fraction
+from numeric.core.arithmetic.roots import Inverse
+from numeric.core.errors import NotRational, Undecided
+from numeric.families.expcosh import ExpCosh
+from numeric.families.logistic import Logistic
+from numeric.model.ratios.layout import Stretch
+
+_DEGREE = 400
+
+
+@dataclass(frozen=True)
+class _Quotient:
+    """log(p/q) = constant + power * log(top / bottom), with all three positive."""
+
+    constant: Form
+    power: Fraction
+    top: Polynomial
+    bottom: Polynomial
+
+
+def crossing_function(ops: Pointwise, stretch: Stretch, low: Number, high: Number) -> Function:
+    if closed := _polynomial(ops, stretch) or _quadratics(ops, stretch) or _shifted(ops, stretch):
+
+        def checked(level: Number) -> Number:
+            if not ops.is_finite(x := closed(level)):
+                raise Undecided("a threshold lies too near the end of its range")
+            return x
+
+        return checked
+    inverse = Inverse(ops, (stretch.log_ratio * stretch.direction).function(ops), low, high)
+    return inverse if stretch.direction > 0 else lambda level: inverse(-level)
+
+
+def rational_crossing(stretch: Stretch, ratio: fmpq) -> fmpq:
+    """The x with p/q = ratio, if it is a fraction."""
+    if quotient := _quotient(stretch):
+        above, below = quotient.power.as_integer_ratio()
+        if scale := Cell().exp(quotient.constant * below).rational:
+            ops = Rationals(limits.EXACT_BITS)
+            target = ops.power(ops.power(ratio, below) / to_fmpq(scale), Fraction(1, above))
+            for x, _ in (quotient.top - target * quotient.bottom).roots():
+                if stretch.cell.contains(to_fraction(x)):
+                    return fmpq(x)
+    raise NotRational("a threshold is not a fraction")
+
+
+@lru_cache(maxsize=1 << 10)
+def _quotient(stretch: Stretch) -> _Quotient | None:
+    """For a form that is a constant plus multiples of logarithms of polynomials."""
+    constant, logs = Form(), []
+    for monomial, c in stretch.log_ratio.terms.items():
+        if (term := Form([(monomial, c)])).is_constant:
+            constant += term
+            continue
+        (atom, exponent), *others = monomial
+        if others or (atom.head, exponent) != ("log", 1):
+            return None
+        polynomial, rest = atom.argument.split()
+        if rest:
+            return None
+        logs.append((polynomial, Fraction(c)))
+    power = Fraction(
+        math.gcd(*(c.numerator for _, c in logs)), math.lcm(*(c.denominator for _, c in logs))
+    )
+    if not logs or sum(abs(c) / power * polynomial.degree() for polynomial, c in logs) > _DEGREE:
+        return None
+    cell = stretch.cell
+    inside, sides = to_fmpq(between(cell.low, cell.high)), [fmpq_poly([1]), fmpq_poly([1])]
+    for polynomial, c in logs:
+        sides[c < 0] *= (polynomial * ball_sign(polynomial(inside))) ** int(abs(c) / power)
+    return _Quotient(constant, power, *sides)
+
+
+def _polynomial(ops: Pointwise, stretch: Stretch) -> Function | None:
+    """Normal, Laplace, exponential and uniform laws, in any pairing."""
+    polynomial, rest = stretch.log_ratio.split()
+    if not rest.is_constant or polynomial.degree() > 2:
+        return None
+    c, b, a = (to_fraction(polynomial[k]) for k in range(3))
+    if not a:
+        offset, inverse = (rest + c).value(ops), ops.number(1 / b)
+        return lambda level: (level - offset) * inverse
+    vertex, inverse = ops.number(-b / (2 * a)), ops.number(1 / a)
+    extreme, side = (rest + c - b * b / (4 * a)).value(ops), stretch.direction * ball_sign(a)
+    return lambda level: vertex + side * ops.sqrt((level - extreme) * inverse)
+
+
+def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
+    """Powers of a ratio of quadratics: Cauchy pairs, and many beta and polynomial pairs."""
+    quotient = _quotient(stretch)
+    if quotient is None or max(quotient.top.degree(), quotient.bottom.degree()) > 2:
+        return None
+    offset, inverse = quotient.constant.value(ops), ops.number(1 / quotient.power)
+    pairs = [
+        [ops.number(to_fraction(side[k])) for side in (quotient.top, quotient.bottom)]
+        for k in range(3)
+    ]
+    linear, direction = max(quotient.top.degree(), quotient.bottom.degree()) < 2, stretch.direction
+
+    def solve(level: Number) -> Number:
+        ratio = ops.exp((level - offset) * inverse)
+        c, b, a = [top - ratio * bottom for top, bottom in pairs]
+        if linear:
+            return -c / b
+        # At the root wanted, the slope 2 a x + b has the stretch's direction.
+        slope = direction * ops.sqrt(b * b - 4 * a * c)
+        return -2 * c / (b + slope) if direction * b > 0 else (slope - b) / (2 * a)
+
+    def from_ends(level: Number) -> Number:
+        # The level enters several times, which would overstate its radius.
+        centre, radius = ops.mid(level), ops.rad(level)
+        return ops.hull(solve(centre - radius), solve(centre + radius)) if radius else solve(level)
+
+    return from_ends
+
+
+def _shifted(ops: Pointwise, stretch: Stretch) -> Function | None:
+    """Two shifts of a logistic or expcosh law, whose thresholds are odd in the level."""
+    p, q = stretch.p, stretch.q
+    if not (isinstance(p, Logistic | ExpCosh) and isinstance(q, type(p))):
+        return None
+    if replace(p, loc=q.loc) != q:
+        return None
+    ends = p.threshold(ops, abs(p.loc - q.loc) / (2 * p.width))
+    centre, width = ops.number((p.loc + q.loc) / 2), ops.number(p.width * stretch.direction)
+    return lambda level: centre + width * (-ends(-level)[0] if level < 0 else ends(level)[0])

@@ -1,0 +1,181 @@
+"""A clock for one stretch of an orbit: a polynomial that each step raises by 1, within `defect`.
+
+How the polynomial is found does not matter to the certificate; only `_defect` does.
+"""
+
+from dataclasses import dataclass
+
+from flint import arb
+
+from numeric.core.arithmetic import Number, working_precision
+from numeric.core.errors import Undecided
+from numeric.scalar import taylor
+from numeric.scalar.charts import Chart, Span
+from numeric.scalar.limit import log2
+from numeric.scalar.taylor import Polynomial, norm
+
+_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class Panel:
+    chart: Chart
+    span: Span
+    clock: Polynomial  # increasing on [-1, 1]
+    rate: Polynomial  # its derivative
+    defect: Number  # a ball around 0
+    end: Number  # the clock at the last s from which a step stays inside
+
+    def time(self, y: Number) -> Number | None:
+        """The clock at y, or None if y is not inside."""
+        s = (self.chart.enter(y) - self.span.centre) / self.span.h
+        if not abs(s) <= 1:
+            return None
+        low, high = s.lower(), s.upper()
+        with working_precision(self.span.working_bits):
+            return self.clock(low).union(self.clock(high))
+
+    def position(self, time: Number) -> Number:
+        """The y at which the clock shows `time`, which must be below `end`."""
+        with working_precision(self.span.working_bits) as ops:
+            s = self._solve(time.mid(), ops.bits * 2 // 3)
+            # The clock increases, so the root lies between two points at which it is off.
+            error = self.clock(s) - time
+            radius = (error.abs_upper() * (1 + 2**-22) / self.rate(s)).abs_upper()
+            radius += arb(1) / 2 ** (ops.bits - 32)
+            for attempt in range(1, 12):
+                low, high = (s - radius).lower().max(-1).mid(), (s + radius).upper().min(1).mid()
+                if (low == -1 or self.clock(low) < time) and time < self.clock(high):
+                    break
+                radius *= 1 + 8.0 ** (attempt - 6)
+            else:
+                raise Undecided("the orbit cannot be located")
+            s = low.union(high)
+        return self.chart.leave(self.span.centre + self.span.h * s)
+
+    def _solve(self, time: Number, bits: int) -> Number:
+        """Newton's method on the logarithm of the clock, which is roughly linear."""
+        base = self.clock(arb(-1)) - self.rate(arb(-1)) / 4
+        low, high, s = arb(-1), arb(1), arb(0)
+        for _ in range(bits):
+            shown = self.clock(s)
+            low, high = (s, high) if shown.mid() < time else (low, s)
+            move = (((time - base) / (shown - base)).log() * (shown - base) / self.rate(s)).mid()
+            if 2 * log2(move) < -bits - 16:
+                return (s + move).mid()
+            s = (s + move if low < s + move < high else (low + high) / 2).mid()
+        return s
+
+
+def build_panel(chart: Chart, y: Number, steps: int, budget: Number) -> Panel | None:
+    """A panel that starts at y and errs by about `budget` steps at most, in at most `steps` steps.
+
+    None means that the map is too fast or too rough here for one.
+    """
+    x = chart.enter(y)
+    start, room = x.lower(), chart.room(x.mid())
+    if not room > 0:
+        return None
+    for _ in range(_ATTEMPTS):
+        h = (chart.share * room).mid()
+        if not (h > 4 * x.rad() and chart.share > chart.least_share):
+            break
+        span = _span(chart, start, h, steps, budget)
+        try:
+            model = chart.model(span)
+        except Undecided:
+            model = taylor.polynomial([arb.nan()])
+        with working_precision(span.working_bits):
+            stride = model * (1 / h)
+            size = norm(stride)
+            if not (size.is_finite() and stride[0] > 0):
+                chart.share /= 4
+                continue
+            rate = taylor.reciprocal(stride, span.length)
+            first = norm(rate * stride - 1)
+            growth = _growth(span, stride, first, chart.flow)
+            chart.share = (chart.share * growth).min(0.3).mid()
+            if log2(first) > -span.bits - 4 or growth < 0.6:
+                continue
+            if chart.flow:
+                defect, size = first, arb(0)
+            elif size * span.length > 1:
+                if growth > 1.2 and chart.share < 0.3:
+                    continue
+                return None
+            else:
+                rate = _improve(rate, stride, span)
+                defect = _defect(taylor.midpoints(rate.integral()), stride, span)
+            clock = taylor.midpoints(rate.integral())
+            rate = clock.derivative()
+            slip = norm(rate * stride - 1)
+            if log2(defect) < -span.bits + 4 and slip < 0.5 and stride(arb(0)) > 0:
+                end = clock((1 - size).lower()).lower()
+                return Panel(chart, span, clock, rate, arb(0, slip if chart.flow else defect), end)
+        chart.share /= 2
+    return None
+
+
+def _span(chart: Chart, start: Number, h: Number, steps: int, budget: Number) -> Span:
+    """The accuracy is set by the number of steps that the panel will carry."""
+    limit, ops = chart.limit, chart.ops
+    near, far = (-limit.gap(ops, chart.leave(x)).log().mid() for x in (start, start + 2 * h))
+    carried = min(log2((far - near) / limit.pace(far)), log2(arb(steps)))
+    bits = max(int(carried - log2(budget)) + 8, 20)
+    return Span((start + h * 0.999).mid(), h, bits * 3 // 5 + 12, bits)
+
+
+def _growth(span: Span, stride: Polynomial, error: Number, flow: bool) -> float:
+    """The factor by which to change the width, so that the truncation is just small enough."""
+    growth = 0.95 * 2 ** max(min((-span.bits - 12 - log2(error)) / span.length, 1), -3)
+    variation = abs(stride[1] / stride[0])
+    if flow or not variation > 0.1:
+        return float(growth)
+    # Correction k goes as the kth power of the stride, and must be resolved too.
+    return float(min(growth, max(-0.2 * log2(variation * norm(stride)), 0.5) / float(variation)))
+
+
+def _increase(clock: Polynomial, stride: Polynomial, span: Span, bits: float) -> Polynomial:
+    """A model of clock(s + stride) - clock(s), by Taylor's formula, where s + stride <= 1."""
+    size, terms = norm(stride), [clock.derivative()]
+    while True:
+        following = terms[-1].derivative() * (arb(1) / (len(terms) + 1))
+        remainder = norm(following) * size ** (len(terms) + 1)
+        if log2(remainder) < -bits:
+            break
+        terms.append(following)
+    total = taylor.polynomial([])
+    for term in reversed(terms):
+        total = taylor.product(total + term, stride, span.length)
+    return taylor.with_error(total, remainder)
+
+
+def _defect(clock: Polynomial, stride: Polynomial, span: Span) -> Number:
+    return norm(_increase(clock, stride, span, span.bits + 4) - 1)
+
+
+def _improve(rate: Polynomial, stride: Polynomial, span: Span) -> Polynomial:
+    """Newton's method for the clock: each round squares the defect e.
+
+    In the clock's own time a step is a shift by 1, so Euler and Maclaurin's formula sums e:
+    the rate is to be multiplied by 1 - (e - e'/2 + e''/12 - ...).
+    """
+    stride, length = taylor.midpoints(stride), span.length
+    known = -log2(norm(rate.derivative() * stride * stride))
+    while known < span.bits + 2:
+        goal = min(2 * known + 8, span.bits + 8)
+        error = taylor.midpoints(_increase(rate.integral(), stride, span, goal) - 1)
+        found = -log2(norm(error))
+        if not found > known / 1.9:
+            break
+        speed, total = taylor.reciprocal(rate, length), error
+        for k in range(1, span.bits):
+            error = (error.derivative() * speed).truncate(length)
+            if k == 1 or k % 2 == 0:
+                term = error * (arb.bernoulli(k) / arb.fac_ui(k))
+                total += term
+                if log2(norm(term)) < -goal:
+                    break
+        rate = taylor.midpoints(rate - (rate * total).truncate(length))
+        known = min(2 * found, goal)
+    return rate

@@ -1,0 +1,132 @@
+"""The closing example: its decision function, and its estimator of the prior."""
+
+import operator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy
+
+from numeric.bounds.formulas import dot
+from numeric.core.arithmetic import to_fmpq, working_precision
+from numeric.core.value import Accuracy
+from numeric.experience.expected import estimate, event_chances
+from numeric.experience.induction import bayes_function
+from numeric.experience.problem import EXAMPLE, Problem
+from numeric.model.model import Model
+from proofs_check.claims.cases import follow
+from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
+from proofs_check.claims.framework.evidence import shown
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic.algebra import vanishes
+
+
+def _prove_example(advantage: Formula) -> Lines:
+    r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
+    first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
+    yield check(
+        vanishes(second - first - advantage(r, h)), "at each x, d_1 saves r_1 h_1 - r_2 h_2"
+    )
+
+
+def _test_example(advantage: Formula, model: Model) -> Lines:
+    rows = alphabet(model)
+    require(model.size == 2, "it has more than two hypotheses")
+    rule = bayes_function(Problem(Model(*model.hypotheses, prior=model.priors)))
+    for x, h in enumerate(zip(*rows, strict=True)):
+        if any(h):
+            decision, saved = rule([x])[0], advantage(model.priors, h)
+            line = f"at x = {x} induction gives d_{decision + 1}, and r_1 h_1 - r_2 h_2 = "
+            yield check((decision == 0) == (saved > 0), line, saved)
+
+
+def _prove_estimator(pi: Formula) -> Lines:
+    p, first, second = sympy.symbols("p nu_1 nu_2")
+    limits = pi(p * first + (1 - p) * second, first, second)
+    yield "the frequency of E tends to p nu_1(E) + (1 - p) nu_2(E), and pi_n is continuous in it"
+    for i, (limit, true) in enumerate(zip(limits, (p, 1 - p), strict=True), 1):
+        yield check(vanishes(limit - true), f"entry {i} of pi_n tends to p_{i}")
+
+
+def _test_estimator(pi: Formula, model: Model) -> Lines:
+    require(model.size == 2, "it has more than two hypotheses")
+    if model.probabilities():
+        chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))
+    else:
+        (first_step,) = follow(Model(*model.hypotheses), 1)
+        require(first_step.risk.accuracy is not Accuracy.ESTIMATED, "nu(E) can only be estimated")
+        chances = [row[0].raw for row in first_step.matrix]
+    with working_precision(128):
+        frequency = dot(map(to_fmpq, model.priors), chances)
+        limits = pi(frequency, *chances)
+    yield relate("for E = {h_1 > h_2}, nu_1(E)", chances[0], "!=", "nu_2(E)", chances[1])
+    yield prose("the frequency of E tends to ", shown(frequency))
+    for i, (limit, true) in enumerate(zip(limits, model.priors, strict=True), 1):
+        yield relate(f"the limit of entry {i} of pi_n", limit, "==", f"p_{i}", true)
+
+
+def printed_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:
+    return frequency / (first - second), (1 - frequency) / (first - second)
+
+
+def corrected_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:
+    return estimate(frequency, first, second), estimate(frequency, second, first)
+
+
+_ESTIMATOR = Claim(
+    id="experience-estimator",
+    summary="The example's estimator tends to the prior",
+    place="Fabian and Špaček, Example",
+    statement=Math(
+        "pi_n = (frequency of E, frequency of the rest) / (nu_1(E) - nu_2(E)) -> p",
+        r"\pi_n = (f_n(E),\, 1 - f_n(E)) / (\nu_1(E) - \nu_2(E)) \to p",
+    ),
+    hypotheses="Two distributions, and a set E to which they give different probabilities.",
+    expected="refuted",
+    fault="slip",
+    correction="experience-estimator-corrected",
+    note="The term -nu_2(E) is missing in the text checked. There, too, m and s are exchanged, "
+    "and the sum over i has phi_n for phi_i.",
+    formula=printed_estimator,
+    test=_test_estimator,
+    instances=[EXAMPLE, SKEWED],
+    kind="pairs of distributions, by the exact limit",
+    search=FINITE_PAIRS,
+)
+
+
+CLAIMS = [
+    Claim(
+        id="experience-example",
+        summary="The example's decision function is the Bayes one",
+        place="Fabian and Špaček, Example",
+        statement=Math("d_1 where r_1 h_1 > r_2 h_2", r"d_1 \text{ where } r_1 h_1 > r_2 h_2"),
+        hypotheses="Two distributions, one free observation, and the zero-one loss.",
+        expected="proved",
+        formula=lambda r, h: r[0] * h[0] - r[1] * h[1],
+        proof=_prove_example,
+        proved_for="any two densities and any r",
+        test=_test_example,
+        instances=[EXAMPLE, SKEWED],
+        kind="finite pairs, against backward induction",
+        search=FINITE_PAIRS,
+    ),
+    _ESTIMATOR,
+    replace(
+        _ESTIMATOR,
+        id="experience-estimator-corrected",
+        summary="With nu_2(E) subtracted, the estimator tends to the prior",
+        statement=Math(
+            "(frequency of E - nu_2(E)) / (nu_1(E) - nu_2(E)) -> p_1",
+            r"(f_n(E) - \nu_2(E)) / (\nu_1(E) - \nu_2(E)) \to p_1",
+        ),
+        expected="proved",
+        fault=None,
+        correction=None,
+        note="Clipped to [0, 1] it is a prior at every n, and has the same limit.",
+        formula=corrected_estimator,
+        proof=_prove_estimator,
+        proved_for="any two distributions and any prior, given the law of large numbers",
+    ),
+]

@@ -1,0 +1,159 @@
+"""The Bayes decision function, its continuity (*), and Theorem II."""
+
+import operator
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import sympy
+from hypothesis import strategies as st
+
+from numeric.bounds.formulas import dot
+from numeric.core.precision import Precision
+from numeric.experience.bayes import bayes_loss
+from numeric.experience.induction import Lattice, bayes_function
+from numeric.experience.problem import Problem
+from numeric.model.model import Model
+from proofs_check.claims.fabian_spacek.problems import (
+    FINITE,
+    FINITE_PAIRS,
+    PROBLEMS,
+    RUN_SEED,
+    SIMULATED,
+    alphabet,
+    as_problem,
+    near,
+    seeded_run,
+)
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
+from proofs_check.claims.framework.strategies import ratios
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic.algebra import vanishes
+
+
+def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
+    problem = as_problem(instance)
+    priors, losses = seeded_run(problem)
+    least, most = map(float, problem.loss_range)
+    distances = abs(priors - np.array(problem.model.priors, float)).sum(axis=1)
+    require(distances[-1] < 0.1, f"{PROBLEMS:,} problems are too few to learn the prior from")
+    yield f"the last estimate is {distances[-1]:.2g} from p"
+    target = float(limit(bayes_loss(problem, Precision(6)).mpf()))
+    # Until pi_n reaches p the loss is higher: by (*), and by the cost of identifying samples.
+    learning = (most - least) * float(distances.mean())
+    learning += float(problem.cost) * (problem.observations - 1) * PROBLEMS ** (-1 / 3)
+    yield f"the limit is {target:.6g}"
+    yield near("the mean loss", losses, target, target + learning, most - least)
+
+
+def _all_losses(problem: Problem, weights: list[Fraction], taken: int) -> list[Fraction]:
+    """The expected loss of every way to go on from a history with these joint probabilities."""
+    spent = taken * problem.cost * sum(weights)
+    losses = [dot(weights, column) + spent for column in zip(*problem.loss, strict=True) if taken]
+    if taken < problem.observations:
+        symbols = zip(*alphabet(problem.model), strict=True)
+        ways = (
+            _all_losses(problem, list(map(operator.mul, weights, x)), taken + 1) for x in symbols
+        )
+        losses += map(sum, product(*ways))
+    return losses
+
+
+def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
+    problem, count = as_problem(instance), 0
+    for _ in range(problem.observations):
+        count = min(problem.decisions + count, 10**6) ** min(len(alphabet(problem.model)[0]), 20)
+    require(count <= 5000, "it has too many decision functions to list")
+    losses = _all_losses(problem, list(problem.model.priors), 0)
+    name = f"the least of {len(losses):,} decision functions"
+    yield relate("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
+
+
+def _prove_continuity(bound: Formula) -> Lines:
+    yield "let D_i = L_i(delta_r) - L_i(delta_p), with |D_i| <= R, and p - r = a - b with a, b >= 0"
+    for size in range(2, 9):
+        spread = sympy.Symbol("R")
+        r, a, b, d = (sympy.symarray(name, size) for name in "rabD")
+        # delta_r is best for r, so <r, D> <= 0: no term of the certificate is negative.
+        certificate = dot(a, spread - d) + dot(b, spread + d) - dot(r, d)
+        slack = bound(sum(a + b), spread) - dot(r + a - b, d)
+        line = f"k = {size}: the bound less the gap is <a, R - D> + <b, R + D> - <r, D>"
+        yield check(vanishes(slack - certificate), line)
+
+
+def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
+    problem = as_problem(instance)
+    alphabet(problem.model)
+    lattice, p, (least, most) = Lattice(problem), problem.model.priors, problem.loss_range
+    best = bayes_function(lattice).loss()
+    for corner, share in product(range(len(p)), map(Fraction, ("1", "1/2", "1/8", "1/64"))):
+        r = tuple((1 - share) * w + share * (i == corner) for i, w in enumerate(p))
+        gap, distance = bayes_function(lattice, r).loss() - best, 2 * share * (1 - p[corner])
+        name = prose("at r = ", r, ", L(delta_r) - L(delta_p)")
+        yield relate(name, gap, ">=", "", 0)
+        yield relate(name, gap, "<=", "the bound", bound(distance, most - least))
+
+
+def _problems(observations: int) -> st.SearchStrategy[Problem]:
+    losses = st.lists(st.tuples(*[st.integers(0, 5)] * 2), min_size=2, max_size=2)
+    costs = ratios(2, 9).map(lambda cost: cost / 10)
+    return st.builds(Problem, FINITE_PAIRS, losses, st.integers(1, observations), costs)
+
+
+CLAIMS = [
+    Claim(
+        id="experience-bayes",
+        summary="No decision function loses less than delta_p",
+        place="Fabian and Špaček, Section 3",
+        statement=Math("L(delta_p) = min L(delta)", r"L(\delta_p) = \min_\delta L(\delta)"),
+        hypotheses="Finitely many distributions, decisions and observations.",
+        expected="supported",
+        formula=min,
+        test=_test_bayes,
+        instances=FINITE,
+        kind="finite problems, by listing all decision functions",
+        search=_problems(2),
+        draws=50,
+    ),
+    Claim(
+        id="experience-continuity",
+        summary="The loss of delta_r is continuous at r = p",
+        place="Fabian and Špaček, (*)",
+        covers=("(*)",),
+        statement=Math(
+            "0 <= L(delta_r) - L(delta_p) <= |r - p|_1 R",
+            r"0 \le L(\delta_r) - L(\delta_p) \le \|r - p\|_1 R",
+        ),
+        hypotheses="R is the range of the loss plus the cost.",
+        expected="proved",
+        note="The paper states only the limit, which this bound implies.",
+        formula=operator.mul,
+        proof=_prove_continuity,
+        proved_for="k = 2, ..., 8, with any losses and any number of observations",
+        limited_to="k <= 8",
+        test=_test_continuity,
+        instances=FINITE,
+        kind="finite problems, along the lines from p to each corner",
+        search=_problems(4),
+        draws=50,
+    ),
+    Claim(
+        id="experience-theorem-2",
+        summary="The mean loss tends to the Bayes loss",
+        place="Fabian and Špaček, Theorem II",
+        covers=("Theorem II",),
+        statement=Math(
+            "(1/n) sum lambda_i -> L(delta_p)", r"\tfrac1n \sum_{i \le n} \lambda_i \to L(\delta_p)"
+        ),
+        hypotheses="A bounded loss and cost, and a regular sequence estimating p.",
+        expected="supported",
+        note="The sum has lambda_n for lambda_i in the text checked; its words are right.",
+        formula=lambda bayes: bayes,
+        test=_test_mean_loss,
+        instances=[*FINITE, Model("normal(-1,1)", "normal(1,1)", prior="0.8,0.2")],
+        kind=f"finite, sequential and normal problems, {SIMULATED}",
+        search=_problems(3),
+        draws=15,
+        seed=RUN_SEED,
+    ),
+]

@@ -1,0 +1,129 @@
+"""A claim: a statement, the formula in it, and the checks that could show it to be wrong."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from numeric.core.errors import InputError, quoted, unknown
+from proofs_check.claims.framework.evidence import (
+    Line,
+    Lines,
+    Outcome,
+    Unmet,
+    check,
+    every,
+    relate,
+    require,
+)
+from proofs_check.document.table import Math
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+__all__ = [
+    "Claim",
+    "Evidence",
+    "Formula",
+    "Lines",
+    "Outcome",
+    "Unmet",
+    "Verdict",
+    "check",
+    "every",
+    "relate",
+    "require",
+]
+
+Evidence: TypeAlias = Iterable[Outcome | Line] | Outcome
+Formula: TypeAlias = Callable[..., Any]
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One statement. Its verdict comes from `proof` and `test` alone, never from `expected`.
+
+    Both are handed `formula`, the part of the statement that could be wrong, so that a mutant is
+    just another formula. Both yield evidence: outcomes made by `relate` or `check`, and plain
+    lines (text, `Math`, `Prose`) that help a reader to follow by hand. Each is stopped at its
+    first failure.
+
+    `test(formula, instance)` checks one instance, and calls `require` for each hypothesis. Where
+    `instances` lists a `Model` or a `Psi`, the test is also given a user's own of that type, of any
+    family and size, so it must `require` all that it needs. An instance of any other type is shown
+    by `str`. An `InputError` or `Undecided` from the test leaves that one instance unsettled.
+
+    `proof(formula)` yields the steps of a symbolic proof of the whole statement, over the range
+    `proved_for`. A failed proof refutes nothing: that takes an instance.
+
+    >>> from fractions import Fraction
+    >>> from numeric.model.model import Model
+    >>> from proofs_check.claims.framework.judge import judge
+    >>> from proofs_check.claims.framework.strategies import finite_models
+    >>> def test(bound, model):
+    ...     rows = model.probabilities()
+    ...     require(rows is not None, "the alphabet is not finite")
+    ...     yield f"there are {len(rows[0])} symbols"
+    ...     for k, row in enumerate(rows, 1):
+    ...         yield relate(f"max P_{k}", max(row), ">=", "the bound", bound(len(row)))
+    >>> claim = Claim(
+    ...     id="pigeonhole",
+    ...     summary="Some symbol has probability 1/k or more",
+    ...     statement=Math("max P(x) >= 1/k", r"\\max_x P(x) \\ge 1/k"),
+    ...     hypotheses="An alphabet of k symbols.",
+    ...     expected="supported",
+    ...     formula=lambda k: Fraction(1, k),
+    ...     test=test,
+    ...     instances=[Model("bernoulli(1/2)", "bernoulli(1/5)")],
+    ...     search=finite_models(),
+    ... )
+    >>> print(judge(claim).verdict, judge(claim, search=True).verdict)
+    supported supported
+    >>> mutant = judge(claim.with_formula(lambda k: Fraction(2, k)))
+    >>> print(mutant.verdict, mutant.counterexamples[0].text)
+    refuted there are 2 symbols
+    max P_1 = 1/2 < the bound = 1
+    """
+
+    id: str
+    summary: str = ""  # in plain words for the verdict table: at most 60 characters, no full stop
+    place: str = ""  # "Rukhin, Lemma A.2"
+    covers: tuple[str, ...] = ()  # numbered items, as "(3.4)", "Lemma A.2", "Theorem II", "(*)"
+    statement: Math | str = ""
+    hypotheses: Line = ""
+    expected: Verdict | Literal["proved", "supported", "refuted"] | None = None
+    fault: Literal["error", "slip"] | None = None  # of a claim that is expected to be refuted
+    correction: str | None = None  # the id of the claim that holds instead
+    note: Line = ""  # why it fails, why the correction holds, or what the checks leave open
+
+    formula: Any = None
+    proof: Callable[[Any], Evidence] | None = None
+    proved_for: str = ""  # "m = 2, ..., 5, with general entries"
+    limited_to: str = ""  # "m <= 5", for the table, if the proof covers less than the statement
+    test: Callable[[Any, Any], Evidence] | None = None
+    instances: Sequence[Any] = ()  # all are tried; put the simplest counterexample first
+    kind: str = ""  # what the instances are and how far each is followed: "finite models, n <= 8"
+    search: "SearchStrategy[Any] | None" = None  # draws instances; it must not hold the witnesses
+    draws: int = 200  # that a search makes by default
+    seed: int | None = None  # that the checks use, if they simulate
+
+    def __post_init__(self) -> None:
+        if self.proof is None and self.test is None:
+            raise InputError(f"claim {quoted(self.id)} needs a proof or a test")
+        if self.proof is not None and not self.proved_for:
+            raise InputError(f"claim {quoted(self.id)} must say in proved_for what it proves")
+        if self.expected not in (None, *_DECIDED):
+            raise unknown("expected verdict", str(self.expected), _DECIDED)
+
+    def with_formula(self, formula: Any) -> "Claim":
+        return replace(self, formula=formula)
+
+
+_DECIDED = (Verdict.PROVED, Verdict.SUPPORTED, Verdict.REFUTED)

@@ -1,0 +1,114 @@
+"""A claim with its evidence, and whether the verdict is the one expected."""
+
+from dataclasses import dataclass, replace
+
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from proofs_check.claims.framework.claim import Claim, Verdict
+from proofs_check.claims.framework.judge import Finding
+from proofs_check.claims.framework.trial import Status, Trial
+from proofs_check.document.table import Prose, prose
+
+MEANINGS = {
+    Verdict.PROVED: "true over the whole stated range, by a symbolic identity or certificate",
+    Verdict.SUPPORTED: "true in every case tried, which is not a proof",
+    Verdict.REFUTED: "false, by an exact or certified counterexample that meets the hypotheses",
+    Verdict.UNDECIDED: "nothing was established; never a pass",
+}
+NOTATION = (
+    "Notation: m hypotheses have densities p_k and priors w_k. After n observations, y_kj is the "
+    "chance of deciding j under k, Y their matrix, and pi_kj = w_k y_kj; rho_n is the chance of "
+    "being right, and the risk is 1 - rho_n. For a symmetric pair the risk is y_n, with "
+    "y_(n+1) = psi(y_n) and phi(y) = y - psi(y). B has the entries b_ik = ess inf p_i/p_k, and A "
+    "has b_ik w_i/w_k; e is a vector of ones."
+)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """If there is a `model`, it is the user's, and all the evidence is from it."""
+
+    claim: Claim
+    finding: Finding
+    model: Model | Psi | None = None
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    @property
+    def counterexample(self) -> Trial | None:
+        found = next(iter(self.finding.counterexamples), None)
+        return replace(found, model=self.model) if found and self.model else found
+
+    @property
+    def expected(self) -> Verdict | None:
+        """One model proves nothing, and a false claim may hold on it or not."""
+        if self.claim.expected is None:
+            return None
+        if self.model:
+            return None if self.claim.expected == Verdict.REFUTED else Verdict.SUPPORTED
+        return Verdict(self.claim.expected)
+
+    @property
+    def passed(self) -> bool:
+        """A claim that states no expected verdict passes if it is proved or supported."""
+        if self.claim.expected is None:
+            return self.verdict in (Verdict.PROVED, Verdict.SUPPORTED)
+        return self.verdict is not Verdict.UNDECIDED and self.expected in (None, self.verdict)
+
+    @property
+    def inapplicable(self) -> str | None:
+        """Why the claim says nothing of the user's model, if it does not."""
+        unmet = self.finding.having(Status.UNMET)
+        return unmet[0].text if self.model and unmet else None
+
+    @property
+    def evidence(self) -> Prose:
+        """The evidence in a sentence."""
+        finding, search = self.finding, self.finding.search
+        drawn = f"; {search.met} of {search.draws} draws met the hypotheses" if search else ""
+        if found := self.counterexample:
+            why = f"{found.accuracy} counterexample {found.instance}: "
+            return prose(why, found.lines[-1], drawn)
+        if self.verdict is Verdict.UNDECIDED:
+            return prose(self._obstacle(), drawn)
+        kind = f" ({self.claim.kind})" if self.claim.kind and not (search or self.model) else ""
+        held = f"held in {counted(finding.held, 'case')}{kind}"
+        if unsettled := finding.unsettled:
+            held += f", and {unsettled} more could not be settled"
+        if finding.proof:
+            return prose(
+                f"proved for {finding.proof.instance}", f"; {held}" * bool(finding.held), drawn
+            )
+        return prose(held, drawn)
+
+    def _obstacle(self) -> Prose:
+        finding = self.finding
+        if finding.error:
+            return prose(finding.error)
+        if doubtful := finding.having(Status.DOUBTFUL):
+            return prose(
+                f"fails on {doubtful[0].instance}, by an estimate: ", doubtful[0].lines[-1]
+            )
+        if finding.proof:
+            return prose("the proof does not go through: ", finding.proof.lines[-1])
+        if unsettled := finding.having(Status.UNSETTLED):
+            return prose(f"not settled on {unsettled[0].instance}: ", unsettled[0].lines[-1])
+        if unmet := finding.having(Status.UNMET):
+            return prose("no case met the hypotheses: ", unmet[0].text)
+        return prose("there was no case to try")
+
+    @property
+    def surprise(self) -> Prose:
+        """What to tell of a claim that did not pass."""
+        expected = f", but {self.expected} was expected" if self.expected else ""
+        return prose(f"{self.id} is {self.verdict}{expected}: ", self.evidence)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,1 @@
+"""The appendix: Lemmas A.1 to A.4."""

@@ -1,0 +1,169 @@
+"""Lemma A.1: the chance of a correct decision never falls, and when it rises."""
+
+from itertools import pairwise, product
+
+import sympy
+
+from numeric.bounds.formulas import pairs, stopping_slacks
+from numeric.bounds.linear import all_signs
+from numeric.model.model import Model
+from proofs_check.claims.cases import FOLLOWED, STEPS, Case, decisions, on_model
+from proofs_check.claims.examples import (
+    EXAMPLE,
+    EXPONENTIAL_PAIR,
+    FIGURES,
+    STUCK,
+    TRIPLES,
+    UNBOUNDED,
+    finite,
+)
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, every, relate
+from proofs_check.claims.framework.evidence import Relation
+from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
+from proofs_check.document.table import Math
+
+_LARGEST = 5
+
+
+def _prove_monotone(bound: Formula) -> Lines:
+    yield (
+        "Let R_ij be the observations that turn decision j into i, and g_ij the integral of "
+        "pi_ij p_i - pi_jj p_j over R_ij. By (2.1) that integrand is not negative."
+    )
+    for size in range(2, _LARGEST + 1):
+        indices = range(size)
+        joint = sympy.Matrix(size, size, lambda k, j: sympy.Symbol(f"pi_{k}{j}"))
+        # chance[k, i, j] is P_k(R_ij); for each j the R_ij partition the sample space.
+        chance = {(k, i, j): sympy.Dummy() for k in indices for i, j in pairs(size)}
+        for k, j in product(indices, indices):
+            chance[k, j, j] = 1 - sum(chance[k, i, j] for i in indices if i != j)
+        rho = sum(joint[k, j] * chance[k, k, j] for k, j in product(indices, indices))
+        gain = sum(
+            joint[i, j] * chance[i, i, j] - joint[j, j] * chance[j, i, j] for i, j in pairs(size)
+        )
+        yield check(
+            sympy.expand(rho - bound(joint.trace()) - gain) == 0,
+            f"m = {size}: by (2.3), rho_n less the bound is the sum of the g_ij over i != j",
+        )
+
+
+@on_model
+def _monotone(bound: Formula, case: Case) -> Lines:
+    steps = pairwise(case.states)
+    yield from every(
+        ">=", ((f"rho_{new.n}", new.rho.raw, "the bound", bound(old.rho.raw)) for old, new in steps)
+    )
+
+
+@on_model
+def _regions(relation: Relation, case: Case) -> Lines:
+    """With the priors for s, R_k is where the first decision is k."""
+    y = decisions(case.states[0])
+    for k, i in pairs(case.size):
+        own, other = ((f"s_{h + 1} P_{h + 1}(R_{k + 1})", case.w[h] * y[h][k]) for h in (k, i))
+        yield relate(*own, relation, *other)
+
+
+@on_model
+def _strict(relation: Relation, case: Case) -> Lines:
+    assumption_1(case)
+    yield case.show("at n = 1, Y", case.states[0].matrix)
+    for old, new in pairwise(case.states):
+        yield case.change(old, relation, new)
+
+
+@on_model
+def _strict_outside(slacks: Formula, case: Case) -> Lines:
+    for old, new in pairwise(case.states):
+        if (inside := all_signs(slacks(case.a, decisions(old)), 0, 1)) is not None:
+            yield f"Y at n = {old.n} is {'in' if inside else 'outside'} the stopping set"
+            yield case.change(old, "==" if inside else ">", new)
+
+
+_TIED = Model("bernoulli(3/4)", "bernoulli(1/4)", ties="lowest")
+_MODELS = (
+    EXAMPLE,
+    *FIGURES,
+    *TRIPLES,
+    finite("110", "011"),
+    _TIED,
+    EXPONENTIAL_PAIR,
+    STUCK,
+    *UNBOUNDED[::2],
+)
+_ANY_FINITE = finite_models(zeros=True, ties=("keep", "lowest", "highest", "split"))
+
+CLAIMS = [
+    Claim(
+        id="lemma-A.1",
+        place="Rukhin, Lemma A.1",
+        covers=("Lemma A.1", "(A.1)"),
+        summary="The chance of a correct decision never falls",
+        statement=Math("rho_n >= rho_(n-1)", r"\rho_n \ge \rho_{n-1}"),
+        hypotheses="Any model and any rule for ties; n >= 2.",
+        expected="proved",
+        formula=lambda previous: previous,
+        proof=_prove_monotone,
+        proved_for=f"m = 2, ..., {_LARGEST}, with any densities, priors and n",
+        limited_to=f"m <= {_LARGEST}",
+        test=_monotone,
+        instances=_MODELS,
+        kind=FOLLOWED,
+        search=_ANY_FINITE,
+    ),
+    Claim(
+        id="eq-A.2",
+        place="Rukhin, (A.2)",
+        covers=("(A.2)",),
+        summary="Each Bayes region favours its own hypothesis",
+        statement=Math(
+            "s_k P_k(R_k) >= s_i P_i(R_k), where R_k = {s_k p_k = max_l s_l p_l}",
+            r"s_k P_k(R_k) \ge s_i P_i(R_k),\quad R_k = \{s_k p_k = \max_l s_l p_l\}",
+        ),
+        hypotheses="Any positive weights s; the model's priors are used.",
+        expected="supported",
+        formula=">=",
+        test=_regions,
+        instances=_MODELS,
+        kind="finite and continuous models",
+        search=_ANY_FINITE,
+    ),
+    Claim(
+        id="lemma-A.1-strict",
+        place="Rukhin, Lemma A.1",
+        covers=("Lemma A.1",),
+        summary="With one unbounded ratio, the risk always falls",
+        statement=Math("rho_n > rho_(n-1)", r"\rho_n > \rho_{n-1}"),
+        hypotheses=ASSUMPTION_1,
+        expected="refuted",
+        fault="error",
+        correction="lemma-A.1-strict-corrected",
+        note="In the counterexample 3 exp(-x) > 2 exp(-2x) for all x > 0, so the first decision "
+        "is always 1. It then carries no information, and every later step repeats the first.",
+        formula=">",
+        test=_strict,
+        instances=[STUCK, EXPONENTIAL_PAIR, UNBOUNDED[0]],
+        kind=f"continuous models, n <= {STEPS}",
+        search=EXPONENTIALS,
+        draws=50,
+    ),
+    Claim(
+        id="lemma-A.1-strict-corrected",
+        place="Rukhin, Lemma A.1",
+        summary="The risk falls exactly outside the stopping set",
+        statement=Math(
+            "rho_n > rho_(n-1) if and only if pi_ki > b_ik pi_ii at n - 1 for some k and i",
+            r"\rho_n > \rho_{n-1} \iff \pi_{ki} > b_{ik} \pi_{ii} "
+            r"\text{ at } n - 1 \text{ for some } k, i",
+        ),
+        hypotheses="Any model and any rule for ties.",
+        expected="supported",
+        note="The gain is the sum over i of the integral of max_k pi_ki p_k - pi_ii p_i.",
+        formula=stopping_slacks,
+        test=_strict_outside,
+        instances=_MODELS,
+        kind=FOLLOWED,
+        search=_ANY_FINITE,
+    ),
+]

@@ -1,0 +1,137 @@
+"""The Gaussian elimination in the proof of Lemma A.3."""
+
+import math
+from itertools import product
+
+from numeric.bounds.formulas import Matrix, transposed
+from numeric.bounds.linear import sign
+from proofs_check.claims.cases import MODELS, Case, on_model
+from proofs_check.claims.certificates import SLACKS, proved
+from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
+from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
+from proofs_check.document.table import Math
+from proofs_check.symbolic import matrices
+from proofs_check.symbolic.matrices import General, label
+
+
+def _eliminate(a: Matrix) -> Matrix:
+    rest = range(1, len(a))
+    return [[a[i][k] - a[i][0] * a[0][k] / a[0][0] for k in rest] for i in rest]
+
+
+def _eliminate_as_printed(a: Matrix) -> Matrix:
+    return _eliminate([transposed(a)[0], *a[1:]])
+
+
+def _stages(eliminate: Formula, a: Matrix) -> list[Matrix]:
+    """The matrices that are left after 0, 1, ... steps, for as long as the pivot is not 0."""
+    stages = [a]
+    while len(stages[-1]) > 1 and sign(stages[-1][0][0]):
+        stages.append(eliminate(stages[-1]))
+    return stages
+
+
+@on_model
+def _pivots(eliminate: Formula, case: Case) -> Lines:
+    case.require_bounded()
+    stages = _stages(eliminate, case.a)
+    require(len(stages) == case.size, "a pivot is 0, or too near it")
+    yield case.show("A", case.a)
+    pivots = math.prod(stage[0][0] for stage in stages)
+    yield relate("the product of the pivots", pivots, "==", "det A", case.determinant)
+
+
+def _prove_pivots(eliminate: Formula) -> Lines:
+    for size in range(2, 6):
+        yield from proved(*matrices.eliminations(size, eliminate))
+
+
+@on_model
+def _signs_persist(largest: float, case: Case) -> Lines:
+    yield from within(largest, case)
+    yield "For the k that is next in line, it says that the next step leaves no entry negative."
+    for n, a in enumerate(_stages(_eliminate, case.b)[1:], 1):
+        places = product(range(len(a)), repeat=2)
+        rows = ((f"{label('a', i + n, j + n)} after step {n}", a[i][j], "", 0) for i, j in places)
+        yield from every(">=", rows)
+
+
+def _prove_signs(largest: int) -> Lines:
+    yield SLACKS
+    g = General(largest)
+    a = _eliminate(g.b)
+    yield from proved(
+        g.proves("a_22 after step 1", a[0][0], ">", g.d(0, 1)),
+        g.proves("a_23 after step 1", a[0][1], ">=", g.s(1, 0, 2)),
+    )
+    yield "Likewise for a_33 and a_32. After step 2 there is left det B / d_12, and"
+    yield from proved(matrices.positive_determinant(g))
+
+
+_MIXED_SIGNS = ("121", "112", "111", "122")
+
+
+CLAIMS = [
+    Claim(
+        id="eq-A.6",
+        summary="The recursion (A.6) is Gaussian elimination",
+        place="Rukhin, (A.6)",
+        covers=("(A.6)",),
+        statement=Math(
+            "a_ik <- a_ik - a_in a_kn / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{kn} / a_{nn}"
+        ),
+        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
+        expected="refuted",
+        fault="slip",
+        correction="eq-A.6-corrected",
+        note="The text checked has a_kn for a_nk, which is right only for a symmetric A.",
+        formula=_eliminate_as_printed,
+        test=_pivots,
+        instances=[EXAMPLE, SMOOTH_LOPSIDED],
+        kind=MODELS,
+        search=finite_models(),
+    ),
+    Claim(
+        id="eq-A.6-corrected",
+        summary="With a_nk for a_kn, (A.6) is Gaussian elimination",
+        place="Rukhin, (A.6)",
+        statement=Math(
+            "a_ik <- a_ik - a_in a_nk / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{nk} / a_{nn}"
+        ),
+        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
+        expected="proved",
+        formula=_eliminate,
+        proof=_prove_pivots,
+        proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
+        test=_pivots,
+        instances=SAMPLE,
+        kind=MODELS,
+        search=finite_models(),
+    ),
+    *for_small_m(
+        Claim(
+            id="elimination-inequality",
+            summary="Eliminating in B leaves no entry negative",
+            place="Rukhin, proof of Lemma A.3",
+            statement=Math(
+                "a_ik a_kj <= a_ij a_kk after each step",
+                r"a_{ik}^{(n)} a_{kj}^{(n)} \le a_{ij}^{(n)} a_{kk}^{(n)}",
+            ),
+            hypotheses=POSITIVE,
+            expected="refuted",
+            fault="error",
+            note="It is printed as strict, which fails with eq-3.1. Even this weak form, with "
+            "(A.6) corrected, fails from m = 4 on.",
+            formula=math.inf,
+            test=_signs_persist,
+            instances=[finite(*_MIXED_SIGNS), smoothed(*_MIXED_SIGNS), EXAMPLE],
+            kind=MODELS,
+            search=finite_models((4, 4), (3, 4)),
+        ),
+        3,
+        _prove_signs,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Section 2: the recursion, its limit and its rates."""

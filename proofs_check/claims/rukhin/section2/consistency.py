@@ -1,0 +1,256 @@
+"""Theorem 2.1 on consistency, and what holds in its place."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import sympy
+
+from numeric.bounds.consistency import Consistency, consistency
+from numeric.bounds.formulas import pairs
+from numeric.core.precision import Precision
+from numeric.core.value import Accuracy, Value
+from numeric.families.base import Continuous, Finite
+from numeric.model.model import Model
+from numeric.model.ratios.layout import layout
+from numeric.recursion.risk_lower_bound import Floor
+from numeric.recursion.solve import trajectory
+from numeric.recursion.states import State
+from numeric.scalar.maps import scalar_map
+from numeric.scalar.orbit import orbit
+from proofs_check.claims.cases import STEPS, Case, follow, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
+from proofs_check.claims.framework.claim import (
+    Claim,
+    Formula,
+    Lines,
+    Outcome,
+    check,
+    every,
+    relate,
+    require,
+)
+from proofs_check.claims.framework.evidence import shown
+from proofs_check.claims.framework.strategies import family_models, ratios, symmetric_pairs
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic.positivity import identity
+
+Hypothesis: TypeAlias = Callable[[Case], None]
+
+_FAR = 10**100
+
+
+def assumption_1(case: Case) -> None:
+    """Some p_q / p_r is unbounded where p_r > 0. A zero in B may come from unequal supports."""
+
+    def unbounded(r: int, q: int) -> bool:
+        first, second = case.model.hypotheses[r], case.model.hypotheses[q]
+        if isinstance(first, Continuous) and isinstance(second, Continuous):
+            curved = (s for s in layout(first, second).stretches if s.direction)
+            return any(isinstance(end, int) for s in curved for end in (s.start, s.end))
+        return not (isinstance(first, Finite) or isinstance(second, Finite))
+
+    require(
+        any(case.b[r][q] == 0 and unbounded(r, q) for r, q in pairs(case.size)),
+        "no likelihood ratio is unbounded, against Assumption 1",
+    )
+
+
+def all_unbounded(case: Case) -> None:
+    for i, k in pairs(case.size):
+        require(case.b[i][k] == 0, f"p_{i + 1} / p_{k + 1} is bounded away from 0")
+
+
+def _row_without_zero(case: Case) -> None:
+    require(any(all(x != 0 for x in row) for row in case.b), "every row of B has a 0")
+    supports = {
+        law.support if isinstance(law, Continuous) else isinstance(law, Finite)
+        for law in case.model.hypotheses
+    }
+    rows = case.model.probabilities() or ()
+    shared = all(all(masses) or not any(masses) for masses in zip(*rows, strict=True))
+    require(len(supports) == 1 and shared, "the hypotheses have different supports")
+
+
+def _floor(case: Case, state: State) -> Value:
+    """A number that no later risk is below."""
+    columns = zip(*state.matrix, strict=True)
+    joint = [[w * y.ball() for w, y in zip(case.w, column, strict=True)] for column in columns]
+    return Value(Floor(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
+
+
+def moves(old: State, new: State) -> Outcome:
+    """That Y has changed. A small entry shows a change that the risk is too large to show."""
+    outcomes = [
+        relate(f"y_{k + 1}{j + 1}({new.n})", new.matrix[k][j], "!=", f"that at {old.n}", y)
+        for k, row in enumerate(old.matrix)
+        for j, y in enumerate(row)
+    ]
+    return min(outcomes, key=lambda outcome: (True, None, False).index(outcome.holds))
+
+
+@on_model
+def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    yield case.show("B, with b_ik = ess inf p_i/p_k", case.b)
+    first, *_, last = case.states
+    yield prose(
+        f"the risks at n = 1, ..., {STEPS} are ", tuple(shown(s.risk, 6) for s in case.states)
+    )
+    verdict, reason = consistency(case.model, case.b)
+    if verdict is Consistency.INCONSISTENT:
+        yield reason
+        if floor := _floor(case, last):
+            yield relate("a lower bound on all later risks", floor, "==", "", 0)
+        yield check(False, "so the risk does not tend to 0")
+    elif verdict is Consistency.NOT_DECIDED:
+        yield check(None, f"{verdict}: {reason}")
+    elif not last.risk:
+        yield relate(f"risk_{last.n}", last.risk, "==", "", 0)
+    elif (far := _far_risk(case.model)) and far.raw * 1000 < first.risk.raw:
+        yield check(True, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
+    else:
+        (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
+        fall = relate(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+        yield moves(last, later) if fall.holds is None else fall
+
+
+def _far_risk(model: Model) -> Value | None:
+    scalar = scalar_map(model)
+    return orbit(scalar, [_FAR], Precision(3))[0] if scalar else None
+
+
+@on_model
+def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    yield case.show("B", case.b)
+    if floor := _floor(case, case.states[-1]):
+        yield relate("a lower bound on all later risks", floor, ">", "", 0)
+    else:
+        verdict, reason = consistency(case.model, case.b)
+        require(verdict is Consistency.CONSISTENT, f"no floor is seen within {STEPS} steps")
+        yield check(False, f"there is no floor: {reason}")
+
+
+def _prove_example(risk: Formula) -> Lines:
+    n, t, x = sympy.symbols("n t x", positive=True)
+    rates, half = (1, 2), sympy.Rational(1, 2)
+    densities = [rate * sympy.exp(-rate * x) for rate in rates]
+
+    def first_column(n: Any) -> list[Any]:
+        return [n / (n + 1), half * n / (n + 1)]
+
+    yield (
+        "Suppose y_11 = n/(n+1) and y_21 = y_11/2, as at n = 0. With t = exp(-x) in (0, 1), "
+        "p_2/p_1 = 2t. So decision 1 is always kept, and decision 2 is left where t is small."
+    )
+    y11, y21 = first_column(n)
+    ratio = sympy.expand(densities[1] / densities[0]).subs(sympy.exp(-x), t)
+    (cut,) = sympy.solve((1 - y21) * ratio - (1 - y11), t)
+    tails = [sympy.integrate(p, (x, -sympy.log(t), sympy.oo)).subs(t, cut) for p in densities]
+    after = [y + (1 - y) * tail for y, tail in zip((y11, y21), tails, strict=True)]
+    yield from proved(
+        identity("y_21 p_2 / (y_11 p_1)", y21 * ratio / y11, t),
+        identity("the t below which decision 2 is left", cut, 1 / (n + 2)),
+        identity("y_11 at n + 1", after[0], first_column(n + 1)[0]),
+        identity("y_21 at n + 1", after[1], first_column(n + 1)[1]),
+        identity("risk_n = (1 - y_11 + y_21)/2", half * (1 - y11 + y21), risk(n)),
+    )
+
+
+def _example(risk: Formula, name: str) -> Lines:
+    rows = (
+        (f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n)))
+        for s in follow(EXPONENTIAL_PAIR, 20)
+    )
+    yield from every("==", rows)
+
+
+ASSUMPTION_1 = (
+    "Assumption 1 (some likelihood ratio is unbounded). The listed cases also meet (2.2)."
+)
+EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
+
+ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."
+NORMALS = family_models("normal({},1)", ratios(4, 2))
+_CONSISTENT = Math("risk_n -> 0", r"1 - \rho_n \to 0")
+
+
+CLAIMS = [
+    Claim(
+        id="theorem-2.1",
+        place="Rukhin, Theorem 2.1",
+        covers=("Theorem 2.1",),
+        summary="One unbounded ratio makes the rule consistent",
+        statement=_CONSISTENT,
+        hypotheses=ASSUMPTION_1,
+        expected="refuted",
+        fault="error",
+        correction="theorem-2.1-corrected",
+        note="The pair is the paper's own, from the end of Section 3. Its risk is exactly "
+        "1/4 + 1/(4(n+1)), which theorem-2.1-example proves.",
+        formula=assumption_1,
+        test=_consistent,
+        instances=[EXPONENTIAL_PAIR, Model("normal(0,1)", "normal(0,2)"), UNBOUNDED[0]],
+        kind="continuous models",
+        search=EXPONENTIALS | NORMALS,
+        draws=20,
+    ),
+    Claim(
+        id="theorem-2.1-example",
+        place="Rukhin, Theorem 2.1",
+        summary="For exponential rates 1 and 2 the risk tends to 1/4",
+        statement=Math("risk_n = 1/4 + 1/(4(n+1))", r"1 - \rho_n = \frac14 + \frac{1}{4(n+1)}"),
+        hypotheses="exponential(1) against exponential(2), with equal priors.",
+        expected="proved",
+        formula=lambda n: (1 + 1 / (n + 1)) / 4,
+        proof=_prove_example,
+        proved_for="every n, by induction",
+        test=_example,
+        instances=[str(EXPONENTIAL_PAIR)],
+        kind="the iteration, n <= 20",
+    ),
+    Claim(
+        id="theorem-2.1-corrected",
+        place="Rukhin, Theorem 2.1",
+        summary="With all ratios unbounded, the risk tends to 0",
+        statement=_CONSISTENT,
+        hypotheses=ALL_UNBOUNDED,
+        expected="supported",
+        note="No finite run shows a limit; docs/corrections.md has the proof. For two hypotheses "
+        "with one support the condition is also necessary: see theorem-2.1-necessary.",
+        formula=all_unbounded,
+        test=_consistent,
+        instances=[*UNBOUNDED, EXPONENTIAL_PAIR],
+        kind="symmetric pairs at n = 10^100; for the others, the risk still falls at n = 32",
+        search=symmetric_pairs(("normal({},1)",)) | NORMALS,
+        draws=20,
+    ),
+    Claim(
+        id="theorem-2.1-necessary",
+        place="Rukhin, Theorem 2.1",
+        summary="Consistency needs a zero in every row of B",
+        statement=Math(
+            "if b_ik > 0 for some i and all k, then lim risk_n > 0",
+            r"\exists i\ \forall k\colon b_{ik} > 0 \implies \lim_n (1 - \rho_n) > 0",
+        ),
+        hypotheses="All the hypotheses have the same support.",
+        expected="supported",
+        note="The hypothesis is needed: uniform(0,1) against uniform(0,2) is consistent.",
+        formula=_row_without_zero,
+        test=_inconsistent,
+        instances=[
+            EXPONENTIAL_PAIR,
+            EXAMPLE,
+            Model("normal(0,1)", "normal(0,2)"),
+            Model("poisson(1)", "poisson(3)"),
+            Model("laplace(-1,1)", "laplace(1,1)"),
+            Model("uniform(0,1)", "uniform(0,2)"),
+            UNBOUNDED[0],
+        ],
+        kind="each with a certified floor under all later risks",
+        search=EXPONENTIALS,
+        draws=30,
+    ),
+]

@@ -1,0 +1,93 @@
+"""The fixed points (2.5), on which the proof of Theorem 2.1 rests."""
+
+from itertools import pairwise, starmap
+
+from numeric.bounds.formulas import pairs
+from numeric.bounds.linear import identity
+from numeric.core.errors import Undecided
+from numeric.model.model import Model
+from proofs_check.claims.cases import STEPS, Case, on_model
+from proofs_check.claims.examples import EXPONENTIAL_PAIR, STUCK, UNBOUNDED
+from proofs_check.claims.framework.claim import Claim, Lines, relate
+from proofs_check.claims.rukhin.section2.consistency import (
+    ALL_UNBOUNDED,
+    ASSUMPTION_1,
+    EXPONENTIALS,
+    NORMALS,
+    Hypothesis,
+    all_unbounded,
+    assumption_1,
+    moves,
+)
+from proofs_check.document.table import Math
+
+
+@on_model
+def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
+    hypothesis(case)
+    kept = next(((j, k) for j, k in pairs(case.size) if case.b[j][k] > 0), None)
+    if frozen := case.walk.frozen_at:
+        state = case.states[frozen - 1]
+        yield case.show(f"from n = {frozen} on, Y", state.matrix)
+        yield relate("the risk at that fixed point", state.risk, "==", "", 0)
+    if kept:
+        yield from _small_error(case, *kept)
+    elif not frozen:
+        yield "B has only zeros off its diagonal, and Y moves at every step:"
+        yield from starmap(moves, pairwise(case.states))
+
+
+def _small_error(case: Case, j: int, k: int) -> Lines:
+    """A rule that errs only by taking k for j, and so seldom that no observation revises that."""
+    y = [list(row) for row in identity(case.size)]
+    y[k][j] = case.a[j][k] / (1 + case.a[j][k])
+    y[k][k] = 1 - y[k][j]
+    yield case.show("take Y", y)
+    if not case.stopped(y):
+        raise Undecided("Y cannot be shown to lie in the stopping set")
+    yield "it lies in the stopping set (3.10), so it is a fixed point"
+    yield relate("the risk at that fixed point", case.w[k] * y[k][j], "==", "", 0)
+
+
+_UNIQUE = Math(
+    "Psi(Pi) = Pi implies pi_ki = 0 for all k != i",
+    r"\Psi(\Pi) = \Pi \implies \pi_{ki} = 0 \text{ for all } k \ne i",
+)
+
+
+CLAIMS = [
+    Claim(
+        id="eq-2.5",
+        place="Rukhin, (2.5)",
+        covers=("(2.5)",),
+        summary="With one unbounded ratio, a fixed point never errs",
+        statement=_UNIQUE,
+        hypotheses=ASSUMPTION_1,
+        expected="refuted",
+        fault="error",
+        correction="eq-2.5-corrected",
+        note="Any b_jk > 0 gives a fixed point that errs. The rows of Pi sum to the priors, so the "
+        "limit that the text checked calls I is the diagonal matrix W.",
+        formula=assumption_1,
+        test=_fixed_points,
+        instances=[STUCK, EXPONENTIAL_PAIR, UNBOUNDED[0]],
+        kind=f"continuous models, n <= {STEPS}",
+        search=EXPONENTIALS,
+        draws=50,
+    ),
+    Claim(
+        id="eq-2.5-corrected",
+        place="Rukhin, (2.5)",
+        summary="With all ratios unbounded, fixed points never err",
+        statement=_UNIQUE,
+        hypotheses=ALL_UNBOUNDED,
+        expected="supported",
+        note="A fixed point gains nothing in a step, so it has pi_ki <= b_ik pi_ii = 0.",
+        formula=all_unbounded,
+        test=_fixed_points,
+        instances=[*UNBOUNDED, Model("uniform(0,2)", "uniform(1,3)"), STUCK],
+        kind=f"continuous models, n <= {STEPS}",
+        search=NORMALS,
+        draws=20,
+    ),
+]

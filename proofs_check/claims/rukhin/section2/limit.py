@@ -1,0 +1,219 @@
+"""Section 2: where y_n starts, what it tends to, and that it never falls geometrically to 0."""
+
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import sympy
+
+from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Accuracy
+from numeric.model.model import Model
+from numeric.model.ratios.infimum import ratio_infimum
+from numeric.scalar.limit import Limit
+from numeric.scalar.maps import SymmetricPair
+from numeric.scalar.orbit import orbit
+from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
+from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
+from proofs_check.claims.framework.strategies import symmetric_pairs
+from proofs_check.claims.scalar_maps import symmetric_pair
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic import abstract, rate_formulas
+from proofs_check.symbolic.abstract import ODDS, F, Y, Z, abstract_map
+from proofs_check.symbolic.algebra import vanishes
+from proofs_check.symbolic.display import PHI, PSI_PRIME, math
+from proofs_check.symbolic.evaluation import evaluate
+from proofs_check.symbolic.functions import Expr
+from proofs_check.symbolic.pairs import B, every_family
+
+_PRECISION = Precision(20)
+_C = sympy.Symbol("c", positive=True)
+
+
+class Limits(NamedTuple):
+    """The limit in terms of c, and the approach to it: a ratio of gaps, or the gap in n."""
+
+    limit: Expr
+    approach: dict[str, Expr]
+
+
+def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Lines:
+    pair = symmetric_pair(model)
+    (c,) = refine(lambda ops: [ratio_infimum(ops, *model.hypotheses)], _PRECISION)
+    require(c, "its likelihood ratio is not bounded")
+    yield prose("the support of F starts at c = ", c)
+    if needs_jump:
+        require(rate_formulas.rate_of(pair).kind == "geometric", "F has no jump")
+        require(relate("", orbit(pair, [1], _PRECISION)[0], ">", "", c).holds, "y_1 is not above c")
+
+    def both(ops: Arithmetic) -> list[Number]:
+        least = ratio_infimum(ops, *model.hypotheses) + ops.number(0)
+        return [pair.limit(ops), evaluate(formula.limit, ops, {_C: least})]
+
+    fixed_point, claimed = refine(both, _PRECISION)
+    yield "y_n decreases, so it cannot tend to anything above one of its terms"
+    for n, y in zip((3, 30), orbit(pair, [3, 30], _PRECISION), strict=True):
+        yield relate(f"y_{n}", y, ">=", math(formula.limit), claimed)
+    yield relate("the fixed point of psi", fixed_point, "==", math(formula.limit), claimed)
+    above = claimed.interval()[1] * (1 + Fraction(1, 10**9))
+    (gain,) = refine(lambda ops: [pair.phi(ops)(ops.number(above))], Precision(6), guard=96)
+    yield relate("a billionth above it, y - psi(y)", gain, ">", "", 0)
+
+
+def _phi_is_positive_above(start: Expr) -> Outcome:
+    integral = sympy.Integral(F(Z), (Z, 0, ODDS))
+    return check(
+        abstract.phi_integrand() == F(Z),
+        math(PHI, "=", (1 - Y) * integral),
+        ", which is positive exactly when ",
+        math(ODDS, ">", start),
+    )
+
+
+def _prove_zero(limit: Fraction) -> Lines:
+    yield _phi_is_positive_above(0)
+    yield check(ODDS.xreplace({Y: limit}) == 0, f"so y_n falls to the only fixed point, {limit}")
+
+
+def _test_zero(limit: Fraction, model: Model) -> Lines:
+    pair = _unbounded_pair(model)
+    points = [Fraction(1, 10**k) for k in (1, 3, 30)]
+    gains = refine(lambda ops: [pair.phi(ops)(ops.number(y)) for y in points], Precision(6))
+    for y, gain in zip(points, gains, strict=True):
+        yield relate(f"phi({float(y):g})", gain, ">" if y > limit else "==", "", 0)
+
+
+def _prove_limit(formula: Limits) -> Lines:
+    yield _phi_is_positive_above(_C)
+    boundary = vanishes(ODDS.xreplace({Y: formula.limit}) - _C)
+    yield check(boundary, "psi increases, so y_n falls to ", math(formula.limit))
+    for name, expected in formula.approach.items():
+        rate = rate_formulas.family_rate(every_family()[name])
+        if rate.kind == "geometric":
+            found, words = rate.constants[rate_formulas.r], "the ratio of successive gaps tends to "
+        else:
+            found, words = rate.corrected.xreplace(rate.constants), "the gap is asymptotically "
+        same = vanishes(found - expected)
+        yield check(same, f"{name}: {words}", math(expected if same else found))
+
+
+_N = rate_formulas.N
+APPROACH = {
+    "laplace": (1 - sympy.exp(-2 * B)) / 2,
+    "logistic": sympy.sinh(B) / (_N * sympy.cosh(B) ** 3),
+    "cauchy": 9 * sympy.pi**2 * B / (16 * (1 + B**2) ** Fraction(3, 2) * _N**2),
+}
+
+_FAR = 10**12
+
+
+def _start(bound: Fraction, model: Model) -> Lines:
+    (y,) = orbit(symmetric_pair(model), [1], Precision(25))
+    yield relate("y_1", y, "<", "", bound)
+
+
+def _prove_ratio(limit: Fraction) -> Lines:
+    slope, ends = abstract_map().psi_prime, {0: 0, sympy.oo: 1}
+    at_zero = slope.replace(F, lambda z: sympy.Integer(ends[sympy.limit(z, Y, 0, "+")]))
+    yield "F runs from 0 to 1, since the likelihood ratio is positive and finite."
+    yield check(at_zero == limit, "as y falls to 0, ", math(PSI_PRIME, "=", slope, "->", at_zero))
+    yield "psi(0) = 0, so y_n / y_(n-1) is psi' at a point below y_(n-1), which tends to 0."
+
+
+def _unbounded_pair(model: Model) -> SymmetricPair:
+    pair = symmetric_pair(model)
+    require(Limit(pair).is_zero, "its likelihood ratio is bounded, against Assumption 1")
+    return pair
+
+
+def _ratio(limit: Fraction, model: Model) -> Lines:
+    before, after = orbit(_unbounded_pair(model), [_FAR - 1, _FAR], Precision(20))
+    ratio = float(after.ball() / before.ball())
+    line = f"at n = 10^12, y_n / y_(n-1) is {ratio:.6f}"
+    yield check(abs(ratio - limit) < 1e-6, line, accuracy=Accuracy.ESTIMATED)
+
+
+_PAIRS = [NORMAL, Model("beta(1,3)", "beta(3,1)"), LAPLACE, CAUCHY]
+
+
+CLAIMS = [
+    Claim(
+        id="first-error",
+        place="Rukhin, after (2.4)",
+        summary="The first decision is better than a guess",
+        statement=Math("y_1 < 1/2", r"y_1 < \tfrac12"),
+        hypotheses="Two different, equally likely hypotheses that meet (2.4).",
+        expected="supported",
+        note="1 - 2 y_1 is the total variation distance between them.",
+        formula=Fraction(1, 2),
+        test=_start,
+        instances=_PAIRS,
+        kind="symmetric pairs",
+        search=symmetric_pairs(),
+    ),
+    Claim(
+        id="unbounded-limit",
+        summary="With an unbounded ratio, y_n tends to 0",
+        place="Rukhin, Section 2",
+        statement=Math("psi(y) < y on (0, 1/2), and y_n -> 0", r"\psi(y) < y,\quad y_n \to 0"),
+        hypotheses="(2.4); the support of F reaches down to 0.",
+        expected="proved",
+        formula=Fraction(0),
+        proof=_prove_zero,
+        proved_for="any law F with a density that meets (2.4)",
+        test=_test_zero,
+        instances=_PAIRS,
+        kind="symmetric pairs, at three values of y",
+    ),
+    Claim(
+        id="bounded-limit",
+        summary="y_n tends to the point at which F jumps",
+        place="Rukhin, Section 2",
+        statement=Math("y_n -> c", r"y_n \to c"),
+        hypotheses="(2.4); the support of F starts with a jump at c > 0, and y_1 > c.",
+        expected="refuted",
+        fault="error",
+        correction="bounded-limit-corrected",
+        note="The argument of F is the odds y/(1-y), not y.",
+        formula=Limits(_C, {}),
+        test=partial(_test_limit, needs_jump=True),
+        instances=[LAPLACE, shifted("laplace({},2)", "3")],
+        kind="Laplace shifts",
+    ),
+    Claim(
+        id="bounded-limit-corrected",
+        summary="With a bounded ratio, y_n tends to c/(1+c)",
+        place="Rukhin, Section 2",
+        statement=Math("y_n -> c/(1 + c)", r"y_n \to \frac{c}{1+c}"),
+        hypotheses="(2.4); c > 0 is the essential infimum of the likelihood ratio.",
+        expected="proved",
+        note="F need not jump, and a gap inside its support does no harm.",
+        formula=Limits(_C / (1 + _C), APPROACH),
+        proof=_prove_limit,
+        proved_for="any F with a density that meets (2.4); the speed of the approach, for "
+        "Laplace, logistic and Cauchy shifts",
+        limited_to="F with a density",
+        test=_test_limit,
+        instances=BOUNDED_SHIFTS,
+        kind="symmetric pairs with a bounded ratio",
+    ),
+    Claim(
+        id="no-exponential-rate",
+        place="Rukhin, after Theorem 2.1",
+        summary="A consistent rule's error never falls geometrically",
+        statement=Math(
+            "psi'(0) = 1, and y_n / y_(n-1) -> 1", r"\psi'(0) = 1,\ y_n / y_{n-1} \to 1"
+        ),
+        hypotheses="(2.4) and Assumption 1.",
+        expected="proved",
+        formula=Fraction(1),
+        proof=_prove_ratio,
+        proved_for="any law F with a density that meets (2.4)",
+        test=_ratio,
+        instances=_PAIRS,
+        kind="symmetric pairs, at n = 10^12",
+        search=symmetric_pairs(("normal({},1)",)),
+        draws=15,
+    ),
+]

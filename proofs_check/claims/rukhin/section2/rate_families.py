@@ -1,0 +1,152 @@
+"""Section 2: the families that are given as examples of items 2 and 3."""
+
+from fractions import Fraction
+from functools import partial
+
+import sympy
+
+from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.precision import Precision, refine
+from numeric.core.value import Value
+from numeric.families.gennorm import GeneralisedNormal
+from numeric.model.model import Model
+from numeric.scalar.maps import ShiftPair, scalar_map
+from proofs_check.claims.examples import COSH, NORMAL, shifted
+from proofs_check.claims.framework.claim import Claim, Lines, check, require
+from proofs_check.claims.rates import DIGITS, form_of, listed, rate_like, shrinks, tends_to_one
+from proofs_check.document.table import prose
+from proofs_check.symbolic import limits
+from proofs_check.symbolic.abstract import Y
+from proofs_check.symbolic.algebra import vanishes
+from proofs_check.symbolic.display import math
+from proofs_check.symbolic.evaluation import evaluate
+from proofs_check.symbolic.functions import CoshTail, Expr, Magnitude
+from proofs_check.symbolic.leading import power_law_term
+from proofs_check.symbolic.pairs import ALPHA, LEVEL, B, every_family
+from proofs_check.symbolic.rate_formulas import FORMS, a, c, d, family_rate, p, q
+from proofs_check.symbolic.scales import LOG, POWER
+
+_EXCESS, _S = sympy.Symbol("r", positive=True), sympy.Symbol("s", positive=True)
+
+
+def _same_constants(claimed: dict[Expr, Expr], derived: dict[Expr, Expr]) -> Lines:
+    for symbol, value in claimed.items():
+        same = vanishes(derived[symbol] - value)
+        yield check(same, math(symbol, "=", value if same else derived[symbol]))
+
+
+def _prove_family(name: str, kind: str, claimed: dict[Expr, Expr]) -> Lines:
+    forms = every_family()[name]
+    rate = family_rate(forms)
+    yield check(rate.kind == kind, "integrating -psi'' twice gives ", form_of(rate.kind))
+    yield from _same_constants(claimed, rate.constants)
+
+
+def _prove_normal(claimed: dict[Expr, Expr]) -> Lines:
+    yield from _prove_family("normal", "item 3", claimed)
+    forms = every_family()["normal"]
+    curvature = forms.named.psi_second.xreplace({forms.end_symbols[0]: forms.ends[0]})
+    found = limits.curvature_limit(curvature, FORMS["item 3"].xreplace(claimed))
+    yield tends_to_one(found, "by l'Hopital's rule, phi over that form")
+
+
+def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
+    for name, s, last in (("1 < s < 2", 1 + _EXCESS, 1), ("s = 2", sympy.Integer(2), 2)):
+        (exponent, rate), *rest = power_law_term(s, last).scale
+        others = dict(rest)
+        yield check(others.keys() == {POWER, LOG}, f"for {name}, ", form_of("item 3"))
+        derived = {p: exponent, c: rate, d: others[POWER], q: others[LOG]}
+        for symbol, value in claimed.items():
+            ratio = sympy.powsimp(
+                sympy.factor(derived[symbol] / value.xreplace({_S: s})), force=True
+            )
+            yield check(ratio == 1, math(symbol, "=", value))
+    exponent, size = power_law_term(sympy.Integer(3), 3).scale[2]
+    factor = sympy.exp(-size * Magnitude(sympy.log(Y)) ** exponent)
+    yield prose("excluded: for s = 3, phi has the further factor ", math(factor))
+
+
+def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) -> Lines:
+    pair = scalar_map(model)
+    require(
+        isinstance(pair, ShiftPair) and pair.family.name == name, f"it is not two {name} shifts"
+    )
+    assert isinstance(pair, ShiftPair)
+    shape = {_S: pair.family.shape} if isinstance(pair.family, GeneralisedNormal) else {}
+    require(1 < shape.get(_S, 2) <= 2, "the shape is not above 1 and at most 2")
+    rate = rate_like(kind, model)
+    constants = rate.constants | claimed
+
+    def compute(ops: Arithmetic) -> list[Number]:
+        values = {key: evaluate(x, ops, rate.parameters | shape) for key, x in constants.items()}
+        ys = (ops.number(Fraction(1, 10**k)) for k in (300, 3000))
+        forms = ((y, evaluate(FORMS[kind], ops, {**values, Y: y, LEVEL: -ops.log(y)})) for y in ys)
+        return [pair.phi(ops)(y) / form for y, form in forms]
+
+    ratios = refine(compute, Precision(DIGITS), guard=96)
+    logs = [Value(x.ball().log(), x.accuracy) for x in ratios]
+    yield shrinks(logs, "at y = 1e-300 and 1e-3000, phi over that form is ", tuple(ratios))
+
+
+def _family_claim(name: str, kind: str, constants: dict[Expr, Expr], **entry: object) -> Claim:
+    parts = [math(symbol, "=", value) for symbol, value in constants.items()]
+    return Claim(
+        place=f"Rukhin, Section 2, {kind}",
+        statement=listed(form_of(kind), *parts),
+        expected="proved",
+        formula=constants,
+        test=partial(_test_family, name, kind),
+        kind=f"{name} shifts",
+        **entry,  # type: ignore[arg-type]
+    )
+
+
+_COSH_P = 1 / (sympy.exp(2 * B) - 1)
+_GENNORM_P = _S / (_S - 1)
+
+
+CLAIMS = [
+    _family_claim(
+        "expcosh",
+        "item 2",
+        {p: _COSH_P, q: sympy.S.One, a: 1 / (2 * CoshTail(ALPHA, 0) * _COSH_P * (_COSH_P + 1))},
+        id="rate-2-cosh",
+        summary="The density exp(-alpha cosh u) gives item 2",
+        hypotheses="Shifts by b/beta and -b/beta of the density exp(-alpha cosh(beta u)).",
+        note="The paper gives the form; the constants are derived.",
+        proof=partial(_prove_family, "expcosh", "item 2"),
+        proved_for="all alpha, beta and b",
+        instances=[COSH, shifted("expcosh({},3,2)", "1/2")],
+    ),
+    _family_claim(
+        "normal",
+        "item 3",
+        {
+            p: sympy.Integer(2),
+            q: sympy.Integer(2),
+            c: 1 / (8 * B**2),
+            d: sympy.S.Half,
+            a: (2 * B) ** 3 * sympy.exp(-(B**2) / 2) / sympy.sqrt(2 * sympy.pi),
+        },
+        id="rate-3-normal",
+        summary="Normal shifts give item 3, with p = q = 2",
+        hypotheses="Normal shifts by b and -b standard deviations.",
+        note="The paper does not give a.",
+        proof=_prove_normal,
+        proved_for="all b > 0",
+        instances=[NORMAL, shifted("normal({},3)")],
+    ),
+    _family_claim(
+        "gennorm",
+        "item 3",
+        {p: _GENNORM_P, q: _GENNORM_P, c: (2 * B * _S) ** -_GENNORM_P, d: sympy.S.Half},
+        id="rate-3-gennorm",
+        summary="The density exp(-|u|^s) gives item 3, for s <= 2",
+        hypotheses="Shifts by b and -b of the density exp(-|u|^s), with 1 < s <= 2.",
+        note="Above s = 2, phi has a further factor exp(-const |log y|^(2-p)). "
+        "The c in the paper's density is not the c of item 3.",
+        proof=_prove_gennorm,
+        proved_for="all b > 0 and 1 < s <= 2",
+        instances=[shifted(f"gennorm({{}},1,{s})", "1/2") for s in ("3/2", "2", "3")],
+    ),
+]

@@ -1,0 +1,131 @@
+"""Section 2, item 3: the rate when phi falls faster than any power of y."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import sympy
+
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from proofs_check.claims.examples import NORMAL
+from proofs_check.claims.framework.claim import Claim, Lines, check, require
+from proofs_check.claims.rates import (
+    at_powers,
+    clock,
+    constants_line,
+    exact_constants,
+    form_of,
+    log_ratios,
+    rate_like,
+)
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic import limits
+from proofs_check.symbolic.display import Y_N, OrderedSum, math
+from proofs_check.symbolic.functions import Expr
+from proofs_check.symbolic.rate_formulas import LAMBDA, LAMBDA_IN_N, PRINTED, c, d, p
+
+_PRINTED_ERROR = sympy.log(LAMBDA) * LAMBDA ** (1 - p)
+
+
+class Logarithmic(NamedTuple):
+    """log y_n = `formula` + O(`error`), for p above `least_p`."""
+
+    formula: Expr
+    error: Expr
+    least_p: int
+
+    @property
+    def statement(self) -> Math:
+        terms = sorted(self.formula.args, key=sympy.count_ops)
+        return math(sympy.log(Y_N), "=", OrderedSum(*terms, sympy.Function("O")(self.error)))
+
+
+def _prove_logarithmic(claimed: Logarithmic) -> Lines:
+    yield clock("item 3")
+    term = limits.remainder_term(claimed.formula)
+    if term is sympy.nan:
+        yield check(False, "the formula is not a series in ", math(LAMBDA ** (1 - p)))
+        return
+    degree = sympy.expand(LAMBDA * term.diff(LAMBDA) / term)
+    margin = sympy.Symbol("r", nonnegative=True)
+    allowed = [part.as_powers_dict()[LAMBDA] for part in sympy.Add.make_args(claimed.error)]
+    gaps = [sympy.expand((x - degree).xreplace({p: claimed.least_p + margin})) for x in allowed]
+    yield check(
+        any(gap.is_nonnegative for gap in gaps)
+        and _PRINTED_ERROR in sympy.Add.make_args(claimed.error),
+        "solving N(y_n) ~ n leaves the remainder ",
+        math(OrderedSum(term, sympy.Function("O")(_PRINTED_ERROR))),
+    )
+
+
+@lru_cache(maxsize=16)
+def _remainder(formula: Expr, scale: Expr, values: tuple[tuple[Expr, Expr], ...]) -> Expr:
+    return limits.remainder_limit(formula, scale, dict(values))
+
+
+def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
+    rate = rate_like("item 3", model)
+    require(rate.constant("p") >= claimed.least_p, f"p is below {claimed.least_p}")
+    values = exact_constants(rate)
+    require(p in values, "p is not a simple fraction")
+    yield constants_line(rate)
+    yield at_powers("item 3", "log y_n less the formula", log_ratios(rate, claimed.formula, model))
+    yield clock("item 3")
+    found = _remainder(claimed.formula, claimed.error, tuple(values.items()))
+    if found.is_infinite:
+        remainder = limits.remainder_limit(claimed.formula, sympy.S.One, values)
+        yield prose("by a symbolic limit, that remainder tends to ", math(remainder))
+    bounded = False if found in (sympy.oo, -sympy.oo) else found.is_finite or None
+    yield check(bounded, "the remainder over the O-term tends to ", math(found))
+
+
+def _logarithmic_claim(claimed: Logarithmic, **entry: object) -> Claim:
+    bound = "p > 1" if claimed.least_p == 1 else f"p >= {claimed.least_p}"
+    depth = math(LAMBDA, "=", LAMBDA_IN_N)
+    return Claim(
+        place="Rukhin, Section 2, item 3",
+        statement=claimed.statement,
+        hypotheses=prose("y_n falls to 0, and ", form_of("item 3"), f" with {bound}; ", depth, "."),
+        formula=claimed,
+        test=_test_logarithmic,
+        kind="maps with the form of item 3",
+        **entry,  # type: ignore[arg-type]
+    )
+
+
+_THIRD_TERM = -(3 - p) * (d - 1) ** 2 * LAMBDA ** (3 - 2 * p) / (2 * c**2 * p**2)
+_BELOW_2 = Psi("y - exp(-abs(log(y))^(3/2))*sqrt(y)", "1/4")
+
+
+CLAIMS = [
+    _logarithmic_claim(
+        Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 2),
+        id="rate-3",
+        summary="The rate when phi is like the normal's, for p >= 2",
+        expected="proved",
+        note="For 1 < p < 2 see rate-3-remainder.",
+        proof=_prove_logarithmic,
+        proved_for="all p >= 2, a > 0, c > 0, d and q",
+        instances=[NORMAL, Psi("y - y^2*exp(-abs(log(y))^3/4)", "1/4")],
+    ),
+    _logarithmic_claim(
+        Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
+        id="rate-3-remainder",
+        summary="The O-term of rate-3 holds for every p > 1",
+        expected="refuted",
+        fault="error",
+        correction="rate-3-remainder-corrected",
+        note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term. "
+        "The remainder nears its limit very slowly, so only the symbolic limit refutes the claim.",
+        instances=[_BELOW_2, NORMAL],
+    ),
+    _logarithmic_claim(
+        Logarithmic(PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1),
+        id="rate-3-remainder-corrected",
+        summary="Item 3 with its next term, for every p > 1",
+        expected="proved",
+        proof=_prove_logarithmic,
+        proved_for="all p > 1, a > 0, c > 0, d and q",
+        instances=[_BELOW_2, NORMAL],
+    ),
+]

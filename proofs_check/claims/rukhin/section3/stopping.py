@@ -1,0 +1,236 @@
+"""The stopping set (3.10), condition (3.11), the figures and the exponential example."""
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transposed, weighted
+from numeric.bounds.linear import all_signs, greatest
+from numeric.core.arithmetic import to_fmpq
+from numeric.families.exponential import Exponential
+from numeric.model.model import Model
+from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, decisions, follow, on_model
+from proofs_check.claims.certificates import proved
+from proofs_check.claims.examples import FIGURES, SAMPLE, finite
+from proofs_check.claims.framework.claim import (
+    Claim,
+    Evidence,
+    Formula,
+    Lines,
+    check,
+    every,
+    relate,
+    require,
+)
+from proofs_check.claims.framework.evidence import plain, shown
+from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
+from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
+from proofs_check.document.table import Math
+from proofs_check.symbolic import matrices
+from proofs_check.symbolic.positivity import Cone, identity
+
+_FIGURE_STEPS = 40
+
+
+def _printed_slacks(a: Matrix, y: Matrix) -> list[Any]:
+    """Both conditions of (3.10), cleared of their denominators."""
+    second = [
+        greatest(a[k][i] * y[k][j] - y[i][j] for k in range(len(a)) if k != i)
+        for i, j in pairs(len(a))
+    ]
+    return [*stopping_slacks(a, y), *second]
+
+
+@on_model
+def _absorbing(slacks: Formula, case: Case) -> Lines:
+    for old, new in pairwise(case.states):
+        y = decisions(old)
+        if (inside := all_signs(slacks(case.a, y), 0, 1)) is None:
+            continue
+        yield f"Y at n = {old.n} is {'in' if inside else 'outside'} the set"
+        if (simple := case.stopped(y)) is not None:
+            yield check(
+                inside == simple, f"the first condition alone {'holds' if simple else 'fails'}"
+            )
+        yield case.change(old, "==" if inside else ">", new)
+        if inside and case.model.ties == "keep":
+            places = ((k, j) for k in range(case.size) for j in range(case.size))
+            after = decisions(new)
+            rows = ((matrices.label("y", k, j), after[k][j], "before", y[k][j]) for k, j in places)
+            yield from every("==", rows)
+
+
+@on_model
+def _by_columns(bound: Formula, case: Case) -> Lines:
+    case.require_bounded()
+    inverse = transposed(case.require_inverse())
+
+    def met(y: Matrix) -> bool | None:
+        columns = [[w * x for w, x in zip(case.w, column, strict=True)] for column in transposed(y)]
+        return all_signs((dot(row, column) for row in inverse for column in columns), 0, 1)
+
+    steps = [new for old, new in pairwise(case.states) if met(decisions(old))]
+    require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
+    for state in steps:
+        yield relate(
+            f"rho_{state.n}", state.rho, "<=", "<B^-1 e, w>", bound(case.b, case.w, case.dual)
+        )
+
+
+def _prove_by_columns(bound: Formula) -> Lines:
+    yield (
+        "After decision j the rule sees one observation, with the priors w_j. For each j, put w "
+        "for w_j and y for the vector in (3.11); the bound is linear in w, and the w_j sum to w."
+    )
+    yield from proved(*(matrices.duality(size, bound) for size in range(2, 6)))
+
+
+@on_model
+def _walk(slacks: Formula, case: Case) -> Lines:
+    states = follow(case.model, _FIGURE_STEPS)
+    stop = next((s.n for s in states[:-1] if all_signs(slacks(case.a, decisions(s)), 0, 1)), None)
+    yield check(stop is not None, f"Y first lies in the stopping set at n = {stop or 'none'}")
+    sums = [state.matrix[0][0].raw + state.matrix[1][1].raw for state in states]
+    steps = [
+        (f"y_11 + y_22 at n = {n + 1}", sums[n], f"that at n = {n}", sums[n - 1])
+        for n in range(1, len(sums))
+    ]
+    assert stop is not None
+    yield from every(">", steps[: stop - 1])
+    yield from every("==", steps[stop - 1 :])
+    yield relate(f"rho_{stop}", states[stop - 1].rho, "==", f"rho_{_FIGURE_STEPS}", states[-1].rho)
+
+
+def _figure(slacks: Formula, name: str) -> Evidence:
+    return _walk(slacks, _NAMED[name])
+
+
+_NAMED = {f"Figure {number}: {model}": model for number, model in enumerate(FIGURES, 1)}
+
+
+@on_model
+def _exponential(limit: Formula, case: Case) -> Lines:
+    rates = [h.rate for h in case.model.hypotheses if isinstance(h, Exponential)]
+    require(len(rates) == case.size == 2, "it is not a pair of exponential laws")
+    slow, fast = sorted((0, 1), key=rates.__getitem__)
+    final = limit(*(to_fmpq(rates[k]) for k in (slow, fast)), case.w[slow], case.w[fast])
+    require(
+        rates[slow] * case.model.priors[slow] <= rates[fast] * case.model.priors[fast],
+        f"lambda_1 w_1 > lambda_2 w_2: the printed limit is {final}, but y_22 is "
+        f"{plain(shown(case.states[-1].matrix[fast][fast]))} at n = {STEPS}",
+    )
+    yield relate("b_12", case.b[slow][fast], "==", "lambda_1/lambda_2", rates[slow] / rates[fast])
+    yield relate("b_21", case.b[fast][slow], "==", "", 0)
+    for state in case.states:
+        y, name = decisions(state), f"at n = {state.n}, y_21"
+        yield relate(name, y[fast][slow], "==", "(1 - the limit) y_11", (1 - final) * y[slow][slow])
+
+
+def _prove_exponential(limit: Formula) -> Lines:
+    slow, fast, w1, w2, y, u = sympy.symbols("lambda_1 lambda_2 w_1 w_2 y U", positive=True)
+    c = 1 - limit(slow, fast, w1, w2)
+    yield "Put c = 1 - the limit, and say y_11 = y and y_21 = c y; so it is at y = 0, before n = 1."
+    a = weighted([[1, slow / fast], [0, 1]], [w1, w2])
+    stays, moves = stopping_slacks(a, [[y, 1 - y], [c * y, 1 - c * y]])
+    yield from proved(identity("A decision for 1 is final, as a_12 y_11 - y_21", stays, 0))
+    yield (
+        "A decision for 2 is revised beyond the point x at which w_1 y_12 p_1 = w_2 y_22 p_2. "
+        "There U and V are the two tails, and p_1 = lambda_1 U and p_2 = lambda_2 V."
+    )
+    v = u * (w1 * (1 - y) * slow) / (w2 * (1 - c * y) * fast)
+    cone = Cone()
+    spare, wrong = cone.nonnegative("g", 1 - c), cone.positive("h", 1 - c * y)
+    yield "That x is not negative, as g = 1 - c >= 0 and h = 1 - c y > 0:"
+    yield from proved(
+        cone.proves("1 - V/U", 1 - v / u, ">=", spare / wrong),
+        identity("the next y_21 - c y_11", c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0),
+        identity("a_21 y_22 - y_12", moves, y - 1),
+    )
+    yield (
+        "Every limit point of Y lies in the stopping set (see theorem-3.1-limit), where that is "
+        "not negative. So y_11 tends to 1, and y_22 to 1 - c."
+    )
+
+
+CLAIMS = [
+    Claim(
+        id="eq-3.10",
+        summary="The rule stops exactly on the set (3.10)",
+        place="Rukhin, (3.10)",
+        covers=("(3.10)",),
+        statement=Math(
+            "rho_(n+1) = rho_n if and only if b_ik w_i y_ii >= w_k y_ki for all i and k",
+            r"\rho_{n+1} = \rho_n \iff b_{ik} w_i y_{ii} \ge w_k y_{ki} \ \forall i, k",
+        ),
+        hypotheses="Any model. Y itself stays fixed if a tie keeps the decision.",
+        expected="supported",
+        note="The printed set has a second condition, which the first implies: take k = j in it. "
+        "Both are read without their denominators, which can be 0.",
+        formula=_printed_slacks,
+        test=_absorbing,
+        instances=SAMPLE,
+        kind=FOLLOWED,
+        search=finite_models((2, 3), zeros=True, ties=("keep", "lowest", "split")),
+    ),
+    Claim(
+        id="eq-3.11",
+        summary="Under (3.11), the bound of Theorem 3.1 does hold",
+        place="Rukhin, (3.11)",
+        covers=("(3.11)",),
+        statement=Math("rho_n <= <B^-1 e, w>", r"\rho_n \le \langle B^{-1} e, w \rangle"),
+        hypotheses=f"{BOUNDED} (B^T)^-1 w_j >= 0 for each j, where w_j has the entries w_k y_kj "
+        "at n - 1.",
+        expected="proved",
+        formula=printed_bound,
+        proof=_prove_by_columns,
+        proved_for="m = 2, ..., 5, with general entries",
+        limited_to="m <= 5",
+        test=_by_columns,
+        instances=[finite("9551", "1559"), Model("logistic(-1,1)", "logistic(1,1)"), *SAMPLE],
+        kind=FOLLOWED,
+        search=finite_models((2, 2), (3, 5)),
+    ),
+    Claim(
+        id="figures",
+        summary="In both figures the rule improves, and then stops",
+        place="Rukhin, Figures 1 and 2",
+        statement=Math(
+            "y_11(n) + y_22(n) increases until Y(n) is in the stopping set, and then stays",
+            r"y_{11}(n) + y_{22}(n) \mbox{ increases until } Y(n) \in \mathcal{Y}"
+            r"\mbox{, and then stays}",
+        ),
+        hypotheses="The two Bernoulli pairs of the figures, with equal priors.",
+        expected="supported",
+        formula=stopping_slacks,
+        test=_figure,
+        instances=list(_NAMED),
+        kind=f"the two figures, n <= {_FIGURE_STEPS}",
+    ),
+    Claim(
+        id="exponential-limit",
+        summary="For exponential laws one error does not tend to 0",
+        place="Rukhin, end of Section 3",
+        statement=Math(
+            "y_11(n) -> 1 and y_22(n) -> 1 - lambda_1 w_1 / (lambda_2 w_2)",
+            r"y_{11}(n) \to 1, \quad y_{22}(n) \to 1 - \frac{\lambda_1 w_1}{\lambda_2 w_2}",
+        ),
+        hypotheses="Exponential laws with lambda_1 < lambda_2, and lambda_1 w_1 <= lambda_2 w_2.",
+        expected="proved",
+        note="The text checked omits the last condition. Without it the printed limit is "
+        "negative, and the rule always decides 1.",
+        formula=lambda slow, fast, w1, w2: 1 - slow * w1 / (fast * w2),
+        proof=_prove_exponential,
+        proved_for="all such rates and priors",
+        test=_exponential,
+        instances=[
+            Model("exponential(1)", "exponential(2)"),
+            Model("exponential(5)", "exponential(2)", prior=[Fraction(2, 5), Fraction(3, 5)]),
+            Model("exponential(1)", "exponential(2)", prior="3/4,1/4"),
+        ],
+        kind=f"exponential pairs, n <= {STEPS}",
+        search=family_models("exponential({})", ratios()),
+        draws=30,
+    ),
+]

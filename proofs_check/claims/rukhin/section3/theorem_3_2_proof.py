@@ -1,0 +1,179 @@
+"""The steps in the proof of Theorem 3.2."""
+
+from itertools import pairwise, permutations, starmap
+from typing import Any
+
+from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypotheses_rho
+from numeric.bounds.linear import block, greatest
+from numeric.bounds.programme import optimum
+from numeric.core.arithmetic import to_fmpq
+from proofs_check.claims.cases import BOUNDED, MODELS, STEPS, Case, decisions, on_model
+from proofs_check.claims.examples import (
+    EXAMPLE,
+    FIGURES,
+    SAMPLE,
+    SMOOTH_WITNESS,
+    TRIPLES,
+    finite,
+    smoothed,
+)
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
+from proofs_check.claims.framework.evidence import Line
+from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.rukhin.section3.two_hypotheses import prove_programme
+from proofs_check.document.table import Math, prose
+from proofs_check.symbolic.matrices import label
+
+_PROOF = "Rukhin, proof of Theorem 3.2"
+
+
+@on_model
+def _unit_sums(lines: Formula, case: Case) -> Lines:
+    y = decisions(case.states[0])
+    yield case.show("Y at n = 1", y)
+    name = "the sum of row" if lines(y) is y else "the sum of column"
+    yield from every("==", ((f"{name} {i}", sum(x), "", 1) for i, x in enumerate(lines(y), 1)))
+
+
+@on_model
+def _trace(term: Formula, case: Case) -> Lines:
+    masses = case.model.probabilities()
+    require(masses, "the alphabet is not finite")
+    symbols = [list(map(to_fmpq, symbol)) for symbol in zip(*masses or (), strict=True)]
+    indices = range(case.size)
+    for old, new in pairwise(case.states):
+        y, rho = decisions(old), 0
+        yield relate(
+            f"rho_{old.n}", old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
+        )
+        for j in indices:
+            z: list[Any] = [0] * case.size
+            for p in symbols:  # which of the best is taken does not affect rho
+                best = max(indices, key=[case.w[k] * y[k][j] * p[k] for k in indices].__getitem__)
+                z[best] += p[best]
+            yield from every(
+                "<=", ((label("(BZ)", i, j), dot(case.b[i], z), "", 1) for i in indices)
+            )
+            rho += sum(term(case.w[k], y[k][j], z[k]) for k in indices)
+        yield relate(f"rho_{new.n}", new.rho, "==", "tr(W Y Z^T)", rho)
+
+
+def _corner(b: Matrix) -> Vector:
+    """The z at which both constraints of a pair bind: (3.4) is <w, z>."""
+    return [two_hypotheses_rho(b, unit) for unit in ((1, 0), (0, 1))]
+
+
+@on_model
+def _redundant(limit: int, case: Case) -> Lines:
+    require(case.size > 2, "it has only two hypotheses")
+    case.require_bounded()
+    yield case.show("B", case.b)
+    yield "Take the z that meets the constraints for i = j and i = k with equality."
+
+    def row(i: int, j: int, k: int) -> tuple[Line, Any, str, int]:
+        z, names = _corner(block(case.b, (j, k), (j, k))), (label("z", j), label("z", k))
+        terms = f"{label('b', i, j)} {names[0]} + {label('b', i, k)} {names[1]}"
+        name = prose(case.show(f"at ({', '.join(names)})", z), ", ", terms)
+        return name, dot((case.b[i][j], case.b[i][k]), z), "", limit
+
+    yield from every("<=", starmap(row, permutations(range(case.size), 3)))
+
+
+@on_model
+def _relaxed(rho: Formula, case: Case) -> Lines:
+    best = optimum(case.b, [*case.w[:2], *[0 * case.w[0]] * (case.size - 2)], case.bits, case.bits)
+    bound = greatest([*case.w[:2], rho(case.b, case.w)])
+    yield relate("the maximum for j, k = 1, 2", best, "<=", "the bound", bound)
+
+
+_BETWEEN = ("111", "122", "212")
+
+
+CLAIMS = [
+    Claim(
+        id="eq-3.8",
+        summary="Each column of Y sums to 1",
+        place=_PROOF,
+        covers=("(3.8)",),
+        statement=Math("sum over k of y_kj = 1", r"\sum_k y_{kj} = 1"),
+        hypotheses="y_kj = P_k(decision j).",
+        expected="refuted",
+        fault="slip",
+        correction="eq-3.8-corrected",
+        note="In the text checked the sum runs over k. The proof goes on to use the sum over j.",
+        formula=transposed,
+        test=_unit_sums,
+        instances=[EXAMPLE, SMOOTH_WITNESS],
+        kind=MODELS,
+        search=finite_models(),
+    ),
+    Claim(
+        id="eq-3.8-corrected",
+        summary="Each row of Y sums to 1",
+        place=_PROOF,
+        statement=Math("sum over j of y_kj = 1", r"\sum_j y_{kj} = 1"),
+        hypotheses="y_kj = P_k(decision j).",
+        expected="supported",
+        formula=lambda y: y,
+        test=_unit_sums,
+        instances=SAMPLE,
+        kind=MODELS,
+        search=finite_models(zeros=True),
+    ),
+    Claim(
+        id="eq-3.9",
+        summary="The next rho is tr(W Y Z^T), where BZ <= E",
+        place=_PROOF,
+        covers=("(3.9)",),
+        statement=Math(
+            "rho_(n-1) = sum of w_k y_kk, rho_n = tr(W Y Z^T), and BZ <= E",
+            r"\rho_{n-1} = \sum_k w_k y_{kk}, \quad \rho_n = \mathrm{tr}(W Y Z^T), \quad BZ \le E",
+        ),
+        hypotheses="z_kj is the chance under P_k of deciding k after j. The alphabet is finite.",
+        expected="supported",
+        formula=lambda w, y, z: w * y * z,
+        test=_trace,
+        instances=[EXAMPLE, *FIGURES, *TRIPLES],
+        kind=f"finite models, n <= {STEPS}",
+        search=finite_models((2, 3), zeros=True),
+    ),
+    Claim(
+        id="redundant-constraints",
+        summary="Two of the constraints on z imply all the others",
+        place=_PROOF,
+        statement=Math(
+            "b_ij z_j + b_ik z_k <= 1 for every i, if it is so for i = j and i = k",
+            r"z_j + b_{jk} z_k \le 1,\ b_{kj} z_j + z_k \le 1 \Rightarrow "
+            r"b_{ij} z_j + b_{ik} z_k \le 1",
+        ),
+        hypotheses=f"{BOUNDED} z >= 0.",
+        expected="refuted",
+        fault="error",
+        correction="redundant-constraints-corrected",
+        note="This does not follow from (3.1). It does no harm to (3.6).",
+        formula=1,
+        test=_redundant,
+        instances=[finite(*_BETWEEN), smoothed(*_BETWEEN)],
+        kind=MODELS,
+        search=finite_models((3, 3), (3, 4)),
+    ),
+    Claim(
+        id="redundant-constraints-corrected",
+        summary="Dropping the other constraints still gives a bound",
+        place=_PROOF,
+        statement=Math(
+            "w_j z_j + r z_k <= max[w_j, r, (w_j (1 - b_jk) + r (1 - b_kj)) / (1 - b_jk b_kj)]",
+            r"w_j z_j + r z_k \le \max \Bigl[ w_j, r, "
+            r"\frac{w_j (1 - b_{jk}) + r (1 - b_{kj})}{1 - b_{jk} b_{kj}} \Bigr]",
+        ),
+        hypotheses="z >= 0 meets the constraints for i = j and i = k, and w_j and r are positive.",
+        expected="proved",
+        formula=two_hypotheses_rho,
+        proof=prove_programme,
+        proved_for="every m, with general entries",
+        test=_relaxed,
+        instances=[finite(*_BETWEEN), *SAMPLE],
+        kind=MODELS,
+        search=finite_models(),
+    ),
+]

@@ -1,0 +1,1 @@
+"""Section 4: the rule that stores a vector."""

@@ -1,0 +1,201 @@
+"""Rukhin, Section 4: the exponent (4.3), and the rule of Theorem 4.1 that attains it."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from numeric.core.arithmetic import Number, to_fmpq, working_precision
+from numeric.core.value import Accuracy, Value
+from numeric.efficiency.chernoff import Chernoff, chernoff
+from numeric.efficiency.chernoff_function import HALF, curve
+from numeric.efficiency.closed_forms import closed_form
+from numeric.efficiency.counting import log_work, sufficient_masses
+from numeric.efficiency.risk import Risks, exponent_of
+from numeric.model.model import Model
+from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
+from proofs_check.claims.framework.evidence import Relation, shown
+from proofs_check.claims.rukhin.section4.embedding import (
+    MINIMAL_SEARCH,
+    SEARCH,
+    SEED,
+    require_minimal,
+)
+from proofs_check.document.table import Math, prose
+
+WITH_EXPONENTS = [
+    MINIMAL_PAIR,
+    MINIMAL_TRIPLE,
+    Model("bernoulli(3/5)", "bernoulli(1/10)", prior="1/4,3/4"),
+    Model("exponential(1)", "exponential(2)"),
+    Model("poisson(1)", "poisson(3)", "poisson(10)"),
+    Model("normal(-1,1)", "normal(0,1)", "normal(3,1)", prior="0.2,0.3,0.5"),
+    Model("uniform(0,1)", "uniform(0,2)"),
+]
+_BITS = 128
+
+
+@lru_cache(maxsize=16)
+def _risks(model: Model) -> tuple[Chernoff, dict[int, Value]]:
+    """The exponent, and the rule's risk at some n that are quickly reached."""
+    found = chernoff(model)
+    require(found.alpha, "no two supports meet, so the risk is 0")
+    ns = [1, 10, 100]
+    if closed_form(model):
+        ns += [10**4, 10**12]
+    elif rows := model.probabilities():
+        ns = [n for n in (1, 3, 10, 30, 100) if log_work(sufficient_masses(rows), n) < 4.3] or ns
+    risks = Risks(model, seed=SEED, samples=2000)
+    return found, {n: value for n in ns if (value := risks(n).value)}
+
+
+def _inexact(x: Value) -> Accuracy:
+    return Accuracy.weakest(x.accuracy, Accuracy.CERTIFIED)
+
+
+def _exponents(model: Model, bound: Formula, relation: Relation, name: str) -> Lines:
+    found, risks = _risks(model)
+    assert found.alpha is not None
+    for n, risk in risks.items():
+        with working_precision(_BITS):
+            exponent, limit = exponent_of(risk, n), Value(bound(n), _inexact(found.alpha))
+        yield relate(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
+
+
+def _test_upper(exponent: Formula, model: Model) -> Lines:
+    alpha, pairs = exponent(_risks(model)[0]), math.comb(model.size, 2)
+    # Where L_k >= L_i, L_i is at most L_i^(1-s) L_k^s: so each pair adds at most e^(n alpha).
+    name = "alpha + log(pairs)/n"
+    return _exponents(model, lambda n: alpha.ball() + arb(pairs).log() / n, "<=", name)
+
+
+@lru_cache(maxsize=16)
+def _tilted(model: Model) -> tuple[Number, Number]:
+    """Bounds on the mean and variance of the worst pair's log-ratio, under the law tilted by s."""
+    found = _risks(model)[0]
+    with working_precision(48) as ops:
+        worst = curve(ops, *(model.hypotheses[i] for i in found.worst_pairs[0]))
+        assert worst is not None
+        s = HALF if found.s is None else sum(found.s.interval(), Fraction(0)) / 2
+        _, slope, half_curvature = worst.at(s, 3)
+        drift = 0 if s in (0, 1) else slope.abs_upper()  # s is only near the minimum
+        return drift, 2 * half_curvature.abs_upper()
+
+
+def _test_lower(exponent: Formula, model: Model) -> Lines:
+    found, (drift, variance) = _risks(model)[0], _tilted(model)
+
+    def bound(n: int) -> Number:
+        share = (arb(to_fmpq(min(model.priors))) / 4).log()
+        # Chebyshev's inequality under the tilted law, as Shannon, Gallager and Berlekamp use it.
+        return exponent(found).ball() - (2 * variance / n).sqrt() + share / n - drift
+
+    return _exponents(model, bound, ">=", "alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n")
+
+
+def _test_limit(exponent: Formula, model: Model) -> Lines:
+    yield from _test_upper(exponent, model)
+    yield from _test_lower(exponent, model)
+
+
+def _test_printed(exponent: Formula, model: Model) -> Lines:
+    require_minimal(model)
+    found = _risks(model)[0]
+    assert found.alpha is not None
+    with working_precision(_BITS):
+        rate, claimed = (Value(x.ball().exp(), _inexact(x)) for x in (found.alpha, exponent(found)))
+    first, second = (i + 1 for i in found.worst_pairs[0])
+    yield prose(
+        f"for the worst pair, {first} and {second}, let M be the integral of p^(1-s) q^s at s = ",
+        shown(found.s or Fraction(1, 2), 6),
+        "; the risk is at most a constant times M^n",
+    )
+    yield relate("M", rate, ">=", "e to the power of the stated limit", claimed)
+    yield from _test_limit(exponent, model)
+
+
+def corrected(found: Chernoff) -> Value | None:
+    return found.alpha
+
+
+def printed(found: Chernoff) -> Value | None:
+    return found.printed
+
+
+_RISKS = "finite models by types up to n = 100, and closed forms up to n = 10^12"
+AFFINITY = r"\log \int p_i^{1-s} p_k^s \, d\mu"
+
+_LIMIT = Claim(
+    id="eq-4.3",
+    summary="The best exponent is inf over s of max over pairs",
+    place="Rukhin, (4.3)",
+    covers=("(4.3)",),
+    statement=Math(
+        "lim log(risk_n)/n = inf_s max_(i != k) log int p_i^(1-s) p_k^s",
+        rf"\lim_n \tfrac1n \log R_n = \inf_{{0<s<1}} \max_{{i \ne k}} {AFFINITY}",
+    ),
+    hypotheses="A minimal family, and the rule of Theorem 4.1.",
+    expected="refuted",
+    fault="error",
+    correction="eq-4.3-corrected",
+    note="The maximum covers both orders of a pair, so the printed infimum is at s = 1/2.",
+    formula=printed,
+    test=_test_printed,
+    instances=[MINIMAL_PAIR, Model("poisson(1)", "poisson(3)")],
+    kind=_RISKS,
+    search=MINIMAL_SEARCH,
+    draws=40,
+    seed=SEED,
+)
+_CORRECTED = replace(
+    _LIMIT,
+    id="eq-4.3-corrected",
+    summary="The best exponent is max over pairs of inf over s",
+    covers=(),
+    statement=Math(
+        "lim log(risk_n)/n = max_(i != k) inf_s log int p_i^(1-s) p_k^s",
+        rf"\lim_n \tfrac1n \log R_n = \max_{{i \ne k}} \inf_{{0<s<1}} {AFFINITY}",
+    ),
+    hypotheses="Any model, any positive priors, and the rule of Theorem 4.1.",
+    expected="supported",
+    fault=None,
+    correction=None,
+    note="At each n the risk is checked against two bounds whose exponents both tend to alpha.",
+    formula=corrected,
+    test=_test_limit,
+    instances=WITH_EXPONENTS,
+    search=SEARCH,
+)
+
+
+CLAIMS = [
+    _LIMIT,
+    _CORRECTED,
+    replace(
+        _CORRECTED,
+        id="renyi-bound",
+        summary="No rule has an exponent below alpha",
+        place="Rukhin, after (4.3)",
+        statement=Math(
+            "liminf log(max_i P_i(error))/n >= alpha",
+            r"\liminf_n \tfrac1n \log \max_i P_i(\delta_n \ne i) \ge \alpha",
+        ),
+        hypotheses="Any rule, with alpha as in eq-4.3-corrected.",
+        note="It is checked on the Bayes risk for equal priors, which bounds the largest error.",
+        test=lambda exponent, model: _test_lower(exponent, Model(*model.hypotheses)),
+    ),
+    replace(
+        _CORRECTED,
+        id="theorem-4.1",
+        summary="The discretised rule attains the Chernoff exponent",
+        place="Rukhin, Theorem 4.1",
+        covers=("Theorem 4.1",),
+        statement=Math("limsup log(risk_n)/n <= alpha", r"\limsup_n \tfrac1n \log R_n \le \alpha"),
+        hypotheses="The rule arg min K(P_delta, P_i), with alpha as in eq-4.3-corrected.",
+        note="The rule stores a real vector, not a decision, so Sections 2 and 3 do not bind it.",
+        test=_test_upper,
+    ),
+]

@@ -1,0 +1,1 @@
+"""What there is to say, in no format: formulas, prose and tables."""

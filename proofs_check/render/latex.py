@@ -1,0 +1,224 @@
+"""LaTeX to paste into a paper: booktabs rules, siunitx columns, a caption and a label."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from numeric.core.value import Value
+from proofs_check.document.table import (
+    Cell,
+    Column,
+    Command,
+    Fact,
+    Math,
+    Prose,
+    Strip,
+    Table,
+    is_matrix,
+    is_number,
+)
+from proofs_check.render.latex_grid import Grid, cell_width, grids
+from proofs_check.render.latex_notation import FIT, FIT_DEFINITION, Latex
+from proofs_check.render.layout import joint, shown_facts, shown_strips, without_repeats
+from proofs_check.render.notation import Notation, shell_line
+
+# The digits that fit a line in \small: in the article class at any size, and under PREAMBLE.
+ARTICLE_ROOM, DOCUMENT_ROOM = 71, 101
+_FLOAT_LINES = 36  # a table that is longer runs over pages
+_ROW_LINES = 24  # a row cannot break between pages, so one that is longer becomes a paragraph
+_SHORT_FACT = 48  # digit widths, with its name
+
+PACKAGES = "amsmath,amssymb,booktabs,graphicx,longtable,siunitx"
+PREAMBLE = rf"""\documentclass[a4paper]{{article}}
+\usepackage[T1]{{fontenc}}
+\usepackage{{lmodern}}
+\usepackage[margin=22mm]{{geometry}}
+\usepackage{{{PACKAGES}}}
+\usepackage[font=small,labelfont=bf]{{caption}}
+\usepackage{{float}}
+"""
+_NUMBERS = r"\sisetup{group-digits=integer,table-align-exponent=false}"
+_LINES = r"\raggedright\parskip=.4\baselineskip\clubpenalty=9999 \widowpenalty=9999"
+_ACCURACY_NOTES = {
+    "exact": "The entries are computed exactly, and rounded to the digits shown.",
+    "certified": "The entries are certified: each is within one unit of its last digit.",
+    "estimated": "The entries are estimated: two precisions agree on the digits shown.",
+}
+
+
+def render_latex(
+    tables: Sequence[Table],
+    standalone: bool = False,
+    command: Command | None = None,
+    *,
+    in_document: bool = False,
+) -> str:
+    """A fragment, or a whole document. A fragment `in_document` is laid out for PREAMBLE."""
+    page = _Page(standalone or in_document, tables[0].title)
+    body = "\n\n".join(part for table in tables for part in page.parts(table))
+    lines = [f"% {shell_line(command)}" if command else "% Made by proofs-check."]
+    lines += [PREAMBLE + r"\begin{document}" if standalone else rf"% \usepackage{{{PACKAGES}}}"]
+    lines += [FIT_DEFINITION] * (FIT in body) + [body] + [r"\end{document}"] * standalone
+    return "\n".join(lines) + "\n"
+
+
+class _Page:
+    def __init__(self, own_document: bool, subject: Cell) -> None:
+        self.subject = subject  # the first title, which names the model
+        self.room = DOCUMENT_ROOM if own_document else ARTICLE_ROOM
+        self.placement = "H" if own_document else "htbp"
+        self.labels: list[str] = []
+
+    def parts(self, table: Table) -> Iterator[str]:
+        latex = Latex(table.fractions)
+        strips, accuracy = _without_constant_accuracy(shown_strips(table), table.fractions)
+        strips, repeats = without_repeats([strip for strip in strips if not _is_blank(strip)])
+        notes = [latex.cell(note) for note in table.notes]
+        facts = shown_facts(table)
+        large = [fact for fact in facts if self._needs_a_table(fact, table.fractions)]
+        about = " ".join([*accuracy, *map(latex.cell, repeats)])
+        lines = [about] if about else []
+        lines += _facts(latex, [fact for fact in facts if fact not in large])
+        if len(strips) == 1 and not any(map(is_number, strips[0].cells)):
+            yield _working(latex, table.title, strips[0]) + _paragraphs(lines + notes)
+            return
+        laid_out = list(grids(strips, table.fractions, self.room)) if strips else []
+        if any(max(grid.heights) > _ROW_LINES for grid in laid_out):
+            laid_out, lines = [], [*lines, *_records(latex, strips)]
+        title = latex.cell(table.title)
+        if not laid_out:
+            heading = [rf"\noindent\textbf{{\boldmath {title}}}\nopagebreak"] * bool(title)
+            yield _paragraphs([*heading, *lines, *notes])
+        else:
+            title = title.replace(FIT, rf"\protect{FIT}")
+            caption = title and rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
+            around = sum(len(text) // self.room + 1 for text in lines + notes)
+            if around + sum(sum(grid.heights) + 3 for grid in laid_out) <= _FLOAT_LINES:
+                yield self._float(caption, laid_out, lines + notes)
+            else:
+                yield from _long_tables(caption, laid_out)
+                yield _paragraphs(lines + notes, r"\small")
+        for fact in large:
+            yield from self.parts(_matrix_table(fact, table))
+
+    def _needs_a_table(self, fact: Fact, fractions: bool) -> bool:
+        """Whether it is a matrix that would have to be shrunk past legibility."""
+        cell = fact.cell
+        return is_matrix(cell) and (len(cell) > 12 or cell_width(cell, fractions) > 1.1 * self.room)
+
+    def _label(self, table: Table) -> str:
+        """It depends on no row, so references survive a change of n or of digits."""
+        plain = Notation().cell
+        words = re.findall("[a-z]+", plain(table.title).lower())[:3]
+        names = plain((self.subject, table.title, *(column.header for column in table.columns)))
+        label = f"tab:{'-'.join(words)}-{zlib.crc32(ascii(names).encode()) % 16**4:04x}"
+        self.labels.append(label)
+        return label if (count := self.labels.count(label)) == 1 else f"{label}-{count}"
+
+    def _float(self, caption: str, laid_out: Sequence[Grid], notes: Sequence[str]) -> str:
+        tabulars = (
+            "\n".join(
+                [
+                    rf"\begin{{tabular}}{{{grid.columns}}}",
+                    *_head(grid),
+                    *grid.rows,
+                    r"\bottomrule",
+                    r"\end{tabular}",
+                ]
+            )
+            for grid in laid_out
+        )
+        lines = [rf"\begin{{table}}[{self.placement}]", r"\centering", caption + r"\smallskip"]
+        lines += [rf"\small{_NUMBERS}", "\n\\par\\bigskip\n".join(tabulars)]
+        return "\n".join(filter(None, [*lines, _paragraphs(notes), r"\end{table}"]))
+
+
+def _head(grid: Grid) -> list[str]:
+    return [r"\toprule", grid.header, r"\midrule"]
+
+
+def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
+    """All the grids of one table, under one number."""
+    caption, continued = (caption + r"\\", r"\caption[]{(continued)}\\") if caption else ("", "")
+    for index, grid in enumerate(laid_out):
+        lines = [r"\addtocounter{table}{-1}"] * bool(index or not caption)
+        lines += [rf"{{\small{_NUMBERS}\setlength{{\LTcapwidth}}{{\linewidth}}"]
+        lines += [rf"\begin{{longtable}}{{{grid.columns}l@{{}}}}"]
+        # A row that is measured but not shown aligns the header on the first run of LaTeX.
+        # It ends in a column of no width, since siunitx would read \kill as part of a number.
+        lines += [grid.widest + r" & \kill"]
+        lines += [continued if index else caption, *_head(grid), r"\endfirsthead"]
+        lines += [continued, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot"]
+        yield "\n".join([*lines, *grid.rows, r"\end{longtable}}"])
+
+
+def _paragraphs(texts: Sequence[str], size: str = "") -> str:
+    if not texts:
+        return ""
+    body = "\\par\n".join(texts)
+    return f"\\par\\medskip{{{size}{_LINES}\n{body}\\par}}"
+
+
+def _working(latex: Latex, title: Cell, strip: Strip) -> str:
+    """A single column of text is no table, but lines of working under a heading."""
+    lines = (latex.alone(cell, strip.column.rounding) for cell in strip.cells)
+    heading = rf"\textit{{{latex.cell(title or strip.column.header)}}}"
+    indent = r"\nopagebreak\advance\leftskip by 2em "
+    first, *others = (rf"\hangindent=1em {line}" for line in lines)
+    return _paragraphs([heading, indent + first, *others])
+
+
+def _facts(latex: Latex, facts: Sequence[Fact]) -> Iterator[str]:
+    """A line to each, but short ones share it."""
+
+    def written(fact: Fact) -> str:
+        name, value = latex.cell(fact.column.header), latex.alone(fact.cell, fact.column.rounding)
+        return rf"\textit{{{name}}}{joint(fact)}{value}"
+
+    def is_short(fact: Fact) -> bool:
+        plain = not isinstance(fact.cell, Math | Prose) and not is_matrix(fact.cell)
+        return plain and cell_width((fact.column.header, fact.cell), latex.fractions) < _SHORT_FACT
+
+    for short, run in groupby(facts, is_short):
+        if short:
+            yield ";\\quad\n".join(rf"\mbox{{{written(fact)}}}" for fact in run)
+        else:
+            yield from (rf"\hangindent=1em {written(fact)}" for fact in run)
+
+
+def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
+    for row in zip(*(strip.cells for strip in strips), strict=True):
+        pairs = zip(strips, row, strict=True)
+        yield r"\medskip"
+        yield from _facts(latex, [Fact(s.column, cell) for s, cell in pairs if cell is not None])
+
+
+def _is_blank(strip: Strip) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell) for cell in strip.cells)
+
+
+def _without_constant_accuracy(
+    strips: list[Strip], fractions: bool
+) -> tuple[list[Strip], list[str]]:
+    """A column that says the same of every row makes way for a note, if it is true of them all."""
+    said = set().union(*(cells for column, cells in strips if column.key == "accuracy")) - {None}
+    found = {getattr(x, "accuracy", None) for s in strips if Value in s.kinds for x in s.cells}
+    sampled = any(float in strip.kinds for strip in strips)
+    word = str(said.pop()) if len(said) == 1 else ""
+    if word not in _ACCURACY_NOTES or sampled or not found <= {word, "exact", None}:
+        return strips, []
+    note = "The entries are exact." if word == "exact" and fractions else _ACCURACY_NOTES[word]
+    return [strip for strip in strips if strip.column.key != "accuracy"], [note]
+
+
+def _matrix_table(fact: Fact, table: Table) -> Table:
+    assert is_matrix(fact.cell)
+    columns = [Column("row", "row")] + [
+        replace(fact.column, header=str(j), spread="") for j in range(1, len(fact.cell[0]) + 1)
+    ]
+    header = fact.column.header
+    title = Prose((table.title, ": the matrix ", header))
+    rows = [(i, *row) for i, row in enumerate(fact.cell, 1)]
+    return Table(title, columns, rows, fractions=table.fractions)

@@ -1,0 +1,191 @@
+"""How a cell is written. Each format overrides the parts that it writes in its own way."""
+
+import math
+import operator
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeVar
+
+from flint import arb
+
+from numeric.calculus.counts import integer_text
+from numeric.core.value import Rounding, Value, bits_for
+from proofs_check.document.table import Cell, Command, Math, Prose, Strip, is_matrix
+
+_R = TypeVar("_R")
+_bits_for = cache(bits_for)
+
+FLOAT_DIGITS = 6
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+class Notation:
+    """Plain text with every digit written out, as JSON and CSV need it."""
+
+    def __init__(self, fractions: bool = False) -> None:
+        self.fractions = fractions
+
+    def cell(self, cell: Cell, rounding: Rounding = "nearest") -> str:
+        match cell:
+            case Value():
+                if self.fractions and cell.is_exact:
+                    return self._rational(int(cell.raw.p), int(cell.raw.q))
+                return self.decimal(cell.decimal(None, rounding))
+            case str():
+                return self.text(cell)
+            case bool():
+                return self.boolean(cell)
+            case int():
+                return self.integer(cell)
+            case None:
+                return ""
+            case float() if math.isfinite(cell):
+                shortest = Value.exact(Fraction(str(cell)))
+                return self.decimal(shortest.decimal(FLOAT_DIGITS, rounding))
+            case Fraction():
+                return self._rational(cell.numerator, cell.denominator)
+            case Math():
+                return self.math(cell)
+            case Command():
+                return self.command(shell_line(cell))
+            case Prose():
+                return "".join(self.cell(part, rounding) for part in cell.parts)
+            case tuple():
+                return self.array(cell, rounding)
+        return self.text(str(cell))
+
+    def columns(self, strips: Sequence[Strip]) -> list[list[str]]:
+        """The text of each strip. A repeated one, as in a symmetric matrix, is written once."""
+        texts: list[list[str]] = []
+        first_with: dict[tuple[int, int, Rounding], int] = {}
+        for index, (column, cells) in enumerate(strips):
+            twin = first_with.setdefault((id(cells[0]), id(cells[-1]), column.rounding), index)
+            if twin < index and all(map(operator.is_, cells, strips[twin].cells)):
+                texts.append(texts[twin])
+            else:
+                texts.append(self.column(strips[index]))
+        return texts
+
+    def column(self, strip: Strip) -> list[str]:
+        """`cell` of each, by a quicker way for the kinds that fill long tables."""
+        cells: Any = strip.cells
+        rounding, kinds = strip.column.rounding, strip.kinds
+        if kinds == {Value} and rounding == "nearest" and not self.fractions:
+            return list(map(self.decimal, each_value(_nearest, cells)))
+        if kinds == {Value}:
+            return each_value(lambda value: self.cell(value, rounding), cells)
+        if strip.is_small_counts:
+            return list(map(str, cells))
+        if all(issubclass(kind, str) for kind in kinds):
+            return list(map(cache(self.cell), cells))
+        return [self.cell(cell, rounding) for cell in cells]
+
+    def _rational(self, top: int, bottom: int) -> str:
+        if bottom == 1:
+            return self.integer(top)
+        return self.fraction(integer_text(top), integer_text(bottom))
+
+    def decimal(self, text: str) -> str:
+        return text
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top}/{bottom}"
+
+    def integer(self, n: int) -> str:
+        return str(n) if n.bit_length() < 64 else integer_text(n)
+
+    def boolean(self, truth: bool) -> str:
+        return "true" if truth else "false"
+
+    def text(self, text: str) -> str:
+        return text
+
+    def math(self, formula: Math) -> str:
+        return formula.text
+
+    def command(self, line: str) -> str:
+        return line
+
+    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
+        entries = ", ".join(self.cell(cell, rounding) for cell in cells)
+        return f"[{entries}]" if is_matrix(cells) else f"({entries})"
+
+
+def each_value(function: Callable[[Value], _R], values: Sequence[Value]) -> list[_R]:
+    """`function` of each, worked out once for a run of equal values, as after the rule freezes."""
+    results: list[_R] = []
+    raw, digits = None, 0
+    for value in values:
+        same = value.raw is raw or (type(value.raw) is type(raw) and _equal(value.raw, raw))
+        results.append(results[-1] if same and value.digits == digits else function(value))
+        raw, digits = value.raw, value.digits
+    return results
+
+
+def _equal(a: Any, b: Any) -> bool:
+    """Whether two fractions, or two balls, are the same."""
+    return bool(a.mid() == b.mid() and a.rad() == b.rad() if type(a) is arb else a == b)
+
+
+def _nearest(value: Value) -> str:
+    """`value.decimal()`. Arb writes a narrow ball inside (0, 1) the same way, and faster."""
+    ball, digits = value.raw, value.digits
+    if type(ball) is arb and digits > 1 and ball.rel_accuracy_bits() >= _bits_for(digits):
+        text: str = ball.str(digits, radius=False)
+        if text[:2] == "0." or (text[1:2] == "." and "e-" in text):
+            return text
+    return value.decimal()
+
+
+class Readable(Notation):
+    """Plain text for people: a huge n is a power, and text holds no control characters."""
+
+    def integer(self, n: int) -> str:
+        return self.math(power) if (power := as_power(n)) else super().integer(n)
+
+    def boolean(self, truth: bool) -> str:
+        return "yes" if truth else "no"
+
+    def text(self, text: str) -> str:
+        return text if text.isprintable() else _UNPRINTABLE.sub(_visible, text)
+
+
+def _visible(match: re.Match[str]) -> str:
+    return " " if match[0].isspace() else ascii(match[0])[1:-1]
+
+
+def as_power(n: int) -> Math | None:
+    """n by a power of ten, if that is exact and much shorter.
+
+    >>> [str(as_power(n)) for n in (10**6, 10**9, 25 * 10**8, 10**1000 - 1)]
+    ['None', '10^9', '2.5*10^9', '10^1000-1']
+    """
+    if n < 10**7:
+        return None
+    offset = (n + 10**8) % 10**9 - 10**8 if n > 10**20 else 0
+    digits = integer_text(n - offset)
+    lead = digits.rstrip("0")
+    if len(digits) - len(lead) < (20 if offset else 7):
+        return None
+    factor = "" if lead == "1" else f"{lead[0]}.{lead[1:]}".rstrip(".") + "*"
+    exponent, rest = len(digits) - 1, f"{offset:+}" if offset else ""
+    latex = factor.replace("*", r"\times ") + f"10^{{{exponent}}}{rest}"
+    return Math(f"{factor}10^{exponent}{rest}", latex)
+
+
+def shell_line(command: Command) -> str:
+    """The command as a shell reads it, on one line whatever its words hold."""
+
+    def quote(word: str) -> str:
+        if not _UNPRINTABLE.search(word):
+            return shlex.quote(word)
+        spelt = (
+            chr(byte) if 32 <= byte < 127 and chr(byte) not in "\\'" else f"\\x{byte:02x}"
+            for byte in word.encode(errors="surrogateescape")
+        )
+        return f"$'{''.join(spelt)}'"
+
+    return " ".join(map(quote, command.words))

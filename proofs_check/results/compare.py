@@ -1,0 +1,152 @@
+"""Several models side by side, over one list of n."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias, get_args
+
+from numeric.calculus.counts import Counts, parse_counts
+from numeric.core import limits
+from numeric.core.errors import InputError, quoted, unknown
+from numeric.core.precision import ArithmeticName, Precision
+from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
+from numeric.model.file import read_model
+from numeric.model.model import Model
+from numeric.scalar.maps import Psi
+from proofs_check.document.table import (
+    ACCURACY_COLUMN,
+    N_COLUMN,
+    Cell,
+    Column,
+    Fact,
+    Math,
+    Table,
+    prose,
+)
+from proofs_check.render.result import Result
+from proofs_check.render.shorthand import with_models
+from proofs_check.results.iterate import iterate
+
+Quantity: TypeAlias = Literal["risk", "rho"]
+GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
+
+# Two hypotheses meet where a bracket closes and the next family's name opens another.
+_BETWEEN = re.compile(r"(?<=\))[\s,]*(?:vs\.?\s+)?(?=[A-Za-z_]+\s*\()")
+_SETTING = re.compile(r"(?:^|;|--)\s*(priors?|ties|psi|y1)\b(?:\(y\)(?=\s*=))?\s*=?")
+
+
+@dataclass(frozen=True)
+class ComparisonRow:
+    n: int
+    values: tuple[Value, ...]  # one for each model
+
+    @property
+    def accuracy(self) -> Accuracy:
+        return Accuracy.weakest(*(value.accuracy for value in self.values))
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    models: tuple[Model | Psi, ...]
+    labels: tuple[str, ...]
+    quantity: Quantity
+    rows: tuple[ComparisonRow, ...]
+    exact: bool = False
+
+    def tables(self) -> list[Table]:
+        names = tuple(map(str, self.models))
+        pairs = list(zip(self.labels, names, strict=True))
+        heads = [prose(with_models(name)) if label == name else label for label, name in pairs]
+        columns = [Column(f"{self.quantity}_{i}", head) for i, head in enumerate(heads, 1)]
+        facts = [
+            Fact(Column("models", "", machine_only=True), names),
+            Fact(Column("labels", "", machine_only=True), self.labels),
+        ]
+        notes = [prose(label, ": ", with_models(name)) for label, name in pairs if label != name]
+        what = (
+            "The risk" if self.quantity == "risk" else prose("The chance ", Math("rho", r"\rho_n"))
+        )
+        ending = "of" if self.quantity == "risk" else "of a correct decision by"
+        title = prose(what, f" {ending} the recursive Bayes rule, model by model")
+        rows: list[tuple[Cell, ...]] = [(row.n, *row.values, row.accuracy) for row in self.rows]
+        headers = [N_COLUMN, *columns, ACCURACY_COLUMN]
+        return [Table(title, headers, rows, facts, notes, fractions=self.exact)]
+
+
+def compare(
+    models: Iterable[GivenModel] | Mapping[str, GivenModel],
+    n: Counts = "1..10",
+    *,
+    quantity: Quantity = "risk",
+    digits: int = DEFAULT_DIGITS,
+    arithmetic: ArithmeticName = "auto",
+    exact: bool = False,
+    force: bool = False,
+) -> Comparison:
+    """The risk, or rho, of each model at each n. The keys of a mapping head the columns.
+
+    A model is a `Model`, a `Psi`, a model file, or its description as a result's title gives it.
+
+    >>> result = compare(["beta(1,2) vs beta(2,1)", Psi("y/2", y1="1/4")], n=2)
+    >>> print(*result.rows[0].values)
+    0.1875 0.125
+    """
+    if isinstance(models, Model | Psi | str | os.PathLike):
+        raise InputError("compare takes a list of models, as in compare([first, second], n=10)")
+    if quantity not in get_args(Quantity):
+        raise unknown("quantity", str(quantity), get_args(Quantity))
+    given = list(models.values() if isinstance(models, Mapping) else models)
+    if not 1 <= len(given) <= limits.COMPARED_MODELS:
+        raise InputError(
+            f"compare takes 1 to {limits.COMPARED_MODELS} models, "
+            "each like 'normal(-1,1) normal(1,1)'"
+        )
+    read = tuple(map(_read, given))
+    labels = tuple(map(str, models if isinstance(models, Mapping) else read))
+    ns, precision = parse_counts(n), Precision(digits, arithmetic, exact, force)
+    columns = []
+    for index, model in enumerate(read, 1):
+        try:
+            rows = iterate(model, ns, **vars(precision)).rows
+        except InputError as error:
+            raise InputError(f"model {index}: {error}") from None
+        columns.append([getattr(row, quantity) for row in rows])
+    table = tuple(map(ComparisonRow, ns, zip(*columns, strict=True)))
+    return Comparison(read, labels, quantity, table, exact)
+
+
+def _read(given: GivenModel) -> Model | Psi:
+    if isinstance(given, Model | Psi):
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(
+            f"a model is a Model, a Psi, a file or a text, not a {type(given).__name__}"
+        )
+    if not isinstance(given, str) or given.endswith(".toml") or os.path.isfile(given):
+        return read_model(Path(given))
+    listed, *rest = (part.strip(" ;'\"") for part in _SETTING.split(given))
+    names = (name.replace("priors", "prior") for name in rest[::2])
+    settings = dict(zip(names, rest[1::2], strict=True))
+    if len(settings) < len(rest) // 2:
+        raise InputError(f"{quoted(given)} gives a setting twice")
+    if not listed and settings.keys() == {"psi", "y1"}:
+        return Psi(**settings)
+    hypotheses = _hypotheses(listed)
+    if len(hypotheses) < 2 or settings.keys() - {"prior", "ties"}:
+        raise InputError(
+            f"{quoted(given)} is not a whole model; write one as 'normal(-1,1) normal(1,1)' "
+            "or 'psi y - y^2; y1 1/4', in one pair of quotes"
+        )
+    return Model(*hypotheses, **settings)
+
+
+def _hypotheses(text: str) -> list[str]:
+    """The text, cut between hypotheses but not inside the brackets of a density."""
+    found, start = [], 0
+    for cut in _BETWEEN.finditer(text):
+        if text.count("(", start, cut.start()) == text.count(")", start, cut.start()):
+            found.append(text[start : cut.start()])
+            start = cut.end()
+    return [*found, text[start:]]

@@ -1,0 +1,140 @@
+"""One claim in full: its statement, the working behind its verdict, and its correction."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from numeric.core.errors import InputError
+from proofs_check.claims.catalogue import catalogue, select
+from proofs_check.claims.framework.claim import Claim, Verdict
+from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement
+from proofs_check.claims.framework.trial import Status, Trial
+from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
+from proofs_check.render.result import Result
+from proofs_check.results.verify import ModelOrFile, Verification, verify
+
+_FAULTS = {
+    "error": "a mathematical error in the text checked",
+    "slip": "a slip in the text checked, which may be the scanner's and not the author's",
+}
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    """`command` repeats the check; a claim that is not in the catalogue has none."""
+
+    verification: Verification
+    command: Command | None
+
+    @property
+    def judgement(self) -> Judgement:
+        return self.verification.claims[0]
+
+    @property
+    def correction(self) -> Judgement | None:
+        return next(iter(self.verification.claims[1:]), None)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def passed(self) -> bool:
+        return self.judgement.passed
+
+    def tables(self) -> list[Table]:
+        claim, found = self.judgement.claim, self.judgement.counterexample
+        records: dict[str, Cell] = {
+            "id": claim.id,
+            "summary": claim.summary,
+            "latex": getattr(claim.statement, "latex", None),
+            "expected": self.judgement.expected and str(self.judgement.expected),
+            "passed": self.passed,
+            "counterexample": found.instance if found else None,
+        }
+        facts = [
+            *_facts(self.judgement),
+            *(Fact(Column(key, key, machine_only=True), cell) for key, cell in records.items()),
+            *self.verification.records(),
+        ]
+        tables = [Table(_title(claim), facts=facts), *self._working()]
+        if correction := self.correction:
+            link = Fact(Column("correction", "", machine_only=True), correction.id)
+            title = f"What holds instead. {_title(correction.claim)}"
+            tables.append(Table(title, facts=[link, *_facts(correction, "correction_")]))
+        commands = [Fact(Column("command", "To reproduce"), self.command)]
+        if self.command and found and found.model and not self.verification.model:
+            alone = Command(("proofs-check", "verify", claim.id, *found.model.arguments()))
+            commands.append(Fact(Column("counterexample_command", "The counterexample"), alone))
+        notes: list[str | Prose] = [NOTATION] if claim.place.startswith("Rukhin") else []
+        notes += [] if self.passed else [prose("UNEXPECTED: ", self.judgement.surprise)]
+        return [*tables, Table("", facts=commands, notes=notes)]
+
+    def _working(self) -> Iterator[Table]:
+        finding = self.judgement.finding
+        if finding.proof:
+            done = "Proof" if finding.proof.status is Status.HOLDS else "Attempted proof"
+            yield _lines(f"{done} for {finding.proof.instance}", finding.proof, "proof")
+        for trial in finding.counterexamples:
+            yield _lines(f"Counterexample ({trial.accuracy}): {trial.instance}", trial, "working")
+        others = [trial for trial in finding.trials if trial.status is not Status.FAILS]
+        if len(finding.trials) == 1 and others and others[0].status is not Status.UNMET:
+            yield _lines(f"Computed for {others[0].instance}", others[0], "working")
+        elif others:
+            columns = [Column("instance", "case"), Column("status", "result")]
+            columns += [Column("checks", "checks"), Column("last", "the last of them")]
+            rows = [(t.instance, str(t.status), t.checks, t.lines[-1]) for t in others]
+            title = "Some of the cases drawn" if finding.search else "Cases tried"
+            yield Table(title, columns, rows, key="instances")
+
+
+def _title(claim: Claim) -> str:
+    return f"{claim.id}: {claim.summary}" if claim.summary else claim.id
+
+
+def _facts(judgement: Judgement, prefix: str = "") -> list[Fact]:
+    claim = judgement.claim
+    cells: dict[str, Cell] = {
+        "place": claim.place,
+        "hypotheses": claim.hypotheses,
+        "statement": claim.statement,
+        "verdict": str(judgement.verdict),
+        "meaning": MEANINGS[judgement.verdict],
+        "evidence": judgement.evidence,
+        "fault": _FAULTS[claim.fault] if claim.fault and judgement.counterexample else None,
+        "note": claim.note,
+    }
+    return [Fact(Column(prefix + key, key.title()), cell or None) for key, cell in cells.items()]
+
+
+def _lines(title: str, trial: Trial, key: str) -> Table:
+    columns = [Column("instance", "", machine_only=True), Column("line", "what was computed")]
+    return Table(title, columns, [(trial.instance, line) for line in trial.lines], key=key)
+
+
+def explain(
+    claim: str | Claim,
+    *,
+    model: ModelOrFile | None = None,
+    search: bool = False,
+    seed: int = 0,
+    draws: int | None = None,
+    timeout: float = 300,
+) -> Explanation:
+    """Judge one claim and its correction, and show the working. The options are `verify`'s."""
+    first, *others = select([claim])
+    if others:
+        ids = ", ".join(c.id for c in [first, *others][:4]) + ", ..." * (len(others) > 3)
+        raise InputError(f"explain takes one claim; choose from {ids}")
+    linked = [first.correction] if first.correction else []
+    result = verify(
+        first, linked, model=model, search=search, seed=seed, draws=draws, timeout=timeout
+    )
+    words = [
+        "proofs-check",
+        "verify",
+        first.id,
+        *(result.model.arguments() if result.model else ()),
+    ]
+    words += ["--search", "--seed", str(seed)] * search + ["--draws", str(draws)] * bool(draws)
+    listed = isinstance(claim, str) or catalogue().get(first.id) is first
+    return Explanation(result, Command(tuple(words)) if listed else None)

@@ -1,0 +1,119 @@
+"""The whole check as a folder: tables, figures, and a LaTeX document that includes them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from proofs_check.claims.catalogue import catalogue
+from proofs_check.claims.framework.claim import Verdict
+from proofs_check.document.table import Column, Command, Fact, Prose, Table, prose
+from proofs_check.render import document
+from proofs_check.render.exhibits import EXHIBITS
+from proofs_check.render.files import PathLike
+from proofs_check.render.folder import Folder
+from proofs_check.render.latex import render_latex
+from proofs_check.render.result import Result
+from proofs_check.results.explain import Explanation
+from proofs_check.results.verify import Verification, verify
+
+_REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
+_REPEATED += ("correction_place", "correction_meaning")
+
+
+@dataclass(frozen=True)
+class Report(Result):
+    """`files` were written. It has `passed` if every verdict is the one expected."""
+
+    directory: Path
+    files: tuple[Path, ...]
+    verification: Verification
+
+    @property
+    def source(self) -> Path:
+        return self.directory / document.SOURCE
+
+    @property
+    def pdf(self) -> Path | None:
+        return path if (path := self.directory / document.PDF) in self.files else None
+
+    @property
+    def passed(self) -> bool:
+        return self.verification.passed
+
+    def tables(self) -> list[Table]:
+        facts = [
+            Fact(Column("source", "document"), str(self.source)),
+            Fact(Column("pdf", "PDF"), str(self.pdf) if self.pdf else None),
+            Fact(Column("file_count", "files written"), len(self.files)),
+            Fact(Column("passed", "every verdict as expected"), self.passed),
+        ]
+        rows = [(str(path),) for path in self.files]
+        notes = [prose(j.surprise, ".") for j in self.verification if not j.passed]
+        columns = [Column("file", "file", machine_only=True)]
+        return [Table("Report", columns, rows, facts, notes, key="files")]
+
+
+def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = None) -> Report:
+    """Judge every claim, and write the report into `directory`; with `pdf`, compile it too.
+
+    A file there is replaced only if an earlier report wrote it and it has not been edited since.
+    Otherwise, as on any failure, nothing is written.
+    """
+    folder = Folder(Path(directory))
+    refutable = [id for id, claim in catalogue().items() if claim.expected == Verdict.REFUTED]
+    planned = [document.VERDICTS, *map(document.refutation_path, refutable)]
+    planned += [exhibit.path for exhibit in EXHIBITS]
+    folder.check([document.SOURCE, *[document.PDF] * pdf, *planned, *map(_data_path, planned)])
+    if pdf:
+        document.find_pdflatex()
+
+    verification = verify(jobs=jobs)
+    refuted = {j.id: j.claim.place for j in verification if j.verdict is Verdict.REFUTED}
+    files = {document.SOURCE: document.main_file(refuted).encode()}
+    files |= _tables(document.VERDICTS, verification, _command("verify"))
+    said = {note for table in verification.typeset_tables() for note in table.notes}
+    for id in refuted:
+        path, explanation = document.refutation_path(id), _explanation(verification, id)
+        shown = list(_trimmed(explanation.typeset_tables(), said))
+        files |= _tables(path, explanation, _command("explain", id), shown)
+    for exhibit in EXHIBITS:
+        result = exhibit.compute()
+        if exhibit.caption:
+            files[exhibit.path] = result.plot(kind=exhibit.kind).image("pdf")
+        else:
+            files |= _tables(exhibit.path, result, exhibit.command_line())
+    if pdf:
+        files[document.PDF] = document.build_pdf(files)
+    folder.write(files)
+    return Report(folder.path, tuple(folder.path / name for name in files), verification)
+
+
+def _command(*words: str) -> Command:
+    return Command(("proofs-check", *words, "--format", "latex"))
+
+
+def _data_path(path: str) -> str:
+    return path.replace(".tex", ".json")
+
+
+def _tables(
+    path: str, result: Result, command: Command, shown: Sequence[Table] = ()
+) -> dict[str, bytes]:
+    latex = render_latex(shown or result.typeset_tables(), command=command, in_document=True)
+    return {path: latex.encode(), _data_path(path): result.render("json").encode()}
+
+
+def _trimmed(tables: list[Table], said: set[str | Prose]) -> Iterator[Table]:
+    """Without what would clutter pages of refutations. Their JSON files keep all of it."""
+    for table in tables:
+        facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
+        if table.key != "instances":
+            yield replace(table, facts=facts, notes=[x for x in table.notes if x not in said])
+            said.update(table.notes)
+
+
+def _explanation(verification: Verification, id: str) -> Explanation:
+    """What `explain` gives, from the evidence that is already at hand."""
+    ids = filter(None, (id, verification[id].claim.correction))
+    part = replace(verification, claims=tuple(verification[each] for each in ids))
+    return Explanation(part, Command(("proofs-check", "verify", id)))
