@@ -4,45 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from typing import Any, NamedTuple
 
 from numeric.core.value import Rounding, Value
-
-
-@dataclass(frozen=True)
-class Math:
-    """A formula, as text and as LaTeX without delimiters. The LaTeX is never a user's own."""
-
-    text: str
-    latex: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-@dataclass(frozen=True)
-class Command:
-    """A command line. It is quoted for the shell when shown, and set in a fixed font."""
-
-    words: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Prose:
-    """Text with formulas and numbers inside it, joined with nothing between."""
-
-    parts: tuple["Cell", ...]
-
-
-def prose(*parts: "Cell") -> Prose:
-    return Prose(parts)
-
-
-# A `str` is always text, and is escaped. A `Fraction` always prints as one. A `float` is a Monte
-# Carlo figure or a time, printed to 6 digits. None is an empty cell, and null in JSON.
-Scalar: TypeAlias = Value | Fraction | int | float | bool | str | Math | Command | Prose | None
-# A tuple is a vector, and a tuple of tuples a matrix. JSON nests them.
-Cell: TypeAlias = Scalar | tuple["Cell", ...]
+from proofs_check.document.cells import Cell, Command, Prose, Text, is_matrix, is_number, prose  # noqa: F401
+from proofs_check.document.typesetting import Math, formula  # noqa: F401
 
 
 @dataclass(frozen=True)
@@ -56,7 +22,7 @@ class Column:
     """
 
     key: str
-    header: str | Math | Prose
+    header: Text
     rounding: Rounding = "nearest"
     spread: str = ""
     machine_only: bool = False
@@ -77,16 +43,16 @@ class Table:
     JSON lists the rows under `key`. If `fractions` is set, exact values print as fractions.
     """
 
-    title: str | Prose
+    title: Text
     columns: Sequence[Column] = ()
     rows: Sequence[Sequence[Cell]] = ()
     facts: Sequence[Fact] = ()
-    notes: Sequence[str | Prose] = ()
+    notes: Sequence[Text] = ()
     key: str = "rows"
     fractions: bool = False
 
 
-N_COLUMN = Column("n", Math("n", "n"))
+N_COLUMN = Column("n", formula("n"))
 ACCURACY_COLUMN = Column("accuracy", "accuracy")
 
 
@@ -117,11 +83,3 @@ class Strip(NamedTuple):
         if len(sizes) > 1:
             tuples = [cells + (None,) * (size - len(cells)) for cells in tuples]
         return [Strip(self.column, list(map(itemgetter(i), tuples))) for i in range(size)]
-
-
-def is_matrix(cell: Cell) -> TypeGuard[tuple[tuple[Cell, ...], ...]]:
-    return isinstance(cell, tuple) and bool(cell) and all(isinstance(row, tuple) for row in cell)
-
-
-def is_number(cell: Cell) -> bool:
-    return isinstance(cell, Value | int | float | Fraction) and not isinstance(cell, bool)
