@@ -14,6 +14,7 @@ from numeric.core.arithmetic import (
     Arithmetic,
     Formula,
     Function,
+    N,
     Number,
     to_fmpq,
     to_fraction,
@@ -83,23 +84,23 @@ def ball_sign(x: Number) -> int:
     return bool(x > 0) - bool(x < 0)
 
 
-class Elementary(Arithmetic):
+class Elementary(Arithmetic[N]):
     """An arithmetic for densities, which has no distribution functions or roots."""
 
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: N) -> N:
         self._no_form()
 
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: N) -> N:
         self._no_form()
 
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function[N]:
         self._no_form()
 
     def _no_form(self) -> NoReturn:
         raise TypeError("this arithmetic holds densities, not distribution functions")
 
 
-class Cell(Elementary):
+class Cell(Elementary[Form]):
     """Forms in an x between `low` and `high`. Where that decides `abs`, it is taken out.
 
     `log` and fractional powers act on the magnitude, so they do not notice a negative argument.

@@ -1,15 +1,18 @@
 """Wide balls, to bound a function on an interval, or on a disc and so its Taylor coefficients."""
 
 from fractions import Fraction
+from typing import TypeVar
 
-from flint import acb
+from flint import acb, arb
 
 from numeric.calculus.forms.cell import Elementary, ball_sign
-from numeric.core.arithmetic import Balls, Number
+from numeric.core.arithmetic import Balls
 from numeric.core.arithmetic.base import integer_power
 
+_Ball = TypeVar("_Ball", arb, acb)
 
-def _wide_exp(z: Number) -> Number:
+
+def _wide_exp(z: _Ball) -> _Ball:
     """Arb rounds the ends of a wide argument to 30 bits, which at -1e15 is a factor of e^1e6."""
     middle = z.mid()
     return middle.exp() * (z - middle).exp()
@@ -21,7 +24,7 @@ class Intervals(Balls):
         self.exp = _wide_exp
 
 
-class Discs(Elementary):
+class Discs(Elementary[acb]):
     """A finite result proves that the function is analytic on the ball, and continues the real one.
 
     Use it inside the `working_precision` of `balls`.
@@ -36,22 +39,22 @@ class Discs(Elementary):
         )
         self.log_gamma = lambda z: z.lgamma() if z.real > 0 else self._undefined()
 
-    def _undefined(self) -> Number:
+    def _undefined(self) -> acb:
         return acb("nan", "nan")
 
-    def number(self, exact: Fraction | int) -> Number:
+    def number(self, exact: Fraction | int) -> acb:
         return acb(self.balls.number(exact))
 
-    def pi(self) -> Number:
+    def pi(self) -> acb:
         return acb.pi()
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: acb) -> acb:
         return x * sign if (sign := ball_sign(x.real)) else self._undefined()
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: acb, exponent: Fraction | int) -> acb:
         if exponent.denominator == 1 and (abs(exponent.numerator) < 3 or not x.real > 0):
             return integer_power(x, exponent.numerator)
         return self.exp(self.log(x) * self.number(exponent))
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: acb) -> acb:
         return acb(self.balls.cosh_tail(alpha, u.real)) if u == 0 else self._undefined()

@@ -1,8 +1,9 @@
 """Number systems that share one protocol, so that each formula is written once."""
 
 from numeric.core.arithmetic.balls import Balls, working_precision
-from numeric.core.arithmetic.base import Arithmetic, Formula, Function, Number
+from numeric.core.arithmetic.base import Arithmetic, Formula
 from numeric.core.arithmetic.multiprecision import Multiprecision
+from numeric.core.arithmetic.number_types import Field, Function, N, Number, R, Real
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.rationals import Rationals, to_fmpq, to_fraction
 from numeric.core.arithmetic.series import Series
@@ -10,12 +11,16 @@ from numeric.core.arithmetic.series import Series
 __all__ = [
     "Arithmetic",
     "Balls",
+    "Field",
     "Formula",
     "Function",
     "Multiprecision",
+    "N",
     "Number",
     "Pointwise",
+    "R",
     "Rationals",
+    "Real",
     "Series",
     "to_fmpq",
     "to_fraction",

@@ -5,34 +5,33 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 from flint import arb, ctx
 
-from numeric.core.arithmetic.base import Function, Number, integer_power
+from numeric.core.arithmetic.base import integer_power
+from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.rationals import to_fmpq
 
 _CONTEXT_LOCK = threading.RLock()
 _HUGE = arb(10_000)
 _SERIES_CAP = 1 << 20
-_context: Any = ctx
 
 
 @contextmanager
 def working_precision(bits: int) -> Iterator["Balls"]:
     """Balls of `bits` bits. Arb's context is global, so it is locked, and restored on exit."""
     with _CONTEXT_LOCK:
-        saved = _context.prec, _context.cap
+        saved = ctx.prec, ctx.cap
         # A series is cut at ctx.cap whatever its own length, so lift the cap out of the way.
-        _context.prec, _context.cap = bits, _SERIES_CAP
+        ctx.prec, ctx.cap = bits, _SERIES_CAP
         try:
             yield Balls(bits)
         finally:
-            _context.prec, _context.cap = saved
+            ctx.prec, ctx.cap = saved
 
 
-class Balls(Pointwise):
+class Balls(Pointwise[arb]):
     """Made by `working_precision`. A comparison of balls is True only where it is certain."""
 
     rigorous = True
@@ -44,13 +43,13 @@ class Balls(Pointwise):
         self.erfc, self.log_gamma = _erfc, arb.lgamma
         self.mid, self.rad = arb.mid, arb.rad
 
-    def number(self, exact: Fraction | int) -> Number:
+    def number(self, exact: Fraction | int) -> arb:
         return arb(exact) if isinstance(exact, int) else arb(to_fmpq(exact))
 
-    def pi(self) -> Number:
+    def pi(self) -> arb:
         return arb.pi()
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: arb, exponent: Fraction | int) -> arb:
         if exponent.denominator == 1:
             return integer_power(x, exponent.numerator)
         if x > 0:
@@ -59,33 +58,33 @@ class Balls(Pointwise):
             return arb(0).union(x.upper() ** self.number(exponent)).nonnegative_part()
         return arb.nan()
 
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
-        def at(t: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: arb) -> arb:
+        def at(t: arb) -> arb:
             if _is_middling(t) and t > 2 * int(shape) and shape.denominator > 1:
                 return _upper_gamma(s := self.number(shape), t) * s.rgamma()
             return t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1)
 
-        def slope(t: Number) -> Number:
+        def slope(t: arb) -> arb:
             s = self.number(shape)
             return ((s - 1) * t.log() - t - s.lgamma()).exp()
 
         return self._monotone(at, slope, x)
 
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
-        def at(t: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: arb) -> arb:
+        def at(t: arb) -> arb:
             if not 0 < t < 1:
                 return arb(int(t > 0))
             # Arb is a hundred times slower on large shapes that it knows to be whole numbers.
-            first = self.number(a) + arb(0, (int(a + b > 100), -2 * _context.prec))
+            first = self.number(a) + arb(0, (int(a + b > 100), -2 * ctx.prec))
             return t.beta_lower(first, self.number(b), regularized=1)
 
-        def slope(t: Number) -> Number:
+        def slope(t: arb) -> arb:
             p, q, offset = _beta_constants(a, b)
             return (p * t.log() + q * (-t).log1p() + offset).exp()
 
         return self._monotone(at, slope, x)
 
-    def _monotone(self, f: Function, slope: Function, x: Number) -> Number:
+    def _monotone(self, f: Function[arb], slope: Function[arb], x: arb) -> arb:
         """f on x, given |f'|. Arb's hypergeometric series widen a ball far more than f does."""
         if not x.is_finite():
             return arb.nan()
@@ -97,8 +96,8 @@ class Balls(Pointwise):
                 return self.widen(middle, bound * x.rad())
         return self._at_point(f, x.lower()).union(self._at_point(f, x.upper()))
 
-    def _at_point(self, f: Function, x: Number) -> Number:
-        extra, bits = 16, max(self.bits, _context.prec)
+    def _at_point(self, f: Function[arb], x: arb) -> arb:
+        extra, bits = 16, max(self.bits, ctx.prec)
         while True:
             with self.extra_bits(extra):
                 value = f(x)
@@ -106,58 +105,58 @@ class Balls(Pointwise):
                 return value
             extra *= 4
 
-    def expint(self, x: Number) -> Number:
-        def at(t: Number) -> Number:
+    def expint(self, x: arb) -> arb:
+        def at(t: arb) -> arb:
             return _upper_gamma(arb(0), t) if _is_middling(t) else t.expint(1)
 
         return self._monotone(at, lambda t: (-t).exp() / t, x)
 
-    def branch(self, x: Number, negative: Function, positive: Function) -> Number:
+    def branch(self, x: arb, negative: Function[arb], positive: Function[arb]) -> arb:
         if x >= 0:
             return positive(x)
         if x <= 0:
             return negative(x)
         return negative(-(-x).nonnegative_part()).union(positive(x.nonnegative_part()))
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: arb) -> arb:
         return abs(x).nonnegative_part()
 
-    def nonnegative(self, x: Number) -> Number:
+    def nonnegative(self, x: arb) -> arb:
         return x.nonnegative_part()
 
-    def is_finite(self, x: Number) -> bool:
+    def is_finite(self, x: arb) -> bool:
         return bool(x.is_finite())
 
-    def cosh(self, x: Number) -> Number:
+    def cosh(self, x: arb) -> arb:
         return x.cosh()
 
-    def sinh(self, x: Number) -> Number:
+    def sinh(self, x: arb) -> arb:
         return x.sinh()
 
-    def asinh(self, x: Number) -> Number:
+    def asinh(self, x: arb) -> arb:
         return x.asinh()
 
-    def widen(self, x: Number, error: Number) -> Number:
+    def widen(self, x: arb, error: arb) -> arb:
         return x + arb(0, error.abs_upper())
 
-    def hull(self, x: Number, y: Number) -> Number:
+    def hull(self, x: arb, y: arb) -> arb:
         return x.union(y)
 
     def extra_bits(self, bits: int) -> AbstractContextManager[object]:
-        return working_precision(_context.prec + bits)
+        return working_precision(ctx.prec + bits)
 
 
-def _is_middling(x: Number) -> bool:
+def _is_middling(x: arb) -> bool:
     """Whether Arb's series for a gamma tail cancels at x, and its asymptotic one does not reach."""
-    return bool(_context.prec // 8 < x < _context.prec)
+    return bool(ctx.prec // 8 < x < ctx.prec)
 
 
-def _upper_gamma(s: Number, x: Number) -> Number:
+def _upper_gamma(s: arb, x: arb) -> arb:
     """The upper incomplete gamma function, by Legendre's continued fraction.
 
     From k >= s on, all its terms are positive, so its rest is in [x, x + k - s].
     """
-    bits = _context.prec
+    bits = ctx.prec
     depth = int(bits * bits / (32 * float(x)) + bits / 4 + float(s)) + 1
     rest = x.union(x + depth - s)
     for k in range(depth - 1, 0, -1):
@@ -165,13 +164,13 @@ def _upper_gamma(s: Number, x: Number) -> Number:
     return (s * x.log() - x).exp() / rest
 
 
-def _erfc(x: Number) -> Number:
+def _erfc(x: arb) -> arb:
     # Arb bounds the slope to 30 bits of x, which overstates it by about exp(x^2 / 2^29).
     return x.lower().erfc().union(x.upper().erfc()) if x > _HUGE else x.erfc()
 
 
 @lru_cache(maxsize=256)
-def _beta_constants(a: Fraction, b: Fraction) -> tuple[Number, Number, Number]:
+def _beta_constants(a: Fraction, b: Fraction) -> tuple[arb, arb, arb]:
     """a - 1, b - 1 and -log B(a, b), roughly."""
     with working_precision(64) as ops:
         p, q = ops.number(a), ops.number(b)

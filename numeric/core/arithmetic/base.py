@@ -1,91 +1,99 @@
 """What a formula may ask of its numbers, beyond + - * /."""
 
+# The types are covariant, so that a bare `Arithmetic` is any of them.
+# mypy: disable-error-code="misc"
+
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Generic, Protocol, cast
 
-Number: TypeAlias = Any
-Function: TypeAlias = Callable[[Number], Number]
-# A formula prepares its constants in an arithmetic once, and returns the function.
-Formula: TypeAlias = Callable[["Arithmetic"], Function]
+from numeric.core.arithmetic.number_types import Function, N, N_co, Real
 
 
-class Arithmetic(ABC):
+class Arithmetic(ABC, Generic[N_co]):
     """A number system. Its numbers mix with `int` under + - * /, and with nothing else.
 
     Outside a function's domain the result is not finite (see `is_finite`); nothing is raised,
     except `ZeroDivisionError` for an exact zero divisor.
     """
 
-    exp: Function
-    expm1: Function
-    log: Function
-    log1p: Function
-    sqrt: Function
-    sin: Function
-    cos: Function
-    atan: Function
-    erfc: Function
-    log_gamma: Function
+    exp: Function[N_co]
+    expm1: Function[N_co]
+    log: Function[N_co]
+    log1p: Function[N_co]
+    sqrt: Function[N_co]
+    sin: Function[N_co]
+    cos: Function[N_co]
+    atan: Function[N_co]
+    erfc: Function[N_co]
+    log_gamma: Function[N_co]
 
     @abstractmethod
-    def number(self, exact: Fraction | int) -> Number:
+    def number(self, exact: Fraction | int) -> N_co:
         """An exact parameter as a number of this arithmetic."""
 
     @abstractmethod
-    def pi(self) -> Number: ...
+    def pi(self) -> N_co: ...
 
     @abstractmethod
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: N_co, exponent: Fraction | int) -> N_co:
         """x to an exact power; x must not be negative unless the power is an integer."""
 
     @abstractmethod
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: N_co) -> N_co:
         """The regularised upper incomplete gamma function Q(shape, x)."""
 
     @abstractmethod
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: N_co) -> N_co:
         """The regularised incomplete beta function I_x(a, b)."""
 
     @abstractmethod
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: N_co) -> N_co:
         """The integral of exp(-alpha cosh t) from u >= 0 to infinity."""
 
     @abstractmethod
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(
+        self, formula: "Formula", low: Fraction | None, high: Fraction | None
+    ) -> Function[N_co]:
         """The inverse of a function that increases strictly on (low, high); None is infinite."""
 
-    def branch(self, x: Number, negative: Function, positive: Function) -> Number:
+    def branch(self, x: N_co, negative: Function[N_co], positive: Function[N_co]) -> N_co:
         """`negative(x)` where x < 0 and `positive(x)` elsewhere. They must agree at 0."""
-        return negative(x) if x < 0 else positive(x)
+        return negative(x) if cast(Real, x) < 0 else positive(x)
 
-    def is_negative(self, x: Number) -> bool:
+    def is_negative(self, x: N_co) -> bool:
         """Whether x is certainly negative: for choosing between two forms that are both right."""
-        return bool(x < 0)
+        return bool(cast(Real, x) < 0)
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: N_co) -> N_co:
         return self.branch(x, lambda u: -u, lambda u: u)
 
-    def nonnegative(self, x: Number) -> Number:
+    def nonnegative(self, x: N_co) -> N_co:
         """x, which is known not to be negative, less any negative part that rounding gave it."""
         return x
 
-    def is_finite(self, x: Number) -> bool:
+    def is_finite(self, x: N_co) -> bool:
         return True
 
-    def cosh(self, x: Number) -> Number:
+    def cosh(self, x: N_co) -> N_co:
         return (self.exp(x) + self.exp(-x)) / 2
 
-    def sinh(self, x: Number) -> Number:
+    def sinh(self, x: N_co) -> N_co:
         return (self.expm1(x) - self.expm1(-x)) / 2
 
-    def asinh(self, x: Number) -> Number:
+    def asinh(self, x: N_co) -> N_co:
         """For x >= 0; the form keeps the digits of a small x."""
         return self.log1p(x + x * x / (1 + self.sqrt(1 + x * x)))
 
 
-def integer_power(x: Number, exponent: int) -> Number:
+class Formula(Protocol):
+    """It prepares its constants in an arithmetic once, and returns the function."""
+
+    def __call__(self, ops: Arithmetic[N], /) -> Function[N]: ...
+    def __hash__(self) -> int: ...
+
+
+def integer_power(x: N, exponent: int) -> N:
     """x^exponent by repeated squaring. Arb's own power of a ball around 0 is NaN."""
     if exponent < 0:
         return 1 / integer_power(x, -exponent)

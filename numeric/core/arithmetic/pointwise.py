@@ -1,28 +1,31 @@
 """What Arb's balls and mpmath's floats share: a precision, and the algorithms that use it."""
 
+# mypy: disable-error-code="misc"
+
 import math
 from abc import abstractmethod
 from contextlib import AbstractContextManager
 from fractions import Fraction
 
-from numeric.core.arithmetic.base import Arithmetic, Formula, Function, Number
+from numeric.core.arithmetic.base import Arithmetic, Formula
+from numeric.core.arithmetic.number_types import Function, R_co
 from numeric.core.arithmetic.roots import Inverse
 
 
-class Pointwise(Arithmetic):
+class Pointwise(Arithmetic[R_co]):
     """Real numbers to `bits` bits. To mpmath a number is a ball of radius 0 that never grows."""
 
     bits: int
     rigorous: bool
-    mid: Function
-    rad: Function
+    mid: Function[R_co]
+    rad: Function[R_co]
 
     @abstractmethod
-    def widen(self, x: Number, error: Number) -> Number:
+    def widen(self, x: R_co, error: R_co) -> R_co:
         """x, with |error| added to its radius."""
 
     @abstractmethod
-    def hull(self, x: Number, y: Number) -> Number:
+    def hull(self, x: R_co, y: R_co) -> R_co:
         """A number that stands for everything between x and y."""
 
     @abstractmethod
@@ -30,14 +33,16 @@ class Pointwise(Arithmetic):
         """A context in which operations carry so many more bits."""
 
     @abstractmethod
-    def expint(self, x: Number) -> Number:
+    def expint(self, x: R_co) -> R_co:
         """The exponential integral E_1(x), for x > 0."""
 
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(
+        self, formula: Formula, low: Fraction | None, high: Fraction | None
+    ) -> Function[R_co]:
         ends = [None if end is None else self.number(end) for end in (low, high)]
         return Inverse(self, formula(self), *ends)
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: R_co) -> R_co:
         # Expand the factor exp(-alpha e^-t / 2): with x, z = alpha e^(-+u) / 2 the integral is
         # the sum of (-x)^k E_(k+1)(z) / k!, and the error is below the first term left out.
         # Signs and the recurrence for E_k cancel about e^(2 alpha).
@@ -47,7 +52,7 @@ class Pointwise(Arithmetic):
             x, z = half * self.exp(-centre), half * self.exp(centre)
             decay, expint, weight = self.exp(-z), self.expint(z), self.number(1)
             negligible = self.mid(expint * self.exp(-x)) / (1 << self.bits)
-            total, term, k = 0, expint, 0
+            total, term, k = self.number(0), expint, 0
             while abs(self.mid(term)) > negligible:
                 total += term
                 k += 1

@@ -1,8 +1,8 @@
 """Inverting a monotone function: secant steps find the root, a change of sign encloses it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic
 
-from numeric.core.arithmetic.base import Function, Number
+from numeric.core.arithmetic.number_types import Function, R
 from numeric.core.errors import Undecided
 
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _DOUBLINGS = 40
 
 
-class Inverse:
+class Inverse(Generic[R]):
     """level -> the x in (low, high) with f(x) = level, for a strictly increasing f.
 
     The search runs on a line t that is stretched onto the interval, so that a root near an end
@@ -19,13 +19,13 @@ class Inverse:
     the level cannot be shown to lie in the range of f.
     """
 
-    def __init__(self, ops: "Pointwise", f: Function, low: Number, high: Number) -> None:
+    def __init__(self, ops: "Pointwise[R]", f: Function[R], low: R | None, high: R | None) -> None:
         self._ops, self._f = ops, f
         self._stretch = _stretch(ops, low, high)
         self._last, self._stride = ops.number(0), ops.number(1)
         self._ulp = ops.number(1) / (1 << ops.bits)
 
-    def __call__(self, level: Number) -> Number:
+    def __call__(self, level: R) -> R:
         ops = self._ops
         centre, radius = ops.mid(level), ops.rad(level)
         if not ops.is_finite(level):
@@ -36,8 +36,8 @@ class Inverse:
         if not ops.rigorous:
             return self._stretch(t)
         residual = self._f(self._stretch(t)) - level
-        error = 2 * (abs(ops.mid(residual)) + ops.rad(residual)) / slope
-        error = ops.mid(error + 8 * self._ulp * (1 + abs(t)))
+        error = 2 * (self._ops.abs(ops.mid(residual)) + ops.rad(residual)) / slope
+        error = ops.mid(error + 8 * self._ulp * (1 + self._ops.abs(t)))
         for _ in range(_DOUBLINGS):
             left, right = self._stretch(t - error), self._stretch(t + error)
             if self._f(left) < level < self._f(right):
@@ -45,16 +45,16 @@ class Inverse:
             error *= 8
         raise Undecided("a threshold cannot be enclosed")
 
-    def _approximate(self, level: Number) -> tuple[Number, Number]:
+    def _approximate(self, level: R) -> tuple[R, R]:
         """The root in t, and the slope there."""
-        mid, noise = self._ops.mid, abs(level) * self._ulp
+        mid, noise = self._ops.mid, self._ops.abs(level) * self._ulp
 
-        def excess(t: Number) -> Number:
+        def excess(t: R) -> R:
             value = self._f(self._stretch(t)) - level
             if not self._ops.is_finite(value):
                 raise Undecided("a threshold lies too near the end of its range")
             # What rounding cannot tell from 0 counts as 0, and ends the search.
-            return mid(value) * (abs(mid(value)) > self._ops.rad(value) + noise)
+            return mid(value) * (self._ops.abs(mid(value)) > self._ops.rad(value) + noise)
 
         a, fa, stride = self._last, excess(self._last), self._stride
         for _ in range(_DOUBLINGS):
@@ -69,10 +69,10 @@ class Inverse:
         # Secant steps from (a, b), kept inside a bracket that is halved when they crawl.
         left, right = (a, b) if a < b else (b, a)
         slope, moves = mid((fb - fa) / (b - a)), [2 * (right - left)] * 2
-        b, fb = (a, fa) if fa == 0 else (b, fb)
-        while fb != 0:
-            move = abs(fb / slope)
-            if not move > 4 * self._ulp * (1 + abs(b)):
+        b, fb = (b, fb) if self._ops.abs(fa) > 0 else (a, fa)
+        while self._ops.abs(fb) > 0:
+            move = self._ops.abs(fb / slope)
+            if not move > 4 * self._ulp * (1 + self._ops.abs(b)):
                 break
             c = mid(b - fb / slope)
             if not (left < c < right and 2 * move < moves[-2]):
@@ -83,14 +83,17 @@ class Inverse:
             left, right = (left, c) if fc > 0 else (c, right)
             if (secant := mid((fc - fb) / (c - b))) > 0:
                 slope = secant
-            moves.append(mid(abs(c - b)))
+            moves.append(mid(self._ops.abs(c - b)))
             b, fb = c, fc
-        self._stride = mid(min(2 * abs(b - self._last), 1) + self._ops.number(1) / (1 << 20))
+        self._stride = mid(
+            min(2 * self._ops.abs(b - self._last), self._ops.number(1))
+            + self._ops.number(1) / (1 << 20)
+        )
         self._last = b
         return b, slope
 
 
-def _stretch(ops: "Pointwise", low: Number, high: Number) -> Function:
+def _stretch(ops: "Pointwise[R]", low: R | None, high: R | None) -> Function[R]:
     """An increasing map of the whole line onto (low, high)."""
     if low is None:
         return ops.sinh if high is None else lambda t: high - ops.exp(-t)

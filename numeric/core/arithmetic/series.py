@@ -5,87 +5,86 @@ Taylor coefficient at every point of the ball. Where a function is not smooth th
 """
 
 from fractions import Fraction
-from typing import Any
 
-import flint
-from flint import arb
+from flint import arb, arb_series
 
 from numeric.core.arithmetic.balls import Balls
-from numeric.core.arithmetic.base import Arithmetic, Formula, Function, Number, integer_power
+from numeric.core.arithmetic.base import Arithmetic, Formula, integer_power
+from numeric.core.arithmetic.number_types import Function
 
-_arb_series: Any = flint.arb_series
 
-
-class Series(Arithmetic):
+class Series(Arithmetic[arb_series]):
     """Series of `length` terms over `balls`, for use inside their `working_precision`."""
 
     def __init__(self, balls: Balls, length: int) -> None:
         self.balls, self.length = balls, length
-        self.exp, self.atan = _arb_series.exp, _arb_series.atan
-        self.sin, self.cos = _arb_series.sin, _arb_series.cos
-        self.log, self.sqrt = self._positive(_arb_series.log), self._positive(_arb_series.sqrt)
-        self.log_gamma = self._positive(_arb_series.lgamma)
+        self.exp, self.atan = arb_series.exp, arb_series.atan
+        self.sin, self.cos = arb_series.sin, arb_series.cos
+        self.log, self.sqrt = self._positive(arb_series.log), self._positive(arb_series.sqrt)
+        self.log_gamma = self._positive(arb_series.lgamma)
         self.expm1 = lambda x: self._with_constant(x.exp(), x[0].expm1())
         self.log1p = lambda x: self._with_constant(self.log(1 + x), x[0].log1p())
         self.erfc = lambda x: self.lift(x, x[0].erfc(), (-x * x).exp() * (-2 / arb.const_sqrt_pi()))
 
-    def of(self, *coefficients: Number) -> Number:
+    def of(self, *coefficients: arb | int) -> arb_series:
         """The series with these first coefficients: `of(x, 1)` is the variable at x."""
-        return _arb_series(list(coefficients), prec=self.length)
+        return arb_series(list(coefficients), prec=self.length)
 
-    def coefficients(self, x: Number) -> list[Number]:
+    def coefficients(self, x: arb_series) -> list[arb]:
         """All `length` coefficients. Those that a division lost are NaN, never 0."""
         return [x[k] if k < x.prec else arb.nan() for k in range(self.length)]
 
-    def taylor(self, f: Function, x: Number) -> list[Number]:
+    def taylor(self, f: Function[arb_series], x: arb) -> list[arb]:
         """f^(k)(x) / k! for k below `length`, where f is built on this arithmetic."""
         try:
             return self.coefficients(f(self.of(x, 1)))
         except (ZeroDivisionError, ValueError):  # python-flint: a divisor that may be 0
             return self.coefficients(self._undefined())
 
-    def lift(self, x: Number, value: Number, slope: Number) -> Number:
+    def lift(self, x: arb_series, value: arb, slope: arb_series) -> arb_series:
         """f(x), from the ball f(x[0]) and the series f'(x)."""
         return self._with_constant((slope * x.derivative()).integral(), value)
 
-    def _with_constant(self, x: Number, constant: Number) -> Number:
+    def _with_constant(self, x: arb_series, constant: arb | int) -> arb_series:
         return self.of(constant, *self.coefficients(x)[1:])
 
-    def _undefined(self) -> Number:
+    def _undefined(self) -> arb_series:
         return self.of(*[arb.nan()] * self.length)
 
-    def _positive(self, f: Function) -> Function:
+    def _positive(self, f: Function[arb_series]) -> Function[arb_series]:
         return lambda x: f(x) if x[0] > 0 else self._undefined()
 
-    def number(self, exact: Fraction | int) -> Number:
+    def number(self, exact: Fraction | int) -> arb_series:
         return self.of(self.balls.number(exact))
 
-    def pi(self) -> Number:
+    def pi(self) -> arb_series:
         return self.of(arb.pi())
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: arb_series, exponent: Fraction | int) -> arb_series:
         if exponent.denominator == 1:
             return integer_power(x, exponent.numerator)
         return x ** self.number(exponent) if x[0] > 0 else self._undefined()
 
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: arb_series) -> arb_series:
         scale = self.balls.number(shape).rgamma()
         slope = self.power(x, shape - 1) * (-x).exp() * -scale
         return self.lift(x, self.balls.gamma_tail(shape, x[0]), slope)
 
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: arb_series) -> arb_series:
         first, second, both = (self.balls.number(shape).gamma() for shape in (a, b, a + b))
         slope = self.power(x, a - 1) * self.power(1 - x, b - 1) * (both / (first * second))
         return self.lift(x, self.balls.beta_cdf(a, b, x[0]), slope)
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: arb_series) -> arb_series:
         slope = -(self.cosh(u) * -self.balls.number(alpha)).exp()
         return self.lift(u, self.balls.cosh_tail(alpha, u[0]), slope)
 
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(
+        self, formula: Formula, low: Fraction | None, high: Fraction | None
+    ) -> Function[arb_series]:
         root, f = self.balls.inverse(formula, low, high), formula(self)
 
-        def solve(level: Number) -> Number:
+        def solve(level: arb_series) -> arb_series:
             x = root(level[0])
             if self.length == 1:
                 return self.of(x)
@@ -96,16 +95,18 @@ class Series(Arithmetic):
 
         return solve
 
-    def branch(self, x: Number, negative: Function, positive: Function) -> Number:
+    def branch(
+        self, x: arb_series, negative: Function[arb_series], positive: Function[arb_series]
+    ) -> arb_series:
         if x[0] > 0:
             return positive(x)
         return negative(x) if x[0] < 0 else self._undefined()
 
-    def asinh(self, x: Number) -> Number:
+    def asinh(self, x: arb_series) -> arb_series:
         return self.lift(x, x[0].asinh(), self.power(1 + x * x, Fraction(-1, 2)))
 
-    def is_negative(self, x: Number) -> bool:
+    def is_negative(self, x: arb_series) -> bool:
         return bool(x[0] < 0)
 
-    def is_finite(self, x: Number) -> bool:
+    def is_finite(self, x: arb_series) -> bool:
         return all(c.is_finite() for c in self.coefficients(x))
