@@ -46,6 +46,7 @@ class Distribution(ABC):
 
     name: ClassVar[str]
     domains: ClassVar[tuple[Domain, ...]]  # one for each field
+    costly_tails: ClassVar[bool] = False  # which can take minutes at some thousands of bits
 
     def __post_init__(self) -> None:
         for field, domain in zip(fields(self), self.domains, strict=False):

@@ -61,6 +61,7 @@ class Density(Continuous):
     parts: tuple[_Part, ...] = field(compare=False, repr=False)
     law: tuple[LogPart, ...] = field(repr=False)
     name = "density"
+    costly_tails = True
     domains = ()
 
     @property

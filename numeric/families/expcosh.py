@@ -21,6 +21,7 @@ class ExpCosh(Shift):
     alpha: Fraction
     beta: Fraction
     name = "expcosh"
+    costly_tails = True
     domains = (REAL, within(limits.EXPCOSH_ALPHA), POSITIVE)
 
     @property

@@ -22,6 +22,7 @@ from numeric.families.laplace import Laplace
 class GeneralisedNormal(LocationScale):
     shape: Fraction
     name = "gennorm"
+    costly_tails = True
     domains = (REAL, POSITIVE, within(limits.GENNORM_SHAPE))
 
     def canonical(self) -> Distribution:

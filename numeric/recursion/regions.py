@@ -8,6 +8,7 @@ from flint import arb, fmpq
 
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals
+from numeric.core.errors import NotRational
 from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
@@ -47,7 +48,8 @@ class RegionWalk(Walk):
             if start:
                 self.proofs = KnownRatios(self.space, start), Memoryless(self.space)
         else:
-            assert isinstance(ops, Pointwise)
+            if not isinstance(ops, Pointwise):
+                raise NotRational("the probabilities are not fractions")
             self.space = Lattice(model, ops, self.order)
             if self.order.identify is None:  # the rows of finite hypotheses stay fractions
                 self.zero = fmpq(0)

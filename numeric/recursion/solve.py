@@ -24,7 +24,6 @@ from numeric.recursion.walk import Coincidence, Origin, Walk
 __all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
 
 _STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
-_COSTLY = "density", "expcosh", "gennorm"  # whose tails can take minutes at so many bits
 _STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
 
 
@@ -81,8 +80,8 @@ def _exact_walk(model: Model, rationals: Rationals | None) -> Walk:
 
         return IntegerWalk(model, rationals or Rationals(max_bits=-1))  # which refuses any step
     try:
-        if rationals is None or not isinstance(model.hypotheses[0], Continuous):
-            raise NotRational("Poisson probabilities are not fractions")
+        if rationals is None:
+            raise NotRational("fractions were not asked for")
         return RegionWalk(rational_form(model), rationals)
     except NotRational as reason:
         return Origin(model, reason)
@@ -137,7 +136,7 @@ class _Run:
         stuck, self.failed_at = self.failed_at == walk.n, walk.n
         if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
             raise _Unprovable
-        costly = any(law.name in _COSTLY for law in self.model.hypotheses)
+        costly = any(law.costly_tails for law in self.model.hypotheses)
         most = _STUCK_BITS // 3 if costly else _STUCK_BITS
         spare = self.bits - self.precision.bits - walk.detail
         if stuck and spare > most and not self.precision.force:
