@@ -1,18 +1,23 @@
 """A computed number, with what is known of its error."""
 
 import math
+import operator
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from fractions import Fraction
+from numbers import Rational
 from typing import Any, Literal, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
 from numeric.core import limits
 from numeric.core.arithmetic import Number, to_fmpq, to_fraction, working_precision
+from numeric.core.errors import Undecided
 
 Rounding: TypeAlias = Literal["nearest", "down", "up"]
 Dyadic: TypeAlias = tuple[int, int]  # mantissa and exponent of 2
+Quantity: TypeAlias = "Value | Fraction | int | fmpq | fmpz | arb | float"
 
 DEFAULT_DIGITS = 15
 _LOG10_2 = math.log10(2)
@@ -59,6 +64,12 @@ class Value:
     >>> value = Value.exact(Fraction(3, 16))
     >>> str(value), value.fraction(), float(value)
     ('0.1875', Fraction(3, 16), 0.1875)
+
+    Sums, differences, products and quotients carry the error along, and are as accurate as the
+    weaker operand. A float counts as an estimate.
+
+    >>> (1 - value) / 2, value * 0.5
+    (<0.40625 exact>, <0.0937500000000000 estimated>)
     """
 
     __slots__ = ("accuracy", "digits", "raw")
@@ -71,6 +82,19 @@ class Value:
     @classmethod
     def exact(cls, x: Fraction | int | fmpq, digits: int = DEFAULT_DIGITS) -> "Value":
         return cls(x if isinstance(x, fmpq) else to_fmpq(x), Accuracy.EXACT, digits)
+
+    @classmethod
+    def of(cls, x: Quantity) -> "Value":
+        """A rational number is exact, a bare Arb ball certified, and a float estimated."""
+        if isinstance(x, Value):
+            return x
+        if isinstance(x, arb | float):
+            return cls(arb(x), Accuracy.CERTIFIED if isinstance(x, arb) else Accuracy.ESTIMATED)
+        if isinstance(x, fmpq | fmpz):
+            return cls.exact(fmpq(x))
+        if isinstance(x, Rational):  # SymPy's and NumPy's too
+            return cls.exact(fmpq(int(x.numerator), int(x.denominator)))
+        raise TypeError(f"a {type(x).__name__} is no number; give a Value, a fraction or a ball")
 
     @property
     def is_exact(self) -> bool:
@@ -112,6 +136,32 @@ class Value:
         with working_precision(64):
             return float(abs(self.ball().mid()).log()) / math.log(10) if self else -math.inf
 
+    def __add__(self, other: Quantity) -> "Value":
+        return _combine(operator.add, self, other)
+
+    def __sub__(self, other: Quantity) -> "Value":
+        return _combine(operator.sub, self, other)
+
+    def __rsub__(self, other: Quantity) -> "Value":
+        return _combine(operator.sub, other, self)
+
+    def __mul__(self, other: Quantity) -> "Value":
+        return _combine(operator.mul, self, other)
+
+    def __truediv__(self, other: Quantity) -> "Value":
+        return _combine(_divide, self, other)
+
+    def __rtruediv__(self, other: Quantity) -> "Value":
+        return _combine(_divide, other, self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Value":
+        return 0 - self
+
+    def __abs__(self) -> "Value":
+        return _combine(lambda x, _: abs(x), self, 0)
+
     def __bool__(self) -> bool:
         return not bool(self.raw == 0)  # fmpq.is_zero is False even for 0 in python-flint 0.9
 
@@ -129,9 +179,13 @@ class Value:
         return numpy.array(float(self), dtype=dtype)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Value):
-            return self.__reduce__()[1][:2] == other.__reduce__()[1][:2]
-        return self.is_exact and self.fraction() == other
+        """Whether it is the same fraction, or the same enclosure."""
+        if not isinstance(other, Value):
+            return self.is_exact and self.fraction() == other
+        x, y = self.raw, other.raw
+        if self.accuracy is not other.accuracy:
+            return False
+        return bool(x == y if self.is_exact else x.mid() == y.mid() and x.rad() == y.rad())
 
     def __hash__(self) -> int:
         return hash(self.__reduce__()[1][0])
@@ -156,7 +210,13 @@ class Value:
         Digits that are not known are left off, so a ball around 0 prints as `0e-40`. With "down" or
         "up" the text is a bound on the whole ball. A short exact decimal has no trailing zeros.
         """
-        significand, exponent = self.significand(digits or self.digits, rounding)
+        ball, digits = self.raw, digits or self.digits
+        narrow = type(ball) is arb and digits > 1 and ball.rel_accuracy_bits() >= bits_for(digits)
+        if narrow and rounding == "nearest":  # inside (0, 1), Arb writes it the same way, faster
+            quick: str = ball.str(digits, radius=False)
+            if quick[:2] == "0." or (quick[1:2] == "." and "e-" in quick):
+                return quick
+        significand, exponent = self.significand(digits, rounding)
         if not significand:
             return f"0e{exponent}" if self else "0"
         sign, text = "-" if significand < 0 else "", str(abs(significand))
@@ -181,7 +241,42 @@ class Value:
 def _restore(raw: Any, accuracy: Accuracy, digits: int) -> Value:
     if accuracy is Accuracy.EXACT:
         return Value.exact(raw, digits)
-    return Value(arb(*map(exact_ball, raw)), accuracy, digits)
+    middle, (mantissa, exponent) = raw
+    # Arb rounds a given radius up to its next 30-bit number, so it is given a hair less.
+    radius = ((mantissa << 31) - 1, exponent - 31) if mantissa else 0
+    ball: Any = arb
+    return Value(ball(middle, radius), accuracy, digits)
+
+
+def lossless_bits(*values: Value) -> int:
+    """A working precision that keeps what is known of the values, as of x in 1 - x for a tiny x."""
+    known = (
+        max(bits_for(x.digits), 0 if x.is_exact else min(x.raw.bits(), x.raw.rel_accuracy_bits()))
+        for x in values
+    )
+    with working_precision(32):
+        middles = [dyadic(ball.mid()) for x in values if (ball := x.ball()).is_finite()]
+    sizes = [mantissa.bit_length() + exponent for mantissa, exponent in middles if mantissa] or [0]
+    return 128 + max(known) + min(max(sizes) - min(sizes), limits.WORKING_BITS)
+
+
+def _combine(operation: Callable[[Any, Any], Number], left: Quantity, right: Quantity) -> Value:
+    try:
+        first, second = Value.of(left), Value.of(right)
+    except TypeError:
+        return NotImplemented  # type: ignore[no-any-return]
+    digits = max(x.digits for x in (left, right) if isinstance(x, Value))
+    with working_precision(lossless_bits(first, second)):
+        raw = operation(first.raw, second.raw)
+    return Value(raw, Accuracy.weakest(first.accuracy, second.accuracy), digits)
+
+
+def _divide(top: Number, bottom: Number) -> Number:
+    if bottom == 0:
+        raise ZeroDivisionError("division by a value of 0")
+    if not (bottom > 0 or bottom < 0):
+        raise Undecided("a divisor cannot be told from 0; ask for more digits")
+    return top / bottom
 
 
 def _round_fraction(x: fmpq, digits: int, rounding: Rounding) -> tuple[fmpz, fmpz]:

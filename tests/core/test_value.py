@@ -1,3 +1,4 @@
+import operator
 import pickle
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from numeric.core.arithmetic import working_precision
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, Undecided
 from numeric.core.precision import Precision, evaluate, refine
 from proofs_check import Accuracy, Model, Value, iterate
 
@@ -39,6 +40,41 @@ def test_no_printed_digit_is_wrong(x, exponent, digits, known_bits):
     assert Fraction(value.decimal(digits, "up")) >= high >= x
     if known_bits is None or known_bits > 4 * digits + 8:
         assert abs(Fraction(text) / x - 1) <= Fraction(10) ** (1 - digits) / Fraction(19, 10)
+
+
+@given(st.fractions(), st.integers(4, 200))
+def test_a_certified_value_pickles_to_an_equal_one(x, bits):
+    with working_precision(bits) as ops:
+        value = Value(ops.number(x) / 7, Accuracy.CERTIFIED)
+    again = pickle.loads(pickle.dumps(value))
+    assert (again, hash(again), again.interval()) == (value, hash(value), value.interval())
+
+
+@given(st.fractions().filter(bool), st.fractions().filter(bool))
+@pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
+def test_arithmetic_encloses_the_result_and_keeps_the_digits(operation, x, y):
+    with working_precision(200) as ops:
+        rough = Value(ops.number(x), Accuracy.CERTIFIED, 60)
+    assert operation(Value.exact(x), y) == operation(x, Value.exact(y)) == operation(x, y)
+    for found, right in (
+        (operation(rough, y), operation(x, y)),
+        (operation(y, rough), operation(y, x)),
+    ):
+        low, high = found.interval()
+        assert found.accuracy is Accuracy.CERTIFIED
+        assert low <= right <= high <= low + (abs(x) + abs(right)) / 2**190
+    assert operation(rough, 0.5).accuracy is Accuracy.ESTIMATED
+
+
+def test_a_tiny_value_survives_a_sum_and_a_doubtful_divisor_is_refused():
+    tiny = iterate(Model("normal(0,1)", "normal(80,1)"), 5).rows[0].risk
+    assert str(abs(-(1 - tiny) + 1)) == str(tiny)
+    with pytest.raises(Undecided, match="more digits"):
+        1 / (tiny - tiny)
+    with pytest.raises(ZeroDivisionError):
+        tiny / 0
+    with pytest.raises(TypeError):
+        tiny + "1"
 
 
 def test_conversions_keep_their_meaning():
