@@ -12,7 +12,8 @@ from numeric.bounds.quantities import Quantities
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.core.precision import Precision
-from numeric.core.value import Accuracy
+from numeric.core.value import Accuracy, Quantity, Value
+from numeric.families.base import Continuous, Finite
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State, Trajectory
@@ -55,16 +56,25 @@ class Case(Quantities):
         risks = [state.risk for state in self.states] if "walk" in vars(self) else []
         return Accuracy.ESTIMATED in (self.accuracy, *(risk.accuracy for risk in risks))
 
+    def rho(self, state: State) -> Value:
+        """As sharp as it is known: exact for a constant rule, and with a small risk's digits."""
+        diagonal = [row[k] for k, row in enumerate(state.matrix)]
+        if all(y.raw in (0, 1) and y.accuracy is not Accuracy.ESTIMATED for y in diagonal):
+            correct = (w for w, y in zip(self.model.priors, diagonal, strict=True) if y)
+            return Value.exact(sum(correct))
+        return 1 - state.risk
+
+    def is_frozen(self, state: State) -> bool:
+        return bool((frozen := self.walk.frozen_at) and frozen <= state.n)
+
     def change(self, old: State, relation: Relation, new: State) -> Outcome:
         """Whether the new rho has that relation to the old."""
-        if not new.rho.is_exact and (frozen := self.walk.frozen_at) and frozen <= old.n:
-            line = f"Y does not change after n = {frozen}, so rho_{new.n} = rho_{old.n}"
+        if not new.rho.is_exact and self.is_frozen(old):
+            line = (
+                f"Y does not change after n = {self.walk.frozen_at}, so rho_{new.n} = rho_{old.n}"
+            )
             return check(relation in ("<=", "==", ">="), line, accuracy=new.rho.accuracy)
-        outcome = relate(f"rho_{new.n}", new.rho, relation, f"rho_{old.n}", old.rho)
-        if new.rho.is_exact or new.risk.raw > 1e-6:
-            return outcome
-        # A small risk has the digits that rho lacks.
-        return relate(f"risk_{old.n}", old.risk, relation, f"risk_{new.n}", new.risk)
+        return relate(f"rho_{new.n}", self.rho(new), relation, f"rho_{old.n}", self.rho(old))
 
     def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
         if len(numbers) > _SHOWN_HYPOTHESES:
@@ -100,6 +110,36 @@ def assume(holds: bool | None, otherwise: str) -> None:
     if holds is None:
         raise Undecided(f"it could not be settled whether {otherwise}")
     require(holds, otherwise)
+
+
+def require_common_support(model: Model) -> None:
+    supports = {
+        law.support if isinstance(law, Continuous) else isinstance(law, Finite)
+        for law in model.hypotheses
+    }
+    rows = model.probabilities() or ()
+    shared = all(all(masses) or not any(masses) for masses in zip(*rows, strict=True))
+    require(len(supports) == 1 and shared, "the hypotheses have different supports")
+
+
+def weak_inequality(
+    left_name: Line,
+    left: Quantity,
+    relation: Relation,
+    right_name: Line,
+    right: Quantity,
+    *,
+    equality_case: bool,
+) -> Outcome:
+    """`relate`, for `<=` or `>=`. Enclosures cannot show it where the two sides are equal.
+
+    So there it is checked as an equality. `equality_case` must come from the structure of the
+    problem, never from the overlap of the two sides.
+    """
+    outcome = relate(left_name, left, relation, right_name, right)
+    if outcome.holds is None and equality_case:
+        return relate(left_name, left, "==", right_name, right)
+    return outcome
 
 
 def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evidence]:

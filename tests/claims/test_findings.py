@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 
 import pytest
@@ -14,9 +15,11 @@ from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.layout import layout
 from numeric.scalar.maps import Psi
+from proofs_check import iterate
 from proofs_check.claims.cases import Case
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.examples import finite, smoothed
+from proofs_check.claims.framework.evidence import plain
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.trial import Status, try_instance
 from proofs_check.symbolic.rate_formulas import LAMBDA, N, a, c, p, q
@@ -43,7 +46,8 @@ ERRORS = {
     "weights-below-one": "(B^-1 e)_1 = 6/5 > 1",
     "eq-3.4": "rho_2 = 139/200 > the bound = 13/20",
     "eq-3.7": "rho_2 = 139/200 > the bound = 11/16",
-    "condition-3.5-remark": "rho_1 = 2/5 < 1 - min w = 2/3",
+    "condition-3.5-remark": "rho_1 = 66/181 < 1 - min w = 126/181",
+    "redundant-constraints": "= 76/75 > 1",
     "bernoulli-stopping-time": "rho_3 = 1119/2000 > rho_2 = 111/200",
     "lemma-A.3": "det B = 0",
     "principal-minors": "= -1/243 < 0",
@@ -93,6 +97,49 @@ def test_the_corrected_envelope_reaches_1000_for_every_family_that_meets_the_hyp
     assert "v_3 - u_3 = 487/3200" in held[0].text
 
 
+@pytest.mark.parametrize("id", ["renyi-bound", "theorem-4.1"])
+def test_the_rows_that_need_the_corrected_exponent_say_so(id):
+    assert "corrected (4.3)" in CLAIMS[id].summary
+
+
+def test_renyis_bound_is_false_with_the_printed_exponent():
+    printed = CLAIMS["renyi-bound"].with_formula(CLAIMS["eq-4.3"].formula)
+    assert judge(printed, model=Model("exponential(1)", "exponential(2)")).verdict == "refuted"
+
+
+def test_a_witness_against_redundant_constraints_must_meet_the_strict_triangles():
+    trial = try_instance(CLAIMS["redundant-constraints"], finite("111", "122", "212"))
+    assert (trial.status, trial.text) == (Status.UNMET, "(3.1) is not strict")
+
+
+def test_the_upper_envelope_needs_a_positive_psi():
+    y = y1 = Fraction(1, 4)
+    for _ in range(2):
+        y -= 32 * y**3
+    assert y == y1
+    assert 1 / y1**2 + 64 * 2 == 12**2  # v' = -32 v^3, so v_3 = 1/12
+    claim = CLAIMS["lemma-A.2-upper"]
+    trial = try_instance(claim, Psi("y - 32*y^3", "1/4"))
+    assert trial.status is Status.UNMET
+    assert "psi is not positive" in trial.text
+    assert "psi is positive" in plain(claim.hypotheses)
+
+
+def test_the_risk_can_fall_geometrically_without_a_common_support():
+    model = Model("density(1-abs(x+1/4),-5/4,3/4)", "density(1-abs(x-1/4),-3/4,5/4)")
+    before, after = iterate(model, [100, 101]).rows
+    assert float(after.risk / before.risk) == pytest.approx(7 / 8, abs=1e-5)
+    claim = CLAIMS["no-exponential-rate"]
+    trial = try_instance(claim, model)
+    assert (trial.status, trial.text) == (Status.UNMET, "the hypotheses have different supports")
+    assert "same support" in plain(claim.hypotheses)
+
+
+@pytest.mark.parametrize("psi", [Psi("y/2", "1/4"), Psi("y - y^3", "1e-6")], ids=str)
+def test_an_envelope_that_meets_or_hugs_the_orbit_is_settled(psi):
+    assert judge(CLAIMS["lemma-A.2-sharper-upper"], model=psi).verdict == "supported"
+
+
 def has_no_ties(model):
     """(2.2): no likelihood ratio is constant on an interval."""
     if not (isinstance(model, Model) and isinstance(model.hypotheses[0], Continuous)):
@@ -105,6 +152,7 @@ def has_no_ties(model):
 WITH_CONTINUOUS_WITNESS = """
 theorem-2.1 eq-3.1 theorem-3.1 weights-below-one eq-3.4 eq-3.4-equal-priors eq-3.7 eq-3.8
 redundant-constraints lemma-A.3 principal-minors eq-A.6 elimination-inequality m-matrix
+condition-3.5-remark
 """
 
 

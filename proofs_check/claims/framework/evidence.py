@@ -1,34 +1,30 @@
 """What a check yields: outcomes that know how sure they are, each with a line for the reader."""
 
-import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import arb
 
-from numeric.core.arithmetic import Number, to_fmpq, working_precision
-from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import Undecided, unknown
+from numeric.core.value import DEFAULT_DIGITS, Accuracy, Quantity, Value, lossless_bits
 from proofs_check.document.table import Cell, Math, Prose, prose
 
 Line: TypeAlias = str | Math | Prose
 Relation: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
-Quantity: TypeAlias = Value | Fraction | int | fmpq | arb | float
 
 # The signs of left - right that each relation allows.
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
-_SYMBOLS = {-1: Math(" < ", "{}<{}"), 0: Math(" = ", "{}={}"), 1: Math(" > ", "{}>{}")}
-_CERTAINLY = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    ">=": operator.ge,
-    ">": operator.gt,
+_SYMBOLS = {
+    (-1,): Math(" < ", "{}<{}"),
+    (-1, 0): Math(" <= ", r"{}\le{}"),
+    (0,): Math(" = ", "{}={}"),
+    (0, 1): Math(" >= ", r"{}\ge{}"),
+    (1,): Math(" > ", "{}>{}"),
 }
-_AGREEMENT_BITS = 40  # overlapping enclosures this narrow count as equal
 _READABLE_BITS = 50  # a longer fraction is shown as a decimal
-_MOST_DIGITS = 120
+_MOST_SHOWN_DIGITS = 120
 
 
 class Unmet(Exception):
@@ -43,11 +39,19 @@ def require(condition: object, otherwise: str) -> None:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`holds` is None if it could not be settled. An estimated failure refutes nothing."""
+    """`holds` is None if it could not be settled. An estimated failure refutes nothing.
+
+    `agreement` is the number of digits to which an equality was seen, if it rests on overlap.
+    """
 
     holds: bool | None
     line: Line
     accuracy: Accuracy = Accuracy.EXACT
+    agreement: int | None = None
+
+    @property
+    def refutes(self) -> bool:
+        return self.holds is False and self.accuracy is not Accuracy.ESTIMATED
 
 
 Lines: TypeAlias = Iterator[Outcome | Line]
@@ -62,59 +66,93 @@ def check(holds: bool | None, *line: Cell, accuracy: Accuracy = Accuracy.EXACT) 
 
 
 def relate(
-    left_name: Line, left: Quantity, relation: Relation, right_name: Line, right: Quantity
+    left_name: Line,
+    left: Quantity,
+    relation: Relation,
+    right_name: Line,
+    right: Quantity,
+    *,
+    digits: int = 12,
 ) -> Outcome:
     """Whether `left relation right`, with a line that states what is in fact so.
 
-    Enclosures that overlap are never a failure. If they agree to 12 digits they pass for equal;
-    otherwise, or if the relation is strict, nothing is settled. A name may be empty. A bare Arb
-    ball is taken as certified, and a float as estimated.
+    Enclosures that overlap settle no inequality, strict or not. They support `==`, as an estimate,
+    if they agree to `digits` significant digits or more (decimal places, beside an exact 0). A name
+    may be empty. A bare Arb ball is taken as certified, and a float as estimated.
 
+    >>> from fractions import Fraction
     >>> outcome = relate("y_3", Fraction(39, 256), ">=", "v_3 - u_3", Fraction(61, 400))
     >>> outcome.holds, plain(outcome.line)
     (False, 'y_3 = 39/256 < v_3 - u_3 = 61/400')
+    >>> near = arb(1, 3e-20)
+    >>> relate("x", near, "<=", "", 1).holds, plain(relate("x", near, "==", "", 1).line)
+    (None, 'x = 1.00000000000000 agrees with 1 to 19 digits')
     """
-    first, second, allowed = as_value(left), as_value(right), _SIGNS[relation]
-    sign, digits = _order(first, second)
-    if sign is None:
-        holds = True if 0 in allowed and _agree(first, second) else None
-        symbol: Cell = " agrees with " if holds else " cannot be told from "
-    else:
-        holds, symbol = sign in allowed, _SYMBOLS[sign]
-    rest: tuple[Cell, ...] = (symbol, *_named(right_name, second, digits))
-    if sign == 0:  # one number is enough
-        rest = (symbol, right_name) if right_name else ()
-    line = prose(*_named(left_name, first, digits), *rest)
-    return Outcome(holds, line, Accuracy.weakest(first.accuracy, second.accuracy))
+    if relation not in _SIGNS:
+        raise unknown("relation", str(relation), _SIGNS)
+    first, second, allowed = Value.of(left), Value.of(right), _SIGNS[relation]
+    signs, shared = _possible_signs(first, second), _shared_digits(first, second)
+    accuracy = Accuracy.weakest(first.accuracy, second.accuracy)
+    if allowed.issuperset(signs) or allowed.isdisjoint(signs):
+        length = max(DEFAULT_DIGITS, min(shared, _MOST_SHOWN_DIGITS) + 4 if first and second else 0)
+        rest: tuple[Cell, ...] = (_SYMBOLS[signs], *_named(right_name, second, length))
+        if signs == (0,):  # one number is enough
+            rest = (_SYMBOLS[signs], right_name) if right_name else ()
+        line = prose(*_named(left_name, first, length), *rest)
+        return Outcome(allowed.issuperset(signs), line, accuracy)
+    one, other = _named(left_name, first), _named(right_name, second)
+    if relation == "==" and shared >= digits:
+        extent = f" to {shared} {'digits' if first and second else 'decimal places'}"
+        line = prose(*one, " agrees with ", *other, extent)
+        return Outcome(True, line, Accuracy.ESTIMATED, shared)
+    return Outcome(None, prose(*one, " cannot be told from ", *other), accuracy)
 
 
-def every(relation: Relation, rows: Iterable[tuple[Line, Number, Line, Number]]) -> Lines:
-    """Compare many pairs. Of those that plainly hold, only the last is shown."""
+def every(relation: Relation, rows: Iterable[tuple[Line, Quantity, Line, Quantity]]) -> Lines:
+    """Compare many pairs. Of those that certainly hold, only the last is shown."""
     last = None
     for left_name, left, right_name, right in rows:
-        if _CERTAINLY[relation](left, right):
-            last = left_name, left, relation, right_name, right
+        outcome = relate(left_name, left, relation, right_name, right)
+        if outcome.holds and outcome.accuracy is not Accuracy.ESTIMATED:
+            last = outcome
         else:
-            yield relate(left_name, left, relation, right_name, right)
+            yield outcome
     if last:
-        yield relate(*last)
+        yield last
 
 
-def as_value(x: Quantity) -> Value:
-    if isinstance(x, Value):
-        return x
-    if isinstance(x, arb | float):
-        return Value(arb(x), Accuracy.CERTIFIED if isinstance(x, arb) else Accuracy.ESTIMATED)
-    if isinstance(x, fmpq | fmpz):
-        return Value.exact(fmpq(x))
-    if hasattr(x, "denominator"):  # SymPy's rationals too
-        return Value.exact(to_fmpq(Fraction(int(x.numerator), int(x.denominator))))
-    raise TypeError(f"cannot compare a {type(x).__name__}; give a Value, a fraction or a ball")
+def settle(
+    evidence: Callable[[int], Iterable[Outcome | Line] | Outcome],
+    digits: int = DEFAULT_DIGITS,
+    most: int = 1000,
+) -> list[Outcome | Line]:
+    """`evidence(digits)`, again with twice the digits while it is not settled, up to `most`.
+
+    >>> from proofs_check import Model, iterate
+    >>> def gain(digits):
+    ...     old, new = iterate(Model("normal(-20,1)", "normal(20,1)"), [1, 2], digits=digits).rows
+    ...     return relate("rho_2", new.rho, ">", "rho_1", old.rho)
+    >>> gain(15).holds, settle(gain)[0].holds
+    (None, True)
+    """
+    while True:
+        lines: list[Outcome | Line] = []
+        try:
+            found = evidence(digits)
+            for line in [found] if isinstance(found, Outcome) else found:
+                lines.append(line)
+                if isinstance(line, Outcome) and line.refutes:
+                    return lines
+        except Undecided as reason:
+            lines.append(check(None, str(reason)))
+        if digits >= most or all(x.holds is not None for x in lines if isinstance(x, Outcome)):
+            return lines
+        digits = min(2 * digits, most)
 
 
 def shown(x: Quantity, digits: int = DEFAULT_DIGITS) -> Cell:
     """A number for a line: a fraction if it is a short one, and else a decimal."""
-    value = as_value(x)
+    value = Value.of(x)
     if value.is_exact and value.raw.height_bits() <= _READABLE_BITS:
         return value.fraction()
     if not value.is_exact and not value.raw.is_finite():
@@ -129,31 +167,23 @@ def plain(cell: Cell) -> str:
     return f"({', '.join(map(plain, cell))})" if isinstance(cell, tuple) else str(cell)
 
 
-def _named(name: Line, value: Value, digits: int) -> tuple[Cell, ...]:
-    return (name, _SYMBOLS[0], shown(value, digits)) if name else (shown(value, digits),)
+def _named(name: Line, value: Value, digits: int = DEFAULT_DIGITS) -> tuple[Cell, ...]:
+    return (name, _SYMBOLS[0,], shown(value, digits)) if name else (shown(value, digits),)
 
 
-def _difference(first: Value, second: Value) -> tuple[Number, Number]:
-    """first - second and the larger magnitude, as balls."""
-    bits = max(0 if x.is_exact else x.raw.bits() for x in (first, second))
-    with working_precision(bits + 128):
-        size = abs(first.ball()).max(abs(second.ball()))
-        return arb(first.raw - second.raw), size
+def _possible_signs(first: Value, second: Value) -> tuple[int, ...]:
+    """Those of first - second. A comparison of balls is true only if it is so for all points."""
+    with working_precision(lossless_bits(first, second)):
+        x, y = first.raw, second.raw
+        excluded = {-1: x >= y, 0: x < y or x > y, 1: x <= y}
+    return tuple(sign for sign in excluded if not excluded[sign])
 
 
-def _order(first: Value, second: Value) -> tuple[int | None, int]:
-    """The sign of first - second if it is certain, and the digits that show it."""
-    difference, size = _difference(first, second)
-    if difference.is_zero():
-        return 0, DEFAULT_DIGITS
-    if not (difference > 0 or difference < 0):
-        return None, DEFAULT_DIGITS
+def _shared_digits(first: Value, second: Value) -> int:
+    """The most d with |first - second| <= 10^-d times their size, which beside an exact 0 is 1."""
+    difference = first - second
     with working_precision(64):
-        shared = float((size.mid() / abs(difference.mid())).log() / arb(10).log())
-    return 1 if difference > 0 else -1, max(DEFAULT_DIGITS, int(min(shared, _MOST_DIGITS)) + 4)
-
-
-def _agree(first: Value, second: Value) -> bool:
-    difference, size = _difference(first, second)
-    scale = size.mid() if first and second else 1  # nothing is relatively close to an exact 0
-    return bool(difference.is_finite() and difference.rad() * 2**_AGREEMENT_BITS <= scale)
+        gap = difference.ball().abs_upper()
+        size = first.ball().abs_lower().max(second.ball().abs_lower()) if first and second else 1
+        shared = (size / gap).log() / arb(10).log()
+        return max(int(shared.lower().floor().unique_fmpz()), 0) if shared.is_finite() else 0

@@ -7,7 +7,7 @@ import sympy
 from numeric.bounds.formulas import pairs, stopping_slacks
 from numeric.bounds.linear import all_signs
 from numeric.model.model import Model
-from proofs_check.claims.cases import FOLLOWED, STEPS, Case, decisions, on_model
+from proofs_check.claims.cases import FOLLOWED, STEPS, Case, decisions, on_model, weak_inequality
 from proofs_check.claims.examples import (
     EXAMPLE,
     EXPONENTIAL_PAIR,
@@ -17,7 +17,7 @@ from proofs_check.claims.examples import (
     UNBOUNDED,
     finite,
 )
-from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, every, relate
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
@@ -50,10 +50,9 @@ def _prove_monotone(bound: Formula) -> Lines:
 
 @on_model
 def _monotone(bound: Formula, case: Case) -> Lines:
-    steps = pairwise(case.states)
-    yield from every(
-        ">=", ((f"rho_{new.n}", new.rho.raw, "the bound", bound(old.rho.raw)) for old, new in steps)
-    )
+    for old, new in pairwise(case.states):
+        rho, least, frozen = case.rho(new), bound(case.rho(old)), case.is_frozen(old)
+        yield weak_inequality(f"rho_{new.n}", rho, ">=", "the bound", least, equality_case=frozen)
 
 
 @on_model

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import sympy
 
@@ -14,48 +14,60 @@ from numeric.scalar.flow import Flow
 from numeric.scalar.maps import Psi
 from numeric.scalar.orbit import certified_or_estimated, orbit
 from numeric.scalar.stepping import Map
+from proofs_check.claims.cases import weak_inequality
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import NORMAL, shifted
-from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
-from proofs_check.claims.framework.evidence import Relation, shown
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, require
+from proofs_check.claims.framework.evidence import Relation, settle, shown
 from proofs_check.claims.framework.strategies import maps
-from proofs_check.claims.scalar_maps import certified_hypotheses, meeting_hypotheses
+from proofs_check.claims.scalar_maps import certified_hypotheses, is_linear, meeting_hypotheses
 from proofs_check.document.table import Math, prose
 from proofs_check.symbolic.positivity import Cone, identity
 
 Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
 
-_PRECISION = Precision(digits=12)
+_DIGITS, _MOST_DIGITS = 12, 96
 _NEAR, _FAR = 12, 1000
 _SPARSE = (1, 2, 3, 10, 100)
 
 
 @lru_cache(maxsize=16)
-def _rows(scalar: Map, last: int) -> Sequence[Envelope]:
-    return envelopes(scalar, range(1, last + 1), _PRECISION)
+def _rows(scalar: Map, last: int, precision: Precision) -> Sequence[Envelope]:
+    return envelopes(scalar, range(1, last + 1), precision)
 
 
-def _against_lower(relation: Relation, last: int) -> Callable[[Form, Model | Psi], Lines]:
-    def test(form: Form, model: Model | Psi) -> Lines:
+def _settled(test: Callable[[Any, Model | Psi, Precision], Lines]) -> Formula:
+    """Where y_1 is small, an envelope shares many digits with the orbit."""
+    return lambda formula, model: settle(
+        lambda digits: test(formula, model, Precision(digits)), _DIGITS, _MOST_DIGITS
+    )
+
+
+def _against_lower(relation: Relation, last: int) -> Formula:
+    def test(form: Form, model: Model | Psi, precision: Precision) -> Lines:
         scalar = meeting_hypotheses(model, concave=True)
         yield certified_hypotheses(scalar)
-        for row in _rows(scalar, last):
+        linear = is_linear(scalar)
+        for row in _rows(scalar, last, precision):
             n, lower = row.n, getattr(row, f"lower_{form}")
             if form == "printed" and row.v and row.u is not None:
                 yield prose(f"v_{n} = ", shown(row.v), f", u_{n} = ", shown(row.u))
-            yield relate(f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower)
+            # As u_1 = 0, v_2 - u_2 is psi(y_1). A linear psi is its own tangent.
+            yield weak_inequality(
+                f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower, equality_case=n <= 2 or linear
+            )
 
-    return test
+    return _settled(test)
 
 
-def _upper(time: Formula, model: Model | Psi) -> Lines:
+def _upper(time: Formula, model: Model | Psi, precision: Precision) -> Lines:
     scalar, ns = meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
-    vs = upper_envelope(scalar, [time(n) + 1 for n in ns], _PRECISION)
-    for n, y, v in zip(ns, orbit(scalar, ns, _PRECISION), vs, strict=True):
-        yield relate(f"y_{n}", y, "<=", f"v_{n}", v)
+    vs = upper_envelope(scalar, [time(n) + 1 for n in ns], precision)
+    for n, y, v in zip(ns, orbit(scalar, ns, precision), vs, strict=True):
+        yield weak_inequality(f"y_{n}", y, "<=", f"v_{n}", v, equality_case=n == 1)
 
 
-def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
+def _two_sided(step_time: Formula, model: Model | Psi, precision: Precision) -> Lines:
     """The integral from y_n to y_1 is at most T exactly when the flow is below y_n at time T."""
     scalar = meeting_hypotheses(model, concave=True)
 
@@ -66,10 +78,11 @@ def _two_sided(step_time: Formula, model: Model | Psi) -> Lines:
         later = Flow(scalar, ops, rigorous)
         return [later(1 + sum(map(step_time, slopes[: n - 1]))) for n in _SPARSE]
 
-    ends = certified_or_estimated(compute, _PRECISION, 60)
-    for n, y, end in zip(_SPARSE, orbit(scalar, _SPARSE, _PRECISION), ends, strict=True):
-        yield relate(f"y_{n}", y, ">=", "the point at which the integral reaches the sum", end)
-    yield from _upper(lambda n: n - 1, model)
+    ends = certified_or_estimated(compute, precision, 60)
+    name = "the point at which the integral reaches the sum"
+    for n, y, end in zip(_SPARSE, orbit(scalar, _SPARSE, precision), ends, strict=True):
+        yield weak_inequality(f"y_{n}", y, ">=", name, end, equality_case=n == 1)
+    yield from _upper(lambda n: n - 1, model, precision)
 
 
 _PSI, _SLOPE, _PHI = map(sympy.Function, ("psi", "psi'", "phi"))
@@ -152,7 +165,10 @@ _EVERY_FAMILY = (
     shifted("expcosh({},1,1)", "1/2"),
     *map(shifted, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
 )
-_INCREASING = "phi(y) = y - psi(y) is positive, increasing and differentiable on (0, y_1)"
+_INCREASING = (
+    "On (0, y_1], psi is positive, and phi(y) = y - psi(y) is positive, increasing and "
+    "differentiable"
+)
 _CONCAVE = f"{_INCREASING}, and psi is concave and increasing there."
 _GENERAL = "every psi that meets the hypotheses, and every n, by induction"
 _V_TEXT = "v_1 = y_1, integral from v_(n+1) to v_n of dt/phi(t) = 1"
@@ -178,11 +194,12 @@ CLAIMS = [
         statement=Math(f"y_n <= v_n, where {_V_TEXT}", rf"y_n \le v_n,\quad {_V_LATEX}"),
         hypotheses=f"{_INCREASING}.",
         expected="proved",
-        note="The paper's proof uses that psi increases, which is not assumed. This one does not.",
+        note="The paper omits psi > 0, without which psi = y - 32 y^3 from y_1 = 1/4 gives "
+        "y_3 = 1/4 > v_3 = 1/12. Its proof also uses that psi increases, which is not needed.",
         formula=lambda n: n - 1,
         proof=_prove_upper,
         proved_for=_GENERAL,
-        test=_upper,
+        test=_settled(_upper),
         instances=[*_SOME, Psi("y - 3*y^2", "1/4")],
         kind=f"maps, at some n <= {_FAR}",
         search=maps(),
@@ -253,7 +270,7 @@ CLAIMS = [
         formula=lambda slope: 1 / slope,
         proof=_prove_two_sided,
         proved_for=_GENERAL,
-        test=_two_sided,
+        test=_settled(_two_sided),
         instances=_SOME,
         kind=f"maps, at some n <= {_SPARSE[-1]}",
         search=maps(),

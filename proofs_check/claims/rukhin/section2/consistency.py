@@ -18,7 +18,7 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State
 from numeric.scalar.maps import scalar_map
 from numeric.scalar.orbit import orbit
-from proofs_check.claims.cases import STEPS, Case, follow, on_model
+from proofs_check.claims.cases import STEPS, Case, follow, on_model, require_common_support
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.framework.claim import (
@@ -64,13 +64,7 @@ def all_unbounded(case: Case) -> None:
 
 def _row_without_zero(case: Case) -> None:
     require(any(all(x != 0 for x in row) for row in case.b), "every row of B has a 0")
-    supports = {
-        law.support if isinstance(law, Continuous) else isinstance(law, Finite)
-        for law in case.model.hypotheses
-    }
-    rows = case.model.probabilities() or ()
-    shared = all(all(masses) or not any(masses) for masses in zip(*rows, strict=True))
-    require(len(supports) == 1 and shared, "the hypotheses have different supports")
+    require_common_support(case.model)
 
 
 def _floor(case: Case, state: State) -> Value:

@@ -14,6 +14,7 @@ from numeric.model.ratios.infimum import ratio_infimum
 from numeric.scalar.limit import Limit
 from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.orbit import orbit
+from proofs_check.claims.cases import require_common_support
 from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.strategies import symmetric_pairs
@@ -116,7 +117,7 @@ def _start(bound: Fraction, model: Model) -> Lines:
 def _prove_ratio(limit: Fraction) -> Lines:
     slope, ends = abstract_map().psi_prime, {0: 0, sympy.oo: 1}
     at_zero = slope.replace(F, lambda z: sympy.Integer(ends[sympy.limit(z, Y, 0, "+")]))
-    yield "F runs from 0 to 1, since the likelihood ratio is positive and finite."
+    yield "F runs from 0 to 1, since on a common support the ratio is positive and finite."
     yield check(at_zero == limit, "as y falls to 0, ", math(PSI_PRIME, "=", slope, "->", at_zero))
     yield "psi(0) = 0, so y_n / y_(n-1) is psi' at a point below y_(n-1), which tends to 0."
 
@@ -128,8 +129,9 @@ def _unbounded_pair(model: Model) -> SymmetricPair:
 
 
 def _ratio(limit: Fraction, model: Model) -> Lines:
+    require_common_support(model)
     before, after = orbit(_unbounded_pair(model), [_FAR - 1, _FAR], Precision(20))
-    ratio = float(after.ball() / before.ball())
+    ratio = float(after / before)
     line = f"at n = 10^12, y_n / y_(n-1) is {ratio:.6f}"
     yield check(abs(ratio - limit) < 1e-6, line, accuracy=Accuracy.ESTIMATED)
 
@@ -205,8 +207,10 @@ CLAIMS = [
         statement=Math(
             "psi'(0) = 1, and y_n / y_(n-1) -> 1", r"\psi'(0) = 1,\ y_n / y_{n-1} \to 1"
         ),
-        hypotheses="(2.4) and Assumption 1.",
+        hypotheses="(2.4) and Assumption 1; the two hypotheses have the same support.",
         expected="proved",
+        note="The common support is needed: for the triangular densities of half-width 1 centred "
+        "at -1/4 and 1/4, the ratio of successive risks tends to 7/8.",
         formula=Fraction(1),
         proof=_prove_ratio,
         proved_for="any law F with a density that meets (2.4)",

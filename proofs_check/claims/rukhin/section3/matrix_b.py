@@ -29,15 +29,14 @@ def _through(b: Any, k: int, i: int, j: int) -> Any:
 def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
     yield case.show("B", case.b)
     triples = [*permutations(range(case.size), 3), *((k, i, k) for k, i in pairs(case.size))]
-    rows = [
-        (label("b", k, j), case.b[k][j], f"{label('b', k, i)} {label('b', i, j)}", product)
-        for k, i, j in triples
-        for product in [through(case.b, k, i, j)]
-    ]
-    for (k, i, j), (left_name, left, right_name, right) in zip(triples, rows, strict=True):
-        close = relation == ">" and sign(left - right) is None
-        if close and not case.forms[k][j] - through(case.forms, k, i, j):
-            yield check(False, f"in closed form, {left_name} = {right_name}")
+    rows = []
+    for k, i, j in triples:
+        left_name, right_name = label("b", k, j), f"{label('b', k, i)} {label('b', i, j)}"
+        left, right = case.b[k][j], through(case.b, k, i, j)
+        if sign(left - right) is None and not case.forms[k][j] - through(case.forms, k, i, j):
+            yield check(relation == ">=", f"in closed form, {left_name} = {right_name}")
+        else:
+            rows.append((left_name, left, right_name, right))
     yield from every(relation, rows)
 
 

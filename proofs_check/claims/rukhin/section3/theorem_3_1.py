@@ -58,14 +58,14 @@ def _at_every_n(bound: Formula, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield case.show("(B^T)^-1 w", dual)
     for state in case.states:
-        yield relate(f"rho_{state.n}", state.rho, "<=", _BOUND, bound(case.b, case.w, dual))
+        yield relate(f"rho_{state.n}", case.rho(state), "<=", _BOUND, bound(case.b, case.w, dual))
 
 
 @on_model
 def _at_first(bound: Formula, case: Case) -> Lines:
     yield case.show("B", case.b)
     best = case.power_programme(1)
-    yield relate("rho_1", case.states[0].rho, "<=", "LP", best)
+    yield relate("rho_1", case.rho(case.states[0]), "<=", "LP", best)
     if case.condition and case.dual and case.primal:
         attained = all_signs(case.primal, 0, 1)
         yield relate(
@@ -85,7 +85,7 @@ def _prove_first(bound: Formula) -> Lines:
 def _in_the_limit(slacks: Formula, case: Case) -> Lines:
     stopped = [s for s in case.states if all_signs(slacks(case.a, decisions(s)), 0, 1)]
     require(stopped, f"the rule is not seen to stop within {STEPS} steps")
-    yield relate(f"rho_{stopped[0].n}", stopped[0].rho, ">=", "LP", case.power_programme(1))
+    yield relate(f"rho_{stopped[0].n}", case.rho(stopped[0]), ">=", "LP", case.power_programme(1))
 
 
 def _prove_limit(slacks: Formula) -> Lines:
@@ -111,7 +111,7 @@ def _prove_limit(slacks: Formula) -> Lines:
 def _with_powers(power: Formula, case: Case) -> Lines:
     for state in case.states:
         bound = case.power_programme(power(state.n))
-        yield relate(f"rho_{state.n}", state.rho, "<=", f"LP of b^{power(state.n)}", bound)
+        yield relate(f"rho_{state.n}", case.rho(state), "<=", f"LP of b^{power(state.n)}", bound)
 
 
 @on_model

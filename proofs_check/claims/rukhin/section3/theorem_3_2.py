@@ -5,7 +5,9 @@ from itertools import pairwise
 
 from numeric.bounds.formulas import dot, floor_risks, step_risks, theorem_risk, transposed
 from numeric.bounds.linear import all_signs, greatest, least
-from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, assume, on_model
+from numeric.core.value import Value
+from numeric.model.model import Model
+from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import EXAMPLE, FIGURES, PAIRS, SAMPLE, SMOOTH_LOPSIDED, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
@@ -22,8 +24,8 @@ def _one_step(risks: Formula, case: Case) -> Lines:
     steps = [(old, new) for old, new in pairwise(case.states) if old.risk.raw <= min(case.w)]
     require(steps, f"(3.5) is not met within {STEPS} steps")
     for old, new in steps:
-        bound = 1 - least(risks(case.b, case.w, old.risk.raw))
-        yield relate(f"rho_{new.n}", new.rho, "<=", f"(3.6) from rho_{old.n}", bound)
+        bound = 1 - Value.of(least(risks(case.b, case.w, old.risk.raw)))
+        yield relate(f"rho_{new.n}", case.rho(new), "<=", f"(3.6) from rho_{old.n}", bound)
 
 
 @on_model
@@ -31,18 +33,19 @@ def _always(risk: Formula, case: Case) -> Lines:
     case.require_bounded()
     yield case.show("B", case.b)
     for state in case.states:
-        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", 1 - risk(case.b, case.w))
+        yield relate(f"rho_{state.n}", case.rho(state), "<=", "the bound", 1 - risk(case.b, case.w))
 
 
 def _meets_condition(holds: bool | None, case: Case) -> Lines:
     assume(holds, "the condition on B and w fails")
     case.require_inverse()
     first = case.states[0]
-    assume(all_signs([first.risk.raw - case.theorem_risk], 0), "rho_1 differs from <B^-1 e, w>")
+    excess = 1 - case.rho(first) - Value.of(case.theorem_risk)
+    assume(all_signs([excess.raw], 0), "rho_1 differs from <B^-1 e, w>")
     yield case.show("B", case.b)
     yield case.show("w", case.w)
     yield f"the condition on B and w holds, and {_ATTAINED}"
-    yield relate("rho_1", first.rho, ">=", "1 - min w", 1 - min(case.w))
+    yield relate("rho_1", case.rho(first), ">=", "1 - min w", 1 - min(case.w))
 
 
 @on_model
@@ -68,6 +71,10 @@ def _prove_remark(total: Formula) -> Lines:
 
 
 _COUNTER = finite("433", "343", "334")
+# No ratio is constant on an interval, so this meets (2.2). Its first decision is always 1.
+_SMOOTH_COUNTER = Model(
+    "cauchy(0,1)", "cauchy(0,11/10)", "cauchy(0,6/5)", prior="66/181,60/181,55/181"
+)
 _SEPARATED = [finite("91", "19"), finite("911", "191", "119"), finite("9001", "0901", "0091")]
 
 
@@ -144,8 +151,8 @@ CLAIMS = [
         note="Large b_kj mean that the hypotheses are close, which makes rho_1 small, not large.",
         formula=lambda b, w: [dot(column, w) - 2 * w[j] for j, column in enumerate(transposed(b))],
         test=_remark,
-        instances=[_COUNTER, *_SEPARATED],
-        kind="finite models",
+        instances=[_SMOOTH_COUNTER, _COUNTER, *_SEPARATED],
+        kind=MODELS,
         search=finite_models((3, 3), (3, 3), weight=4, equal_priors=True),
     ),
     Claim(

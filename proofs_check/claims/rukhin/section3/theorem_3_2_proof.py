@@ -4,10 +4,19 @@ from itertools import pairwise, permutations, starmap
 from typing import Any
 
 from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypotheses_rho
-from numeric.bounds.linear import block, greatest
+from numeric.bounds.linear import all_signs, block, greatest
 from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import to_fmpq
-from proofs_check.claims.cases import BOUNDED, MODELS, STEPS, Case, decisions, on_model
+from proofs_check.claims.cases import (
+    BOUNDED,
+    MODELS,
+    STEPS,
+    Case,
+    assume,
+    decisions,
+    on_model,
+    weak_inequality,
+)
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -67,6 +76,11 @@ def _corner(b: Matrix) -> Vector:
 def _redundant(limit: int, case: Case) -> Lines:
     require(case.size > 2, "it has only two hypotheses")
     case.require_bounded()
+    for k, i, j in permutations(range(case.size), 3):
+        strict = all_signs([case.b[k][j] - case.b[k][i] * case.b[i][j]], 1)
+        if strict is None and not case.forms[k][j] - case.forms[k][i] * case.forms[i][j]:
+            strict = False
+        assume(strict, "(3.1) is not strict")
     yield case.show("B", case.b)
     yield "Take the z that meets the constraints for i = j and i = k with equality."
 
@@ -83,10 +97,16 @@ def _redundant(limit: int, case: Case) -> Lines:
 def _relaxed(rho: Formula, case: Case) -> Lines:
     best = optimum(case.b, [*case.w[:2], *[0 * case.w[0]] * (case.size - 2)], case.bits, case.bits)
     bound = greatest([*case.w[:2], rho(case.b, case.w)])
-    yield relate("the maximum for j, k = 1, 2", best, "<=", "the bound", bound)
+    # The bound is attained at a vertex of the pair's programme that no other constraint cuts off.
+    corner = _corner(block(case.b, (0, 1), (0, 1)))
+    on_axis = dot(case.w[:2], corner) <= max(case.w[:2])
+    attained = on_axis or all(dot(row[:2], corner) <= 1 for row in case.b[2:])
+    yield weak_inequality(
+        "the maximum for j, k = 1, 2", best, "<=", "the bound", bound, equality_case=attained
+    )
 
 
-_BETWEEN = ("111", "122", "212")
+_CUT_OFF = ("3232", "1243", "4113")
 
 
 CLAIMS = [
@@ -146,14 +166,14 @@ CLAIMS = [
             r"z_j + b_{jk} z_k \le 1,\ b_{kj} z_j + z_k \le 1 \Rightarrow "
             r"b_{ij} z_j + b_{ik} z_k \le 1",
         ),
-        hypotheses=f"{BOUNDED} z >= 0.",
+        hypotheses=f"{BOUNDED} The strict inequalities (3.1) hold, and z >= 0.",
         expected="refuted",
         fault="error",
         correction="redundant-constraints-corrected",
         note="This does not follow from (3.1). It does no harm to (3.6).",
         formula=1,
         test=_redundant,
-        instances=[finite(*_BETWEEN), smoothed(*_BETWEEN)],
+        instances=[finite(*_CUT_OFF), smoothed(*_CUT_OFF)],
         kind=MODELS,
         search=finite_models((3, 3), (3, 4)),
     ),
@@ -172,7 +192,7 @@ CLAIMS = [
         proof=prove_programme,
         proved_for="every m, with general entries",
         test=_relaxed,
-        instances=[finite(*_BETWEEN), *SAMPLE],
+        instances=[finite(*_CUT_OFF), *SAMPLE],
         kind=MODELS,
         search=finite_models(),
     ),

@@ -37,7 +37,7 @@ def _bounded_by(rho: Formula, case: Case, steps: int) -> Lines:
     case.require_condition()
     yield case.show("B", case.b)
     for state in case.states[:steps]:
-        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", rho(case.b, case.w))
+        yield relate(f"rho_{state.n}", case.rho(state), "<=", "the bound", rho(case.b, case.w))
 
 
 @on_model
@@ -83,7 +83,9 @@ def _side_cases(bound: Formula, case: Case) -> Lines:
     favoured = [k for k in (0, 1) if gaps[k] > 0]
     assume(bool(favoured) or (False if all_signs(gaps, -1, 0) else None), "(3.2) holds")
     for state in case.states:
-        yield relate(f"rho_{state.n}", state.rho, "<=", "the bound", bound(case.w, favoured[0]))
+        yield relate(
+            f"rho_{state.n}", case.rho(state), "<=", "the bound", bound(case.w, favoured[0])
+        )
 
 
 def _prove_side_cases(bound: Formula) -> Lines:

@@ -15,6 +15,7 @@ from numeric.efficiency.closed_forms import closed_form
 from numeric.efficiency.counting import log_work, sufficient_masses
 from numeric.efficiency.risk import Risks, exponent_of
 from numeric.model.model import Model
+from proofs_check.claims.cases import weak_inequality
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.evidence import Relation, shown
@@ -113,7 +114,9 @@ def _test_printed(exponent: Formula, model: Model) -> Lines:
         shown(found.s or Fraction(1, 2), 6),
         "; the risk is at most a constant times M^n",
     )
-    yield relate("M", rate, ">=", "e to the power of the stated limit", claimed)
+    # (4.3) asserts an equality, of which that bound on the risk refutes one half.
+    name = "e to the power of the stated limit"
+    yield weak_inequality("M", rate, ">=", name, claimed, equality_case=True)
     yield from _test_limit(exponent, model)
 
 
@@ -177,25 +180,27 @@ CLAIMS = [
     replace(
         _CORRECTED,
         id="renyi-bound",
-        summary="No rule has an exponent below alpha",
+        summary="No rule beats the exponent of the corrected (4.3)",
         place="Rukhin, after (4.3)",
         statement=Math(
             "liminf log(max_i P_i(error))/n >= alpha",
             r"\liminf_n \tfrac1n \log \max_i P_i(\delta_n \ne i) \ge \alpha",
         ),
         hypotheses="Any rule, with alpha as in eq-4.3-corrected.",
-        note="It is checked on the Bayes risk for equal priors, which bounds the largest error.",
+        note="It needs the corrected (4.3), and is false with the printed one. It is checked on "
+        "the Bayes risk for equal priors, which bounds the largest error.",
         test=lambda exponent, model: _test_lower(exponent, Model(*model.hypotheses)),
     ),
     replace(
         _CORRECTED,
         id="theorem-4.1",
-        summary="The discretised rule attains the Chernoff exponent",
+        summary="The rule attains the exponent of the corrected (4.3)",
         place="Rukhin, Theorem 4.1",
         covers=("Theorem 4.1",),
         statement=Math("limsup log(risk_n)/n <= alpha", r"\limsup_n \tfrac1n \log R_n \le \alpha"),
         hypotheses="The rule arg min K(P_delta, P_i), with alpha as in eq-4.3-corrected.",
-        note="The rule stores a real vector, not a decision, so Sections 2 and 3 do not bind it.",
+        note="It needs the corrected (4.3): the rule's exponent can be below the printed one. The "
+        "rule stores a real vector, not a decision, so Sections 2 and 3 do not bind it.",
         test=_test_upper,
     ),
 ]
