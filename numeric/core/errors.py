@@ -1,7 +1,10 @@
 """The ways in which a computation ends without a result."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+option_spelling = ContextVar("option_spelling", default="`{}`")  # an interface sets its own
 
 
 class InputError(ValueError):
@@ -33,3 +36,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     else:
         hint = "choose from " + ", ".join(names[:16]) + (", ..." if len(names) > 16 else "")
     return InputError(f"unknown {kind} {quoted(name)}; {hint}")
+
+
+def option(name: str) -> str:
+    """An option's name for an error message, as the caller spells it."""
+    return option_spelling.get().format(name)
