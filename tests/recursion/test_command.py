@@ -11,8 +11,8 @@ import flint
 import mpmath
 import pytest
 
-from benchmarks.soundness import judge
 from proofs_check import Model, iterate
+from tests.random_models import judge
 
 JSON = "--format", "json"
 

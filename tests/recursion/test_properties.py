@@ -7,13 +7,13 @@ from itertools import pairwise
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from benchmarks.soundness import is_right, judge, random_case
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.core.value import Value
 from numeric.families.notation import FAMILIES
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
+from tests.random_models import is_right, judge, random_case
 
 CASES = st.integers(0, 10**6).map(lambda seed: random_case(random.Random(seed)))
 

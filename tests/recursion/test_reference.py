@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.soundness import is_right, judge
 from numeric.core.precision import Precision
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from tests import oracle
+from tests.random_models import is_right, judge
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "matrices.json").read_text())
 
