@@ -17,6 +17,20 @@ def _product(a: Array, b: Array) -> Array:
     return a @ b if len(a) > _THREADED else np.einsum("ik,kj->ij", a, b)
 
 
+def assembled(size: int, places: Sequence[int], terms: Sequence[float]) -> tuple[Array, Array, int]:
+    """The matrix with these terms at row * size + column, that of their magnitudes, and a count.
+
+    An entry errs by at most that many roundoffs of its magnitude: one for each term that is added,
+    and two that a term may bring with it.
+    """
+    where, values = np.array(places), np.array(terms)
+    matrix, magnitudes = (
+        np.bincount(where, x, size * size).reshape(size, size).view(np.float64)
+        for x in (values, np.abs(values))
+    )
+    return matrix, magnitudes, int(np.bincount(where).max()) + 2
+
+
 class Ellipsoid:
     """Errors e with (v . e)^2 <= terms * 4^scale * v' shape v, for every vector v.
 
@@ -47,16 +61,14 @@ class Ellipsoid:
         Each slope is a term of J at its place, row * size + column. The relative error of a slope
         is that of rounding; beyond it the errors in any one row of J sum to at most `doubt`.
         """
-        size, values = self.size, np.array(slopes)
-        where = np.array(places)
-        jacobian = np.bincount(where, values, size * size).reshape(size, size).view(np.float64)
-        weight = np.bincount(where, np.abs(values), size * size).reshape(size, size)
+        size = self.size
+        jacobian, weight, roundoffs = assembled(size, places, slopes)
         rise = max(int(max(added)) - self.scale, 0)
         self.scale += rise
         shape = np.ldexp(self.shape, -2 * min(rise, 500))
         deviations = np.sqrt(shape.diagonal())
         reach = (weight * deviations).sum(axis=1)
-        slack = (doubt * deviations.max() + size * _ROUNDING * reach) * math.sqrt(self.terms)
+        slack = (doubt * deviations.max() + roundoffs * _ROUNDING * reach) * math.sqrt(self.terms)
         local = (self._scaled(added) + slack) * (1 + _ROUNDING)
         # The two products err by at most size * roundoff * reach_i * reach_k in entry (i, k).
         shape = _product(_product(jacobian, shape), jacobian.T)

@@ -1,6 +1,7 @@
 """The balls themselves: they hold the true value, and stay tight."""
 
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import NotRational
 from numeric.core.value import dyadic, exact_ball
 from numeric.model.model import Model
-from numeric.recursion.ellipsoid import Ellipsoid
+from numeric.recursion.ellipsoid import Ellipsoid, assembled
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.walk import Origin
@@ -94,3 +95,48 @@ def test_the_jacobian_is_that_of_a_step(hypotheses, monkeypatch):
         differences = [(stepped(k, h) - stepped(k, -h)) / (2 * h) for k in range(size)]
     found = np.bincount(*terms, size * size).reshape(size, size)
     assert found == pytest.approx(np.array(differences, dtype=float).T, abs=1e-12)
+
+
+def test_an_ellipsoid_allows_for_the_doubt_in_its_slopes():
+    errors = Ellipsoid([0])
+    for _ in range(40):
+        errors.advance([0], [1.0], 0.25, [-200])
+    assert 2 ** errors.exponents()[0] >= 1.25**40
+
+
+def test_an_ellipsoid_keeps_an_axis_that_doubles_round_away():
+    errors = Ellipsoid([0, 0])
+    errors.advance([0, 2, 3], [1.0, 1.0, 2.0**-30], 0, [-200, -200])  # 1 + 2^-60 rounds to 1
+    errors.advance([0, 1], [-1.0, 1.0], 0, [-200, -200])
+    assert errors.exponents()[0] >= -30
+
+
+def test_the_count_of_roundoffs_grows_with_the_terms():
+    terms = [1.0, *[2.0**-53] * 1000]  # every addition rounds down
+    matrix, magnitudes, roundoffs = assembled(1, [0] * len(terms), terms)
+    lost = sum(map(Fraction, terms)) - Fraction(matrix[0, 0])
+    assert 900 * 2.0**-53 < lost <= roundoffs * 2.0**-53 * magnitudes[0, 0]
+
+
+def test_the_doubt_covers_the_bend_of_a_step_across_the_ball(monkeypatch):
+    model, given = Model("normal(0,1)", "normal(1e-4,1)", prior="0.50003,0.49997"), []
+    monkeypatch.setattr(Ellipsoid, "advance", lambda _, *arguments: given.extend(arguments))
+    with working_precision(200) as balls:
+        walk = EnclosingWalk(model, balls, Origin(model, None), False, 0, 10)
+        walk.advance()
+        centre, radius = [y.mid() for column in walk.columns for y in column], arb(2) ** -58
+
+        def stepped(errors):
+            plain = RegionWalk(model, balls)
+            entries = [y * (1 + e) for y, e in zip(centre, errors, strict=True)]
+            plain.columns = [entries[:2], entries[2:]]
+            plain.advance()
+            return np.array([y for column in plain.columns for y in column])
+
+        walk.columns = [[y.mid() * arb(1, radius) for y in column] for column in walk.columns]
+        walk.tracking, walk.accuracy = True, 57
+        walk.advance()
+        # The bend is the second difference, in which the slopes and their rounding cancel.
+        for signs in product((-1, 1), repeat=4):
+            up, middle, down = (stepped([k * radius * s for s in signs]) for k in (1, 0, -1))
+            assert all(abs(bend) < 2 * given[2] * radius for bend in (up + down) / middle - 2)

@@ -6,8 +6,7 @@ from itertools import chain
 import pytest
 from flint import arb, fmpq_mat
 
-from benchmarks.soundness import is_right
-from numeric.core.arithmetic import working_precision
+from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.precision import Precision
 from numeric.families.notation import parse_distribution
 from numeric.model.model import Model
@@ -16,6 +15,7 @@ from numeric.recursion.relations import Cone
 from numeric.recursion.solve import trajectory
 from numeric.recursion.tail_polynomials import tabulated
 from tests import oracle
+from tests.random_models import is_right
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,15 @@ def test_a_table_encloses_the_tail(law):
         for u, ball in list(zip(points, found, strict=True))[::3]:
             assert ball.contains(tail(balls)(balls.number(u)))
             assert ball.rel_accuracy_bits() > 105
+
+
+def test_a_short_polynomial_encloses_the_tail_by_its_remainder():
+    tail = parse_distribution("normal(0,1)").tail
+    with working_precision(256) as balls:  # so that rounding hides nothing
+        table, u = tabulated(tail, Balls(60)), arb(1.01)
+        *_, ball = (table(u) for _ in range(20))
+        assert ball.contains(tail(balls)(u))
+        assert 55 < ball.rel_accuracy_bits() < 100
 
 
 def test_a_table_does_not_stretch_a_polynomial_beyond_its_cell():
