@@ -6,7 +6,7 @@ import sys
 import time
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
@@ -15,7 +15,13 @@ from typer import Context, Option
 
 from numeric.core import progress
 from numeric.core.errors import InputError
-from proofs_check.render.files import check_destination, image_format, same_file, write_file
+from proofs_check.render.files import (
+    PathLike,
+    check_destination,
+    image_format,
+    same_file,
+    write_file,
+)
 
 if TYPE_CHECKING:
     from proofs_check.document.table import Command
@@ -58,25 +64,37 @@ class OutputOptions:
         implied = _ENDINGS.get(self.output_file.suffix.lower()) if self.output_file else None
         return self.format or implied or ("latex" if self.standalone else "text")
 
-    def check(self) -> None:
-        """Refuse, before any work, a destination that cannot be written."""
+    @property
+    def _file(self) -> Path | None:
+        return None if self.output_file == Path("-") else self.output_file
+
+    def named_files(self) -> Iterator[str]:
+        """The words of the command line that may name something to read."""
+        for name, given in self.context.params.items():
+            yield from map(str, _items(given)) if name not in _DESTINATIONS else ()
+
+    def check(self, spared: list[PathLike | int]) -> None:
+        """Refuse, before any work, a destination that cannot be written.
+
+        All that the command reads is added to `spared`, and then each destination.
+        """
         if self.standalone and self.chosen_format != "latex":
             raise InputError(f"--standalone is for --format latex, not {self.chosen_format}")
-        if self.output_file and str(self.output_file) != "-":
-            if not self.format and (ending := self.output_file.suffix.lower()) in _NOT_TEXT:
-                raise InputError(
-                    f"--output writes .txt, .json, .csv, .md or .tex, not {ending}; "
-                    "--plot draws figures"
-                )
-            self._check_file(self.output_file, "output_file")
-
-    def _check_file(self, path: Path, name: str) -> None:
-        check_destination(path)
-        for key, given in self.context.params.items():
-            for other in _items(given):
-                is_file = isinstance(other, Path) or os.path.isfile(str(other))
-                if is_file and key != name and same_file(path, str(other)):
-                    raise InputError(f"{str(path)!r} is named twice, and would be overwritten")
+        sources = [*filter(os.path.isfile, self.named_files())]
+        spared += [*sources, *_descriptor(sys.stdin)]
+        if self._file is None:
+            for descriptor in _descriptor(sys.stdout):
+                if clash := next((path for path in sources if same_file(path, descriptor)), None):
+                    raise InputError(f"the output goes to {clash!r}, which the command also reads")
+                spared.append(descriptor)
+            return
+        if not self.format and (ending := self._file.suffix.lower()) in _NOT_TEXT:
+            raise InputError(
+                f"--output writes .txt, .json, .csv, .md or .tex, not {ending}; "
+                "--plot draws figures"
+            )
+        check_destination(self._file)
+        spared.append(self._file)
 
     def emit(self, result: "Result") -> None:
         from proofs_check.render.text import render_text
@@ -87,8 +105,8 @@ class OutputOptions:
         else:
             command = self._command() if chosen == "latex" else None
             text = result.render(chosen, standalone=self.standalone, command=command)
-        if self.output_file and str(self.output_file) != "-":
-            write_file(self.output_file, text)
+        if self._file:
+            write_file(self._file, text)
         else:
             show(text, sys.stdout)
         if chosen == "csv":
@@ -126,13 +144,14 @@ class PlotOptions(OutputOptions):
         _output_option("--plot-kind", metavar="KIND", help="Which figure, if there are several."),
     ] = None
 
-    def check(self) -> None:
-        super().check()
+    def check(self, spared: list[PathLike | int]) -> None:
+        super().check(spared)
         if self.plot:
             from proofs_check.render.figures import painter_name
 
             image_format(self.plot)
-            self._check_file(self.plot, "plot")
+            check_destination(self.plot)
+            spared.append(self.plot)
             painter_name(self.context.command.name or "", self.kind)
         elif self.kind:
             raise InputError("--plot-kind goes with --plot FILE")
@@ -146,6 +165,13 @@ class PlotOptions(OutputOptions):
 def _items(value: Any) -> Sequence[Any]:
     """The values of an option that may be repeated."""
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _descriptor(stream: TextIO) -> list[int]:
+    """Its number, unless it is closed or lives in memory."""
+    with suppress(AttributeError, ValueError):
+        return [stream.fileno()]
+    return []
 
 
 def is_cramped() -> bool:
@@ -165,8 +191,10 @@ def show(text: str, stream: TextIO) -> None:
         for start in range(0, len(text), _BLOCK):
             stream.write(_encodable(text[start : start + _BLOCK], encoding))
         stream.flush()
-    except BrokenPipeError:  # Python flushes again at exit, so give that somewhere to go
+    except OSError as error:  # Python flushes again at exit, so give that somewhere to go
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def _encodable(text: str, encoding: str) -> str:

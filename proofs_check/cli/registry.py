@@ -1,15 +1,21 @@
 """The `@command` decorator, which gives a function its shared options and shows its result."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
+from numeric.core.errors import InputError
 from proofs_check.cli.output import OutputOptions, is_cramped, showing_progress
+from proofs_check.render.files import all_or_nothing
 
 if TYPE_CHECKING:
+    from typer._click import Context
+
     from proofs_check.render.result import Result
 
 Action: TypeAlias = Callable[..., "Result"]
@@ -21,6 +27,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
+        """Refuse a repeated option, of which Typer would keep only the last value."""
+        _, _, met = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(met).items():
+            takes_one = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if takes_one and count > 1:
+                raise InputError(
+                    f"{option.opts[0]} is given {count} times; give it once"
+                    + ", with commas between the values" * (option.name == "n")
+                )
+        return super().parse_args(ctx, args)
 
 
 def command(panel: str, output: type[OutputOptions] = OutputOptions) -> Callable[[Action], Action]:
@@ -42,10 +62,12 @@ def command(panel: str, output: type[OutputOptions] = OutputOptions) -> Callable
             for name, group in groups.items():
                 given[name] = group(**{field: given.pop(field) for field in members[name]})
             destination = given.pop("output")
-            destination.check()
-            with showing_progress():
-                result = action(**given)
-            destination.emit(result)
+            with all_or_nothing() as batch:
+                destination.check(batch.spared)
+                with showing_progress():
+                    result = action(**given)
+                batch.spared.clear()
+                destination.emit(result)
             raise typer.Exit(0 if result.passed else 1)
 
         flat = [
@@ -55,7 +77,7 @@ def command(panel: str, output: type[OutputOptions] = OutputOptions) -> Callable
         ]
         vars(run)["__signature__"] = inspect.Signature(flat)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-        app.command(action.__name__, help=action.__doc__, rich_help_panel=panel)(run)
+        app.command(action.__name__, cls=_Command, help=action.__doc__, rich_help_panel=panel)(run)
         return action
 
     return register

@@ -4,11 +4,10 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from numeric.core.errors import InputError
-from proofs_check.render.files import check_destination, refusal, replace_files
+from proofs_check.render.files import all_or_nothing, check_destination
 
 RECORD = ".proofs-check.json"  # name -> the digests of the contents that we gave that file
 
@@ -41,16 +40,9 @@ class Folder:
         # A record that allows both contents goes first, so an interrupted run can be repeated.
         both = old | {name: old.get(name, []) + digests for name, digests in new.items()}
         contents = [(self.path / name, data) for name, data in files.items()]
-        missing = {folder for path, _ in contents for folder in path.parents if not folder.exists()}
-        try:
-            for folder in sorted(missing):
-                folder.mkdir(exist_ok=True)
-            replace_files([self._saved(both), *contents, self._saved(old | new)])
-        except OSError as error:
-            for folder in sorted(missing, reverse=True):
-                with suppress(OSError):
-                    folder.rmdir()
-            raise refusal(self.path, error) from None
+        with all_or_nothing() as batch:
+            for path, data in [self._saved(both), *contents, self._saved(old | new)]:
+                batch.add(path, [data])
 
     def _record(self) -> dict[str, list[str]]:
         if not os.path.lexists(path := self.path / RECORD):

@@ -4,16 +4,16 @@ import os
 import shlex
 import signal
 import subprocess
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import IO
 
 from numeric.core import limits
 from numeric.core.errors import InputError, quoted
+from numeric.core.signals import exiting_on_signals
 
 _POLL_SECONDS = 0.02
 _SHELL_WORDS = ("|", "||", "&&", ";", "<", ">", ">>", "2>&1", "2>/dev/null")
@@ -30,6 +30,8 @@ class Finished:
 
 
 def command_words(command: str | Sequence[str]) -> tuple[str, ...]:
+    if not hasattr(os, "killpg"):
+        raise InputError("--run needs Linux, macOS or WSL; on Windows, validate a result file")
     try:
         words = tuple(shlex.split(command) if isinstance(command, str) else map(str, command))
     except ValueError as error:
@@ -51,7 +53,7 @@ def run_program(words: Sequence[str], text: str, seconds: float) -> Finished:
         given, output, errors = (stack.enter_context(TemporaryFile()) for _ in range(3))
         given.write(text.encode())
         given.seek(0)
-        stack.enter_context(_exiting_on_signals())
+        stack.enter_context(exiting_on_signals())
         try:
             process = subprocess.Popen(
                 words, stdin=given, stdout=output, stderr=errors, start_new_session=True
@@ -94,22 +96,3 @@ def _ending(status: int) -> str | None:
 def _read(file: IO[bytes]) -> str:
     file.seek(0)
     return file.read(limits.PROGRAM_OUTPUT_BYTES).decode("utf-8-sig", "replace")
-
-
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """Turn the signals that would end us at once into an exception, so that we clean up first."""
-
-    def leave(number: int, _: object) -> None:
-        raise SystemExit(128 + number)
-
-    in_charge = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGTERM, signal.SIGHUP) if in_charge else ()
-    fatal = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, leave)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)

@@ -141,6 +141,11 @@ def test_no_shell_is_used(cli, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_system_without_process_groups_gets_a_refusal(cli, monkeypatch):
+    monkeypatch.delattr(os, "killpg")
+    cli("validate --run true").refused("Windows")
+
+
 def test_unusable_commands_are_refused(cli, tmp_path):
     cli("validate --run", tmp_path / "absent").refused("cannot run", "No such file")
     cli("validate --run ''").refused("needs a command")

@@ -1,6 +1,11 @@
 """proofs-check validate"""
 
+import re
+import shlex
+import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,13 +15,24 @@ from typer import Argument, Option
 from numeric.core.errors import InputError
 from proofs_check.cli.commands.vectors import CaseOptions
 from proofs_check.cli.options import MapOptions
+from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
     from proofs_check.render.result import Result
 
 
-@command("Validate")
+class _SparingTheProgram(OutputOptions):
+    def named_files(self) -> Iterator[str]:
+        """Also whatever --run may name: in a word, inside one, on the PATH, or after python -m."""
+        yield from super().named_files()
+        with suppress(ValueError):  # an open quotation is refused later
+            for word in shlex.split(self.context.params["run"] or ""):
+                yield from (word, shutil.which(word) or "", word.replace(".", "/") + ".py")
+                yield from re.split(r"""[\s"'=;,()<]""", word)
+
+
+@command("Validate", output=_SparingTheProgram)
 def validate(
     file: Annotated[
         Path | None,
