@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar
 
 from flint import fmpz
 
@@ -15,6 +15,7 @@ from numeric.core.errors import InputError, quoted
 
 Counts: TypeAlias = str | int | float | Iterable[str | int | float]
 
+_T = TypeVar("_T")
 _LARGEST = 10**limits.N_DIGITS
 
 
@@ -70,7 +71,7 @@ def _range(text: str) -> range:
     return range(first, last + 1, *step)
 
 
-def _within_limit(parts: Iterable[Any]) -> Iterable[Any]:
+def _within_limit(parts: Iterable[_T]) -> Iterable[_T]:
     if isinstance(parts, range) and parts[limits.ROWS :]:
         raise _too_many()
     return parts

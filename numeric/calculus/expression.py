@@ -5,24 +5,25 @@ import math
 import operator
 import re
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from flint import arb, fmpz
+from flint import arb, fmpq, fmpz
 
 from numeric.core import limits
 from numeric.core.arithmetic import (
     Arithmetic,
     Balls,
+    Formula,
     Function,
+    N,
     Rationals,
     to_fraction,
     working_precision,
 )
 from numeric.core.errors import InputError, NotRational, quoted, unknown
 
-_FUNCTIONS: dict[str, Callable[[Arithmetic], Function]] = {
+_FUNCTIONS: dict[str, Formula] = {
     **{
         name: operator.attrgetter(name)
         for name in ("exp", "expm1", "log", "log1p", "sqrt", "abs", "sin", "cos", "atan")
@@ -55,7 +56,7 @@ class Node:
     def contains(self, *heads: str) -> bool:
         return self.head in heads or any(node.contains(*heads) for node in self.arguments)
 
-    def function(self, ops: Arithmetic) -> Function:
+    def function(self, ops: Arithmetic[N]) -> Function[N]:
         if self.head == "variable":
             return lambda x: x
         if self.head in ("number", "pi"):
@@ -82,7 +83,7 @@ class Expression:
     text: str = field(compare=False)
     tree: Node
 
-    def __call__(self, ops: Arithmetic) -> Function:
+    def __call__(self, ops: Arithmetic[N]) -> Function[N]:
         return self.tree.function(ops)
 
     def __str__(self) -> str:
@@ -206,7 +207,7 @@ def _combine(head: str, *arguments: Node) -> Node:
     if all(argument.head == "number" for argument in arguments):
         ops = Rationals(limits.EXPRESSION_BITS)
         try:
-            return _number(to_fraction(ops.bounded(node.function(ops)(None))))
+            return _number(to_fraction(ops.bounded(node.function(ops)(fmpq()))))
         except ZeroDivisionError:
             raise InputError("it divides by zero") from None
         except NotRational:

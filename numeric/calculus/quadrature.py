@@ -12,10 +12,10 @@ the last panel is bounded through the expansion at that end.
 """
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from flint import acb, arb, arb_poly
 
@@ -30,8 +30,9 @@ from numeric.core.arithmetic import (
     Formula,
     Function,
     Multiprecision,
-    Number,
+    N,
     Pointwise,
+    R,
     Series,
     working_precision,
 )
@@ -48,7 +49,7 @@ _DOUBLINGS = 4  # of the precision, where an integrand cancels
 Node: TypeAlias = tuple[int, int]
 
 
-def integral(ops: Pointwise, formula: Formula, low: Bound, high: Bound) -> Number:
+def integral(ops: Pointwise[R], formula: Formula, low: Bound, high: Bound) -> R:
     """The integral from `low` to `high`, of which None is infinite; see `is_rigorous`.
 
     The formula's constants must come from its arithmetic. Powers and logarithms must have no
@@ -68,8 +69,8 @@ def _halves(formula: Formula, low: Bound, high: Bound) -> list[Half]:
     return [half for pair in cells for half in pair]
 
 
-def from_ball(ops: Arithmetic, x: Number) -> Number:
-    return ops.mp.mpf(dyadic(x.mid())) if isinstance(ops, Multiprecision) else x
+def from_ball(ops: Arithmetic[N], x: arb) -> N:
+    return cast(N, ops.mp.mpf(dyadic(x.mid())) if isinstance(ops, Multiprecision) else x)
 
 
 class Integral:
@@ -80,9 +81,9 @@ class Integral:
         with working_precision(self.bits) as balls:
             self._parts = [_Panels(half, balls) for half in parts]
             self._masses = [part.mass([(0, 0)]) for part in self._parts]
-            self.total: Number = sum(self._masses)
+            self.total = sum(self._masses, arb(0))
 
-    def side(self, x: Number, direction: int) -> Number:
+    def side(self, x: arb, direction: int) -> arb:
         """The integral below (-1) or above (1) an exact ball x."""
         parts, masses = self._parts[::-direction], self._masses[::-direction]
         total = arb(0)
@@ -105,9 +106,9 @@ class _Panel:
     """`value` encloses the integral. With a `primitive`, halving the panel would gain nothing."""
 
     node: Node
-    value: Number
-    primitive: Callable[[Number], Number] | None = None  # from the centre; it errs by `error`
-    error: Number = 0
+    value: arb
+    primitive: Function[arb] | None = None  # from the centre; it errs by `error`
+    error: arb | int = 0
 
     def __lt__(self, other: "_Panel") -> bool:
         return bool(self.value.rad() > other.value.rad())  # the widest leaves a heap first
@@ -124,19 +125,19 @@ class _Integrand:
             self.on_balls = half.integrands(Intervals(bits))
             self._on_discs = half.integrands(Discs(balls))
 
-    def size(self, centre: Number, radius: Number) -> Number:
+    def size(self, centre: arb, radius: arb) -> arb:
         """Its magnitude, from two points, since one may be a zero."""
         with working_precision(self.bits):
             f = self.on_balls[0]
             return abs(f(centre)) + abs(f(centre + radius / 3))
 
-    def height(self, centre: Number, radius: Number, most: Number) -> Number | None:
+    def height(self, centre: arb, radius: arb, most: arb) -> arb | None:
         """A bound on the disc, if it is analytic there and the bound is small enough."""
         reach = arb(0, radius)
         heights = (f(acb(centre + reach, reach)).abs_upper() for f in self._on_discs)
         return next((height for height in heights if height <= most), None)
 
-    def primitive(self, centre: Number) -> Callable[[Number], Number]:
+    def primitive(self, centre: arb) -> Function[arb]:
         with working_precision(self.bits):
             return arb_poly(self._series.taylor(self._on_series, centre)).integral()
 
@@ -147,11 +148,11 @@ class _Panels:
         self._slack = balls.bits // 4  # bits by which the bound on a disc may exceed the integrand
         self._terms = (balls.bits + self._slack) // 2 + 2
         self._integrand = cache(partial(_Integrand, half, self._terms))
-        self._beyond: Function = half.beyond(balls)
+        self._beyond: Function[arb] = half.beyond(balls)
         self._panel, self._work = cache(self._expand), 0
-        self._outside: dict[tuple[Node, bool], Number] = {}
+        self._outside: dict[tuple[Node, bool], arb] = {}
 
-    def partial(self, w: Number, outward: bool) -> Number:
+    def partial(self, w: arb, outward: bool) -> arb:
         """The integral from the point w to the outer end, or to the inner one."""
         smooth, middle = self.half.smooth, w.mid()
         if smooth and not middle < 1:
@@ -174,10 +175,10 @@ class _Panels:
         inside = panel.primitive(w - centre) - panel.primitive(radius if upward else -radius)
         return self._outside[key] + (-inside if upward else inside) + panel.error
 
-    def mass(self, nodes: list[Node], size: Number = 0) -> Number:
+    def mass(self, nodes: list[Node], least: arb | int = 0) -> arb:
         """The integral over some nodes. The widest panel is halved until it is negligible."""
         heap: list[_Panel] = []
-        total, size = arb(0), arb(size)
+        total, size = arb(0), arb(least)
         deepest = max((abs(scale) for scale, _ in nodes), default=0) + 2 * self.bits + 4_000
         allowed = self._work + limits.QUADRATURE_WORK * self.bits
         while self._work < allowed:
@@ -239,15 +240,15 @@ class _Panels:
             )
 
 
-def _centre_and_radius(node: Node) -> tuple[Number, Number]:
+def _centre_and_radius(node: Node) -> tuple[arb, arb]:
     scale, index = node
     return exact_ball((2 * index + 1, scale - 1)), exact_ball((1, scale - 1))
 
 
-def _padded(radius: Number) -> Number:
+def _padded(radius: arb) -> arb:
     """A little more, since a point is placed in its panel by its midpoint."""
     return radius * (1 + 2.0**-12)
 
 
-def _spread(bound: Number) -> Number:
+def _spread(bound: arb) -> arb:
     return arb(0, bound.abs_upper() if bound.is_finite() else arb.pos_inf())

@@ -7,13 +7,12 @@ flow y' = -phi(y) of the speed dx/dt.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from flint import arb
+from flint import arb, arb_poly
 
-from numeric.core.arithmetic import Balls, Number, Series, working_precision
-from numeric.scalar import taylor
+from numeric.calculus import taylor
+from numeric.core.arithmetic import Balls, Series, working_precision
 from numeric.scalar.limit import Limit, log2
 from numeric.scalar.maps import SymmetricPair
-from numeric.scalar.taylor import Polynomial, polynomial
 
 _ROUGH_BITS = 64  # a remainder needs its size only
 
@@ -22,12 +21,12 @@ _ROUGH_BITS = 64  # a remainder needs its size only
 class Span:
     """Where a model is wanted, with how many terms, and to how many bits."""
 
-    centre: Number
-    h: Number
+    centre: arb
+    h: arb
     length: int
     bits: int
 
-    def pieces(self, count: int) -> list[Number]:
+    def pieces(self, count: int) -> list[arb]:
         """Balls that cover the span. On a narrower ball a series overestimates far less."""
         width = self.h / count
         return [self.centre + width * arb(k, 1) for k in range(1 - count, count, 2)]
@@ -37,7 +36,7 @@ class Span:
         """The function's size varies over the span, and the small end needs its digits too."""
         return self.bits * 3 // 2 + 64
 
-    def log1p(self, p: Polynomial, least: Number) -> Polynomial:
+    def log1p(self, p: arb_poly, least: arb) -> arb_poly:
         return taylor.log1p(p, self.length, least.abs_upper() / 2 ** (self.bits + 24))
 
 
@@ -49,17 +48,17 @@ class Chart(ABC):
         self.least_share = arb(0)
 
     @abstractmethod
-    def enter(self, y: Number) -> Number: ...
+    def enter(self, y: arb) -> arb: ...
 
     @abstractmethod
-    def leave(self, x: Number) -> Number: ...
+    def leave(self, x: arb) -> arb: ...
 
     @abstractmethod
-    def room(self, x: Number) -> Number:
+    def room(self, x: arb) -> arb:
         """About the distance to the nearest singularity."""
 
     @abstractmethod
-    def model(self, span: Span) -> Polynomial: ...
+    def model(self, span: Span) -> arb_poly: ...
 
 
 class LevelChart(Chart):
@@ -75,16 +74,16 @@ class LevelChart(Chart):
         self.pair = limit.scalar
         self.peak = None if limit.is_zero else self.enter(self.origin)
 
-    def enter(self, y: Number) -> Number:
+    def enter(self, y: arb) -> arb:
         return (1 / y - 1).log()
 
-    def leave(self, x: Number) -> Number:
+    def leave(self, x: arb) -> arb:
         return 1 / (1 + x.exp())
 
-    def room(self, x: Number) -> Number:
+    def room(self, x: arb) -> arb:
         return x if self.peak is None else x.min(self.peak - x)
 
-    def model(self, span: Span) -> Polynomial:
+    def model(self, span: Span) -> arb_poly:
         h, length = span.h, span.length
         cancelled = int(max(log2(span.centre), -2 * log2(span.centre), -2 * log2(h)))
         if self.peak is not None:
@@ -96,7 +95,7 @@ class LevelChart(Chart):
             remainder = sum(self._flux(rough, x, length)[-1].abs_upper() for x in pieces)
             remainder *= h**length / length
         if not remainder.is_finite():
-            return polynomial([arb.nan()])
+            return arb_poly([arb.nan()])
         bits = span.working_bits + cancelled + (int(1.5 * float(h)) if h < length else 0)
         with working_precision(bits if self.peak is None else bits + self.ops.bits) as ops:
             (law, u), (_, last) = (self._at(ops, span.centre + end) for end in (0, h))
@@ -112,21 +111,21 @@ class LevelChart(Chart):
                     (known - laws[k]) / (k + 1) if h < length else laws[k] + (k + 1) * known
                 )
             coefficients = taylor.scaled(coefficients if h < length else coefficients[::-1], h)
-            guess = polynomial(coefficients)
+            guess = arb_poly(coefficients)
             # The polynomial misses the equation by its top term and by the remainder of F.
             residual = abs(coefficients[-1]) + abs(remainder)
             error = abs(guess(arb(1)) - last) + residual * (2 * h).min(1)
         with working_precision(span.working_bits):
-            u = taylor.with_error(guess, error)
-            odds = taylor.product(u, taylor.exponential(-span.centre, -h, length), length)
-            return u + odds if self.flow else span.log1p(odds, last) - span.log1p(-u, last)
+            pace = taylor.with_error(guess, error)
+            odds = taylor.product(pace, taylor.exponential(-span.centre, -h, length), length)
+            return pace + odds if self.flow else span.log1p(odds, last) - span.log1p(-pace, last)
 
-    def _flux(self, ops: Balls, x: Number, length: int) -> list[Number]:
+    def _flux(self, ops: Balls, x: arb, length: int) -> list[arb]:
         """The first `length` Taylor coefficients of F' at x."""
         series = Series(ops, length + 1)
         return series.taylor(lambda level: self.pair.flux(series, level), x)[:length]
 
-    def _at(self, ops: Balls, x: Number) -> tuple[Number, Number]:
+    def _at(self, ops: Balls, x: arb) -> tuple[arb, arb]:
         """F and u at x."""
         y = self.leave(x)
         return self.pair.laws(ops)(y)[0], self.pair.phi(ops)(y) / y
@@ -138,17 +137,17 @@ class PlainChart(Chart):
     The term y of psi has no second derivative, so a remainder does not suffer from y - psi(y).
     """
 
-    def enter(self, y: Number) -> Number:
+    def enter(self, y: arb) -> arb:
         return -self.limit.side * y
 
-    def leave(self, x: Number) -> Number:
+    def leave(self, x: arb) -> arb:
         return self.enter(x)
 
-    def room(self, x: Number) -> Number:
+    def room(self, x: arb) -> arb:
         gap = self.enter(self.origin) - x
         return gap.min(abs(x)) if self.limit.side < 0 else gap
 
-    def model(self, span: Span) -> Polynomial:
+    def model(self, span: Span) -> arb_poly:
         side, y = self.limit.side, self.leave(span.centre)
         near = span.working_bits + max(self.limit.cancellation(-self.room(span.centre).log()), 0)
         # Mostly it is only the first two coefficients that cancel.
@@ -162,9 +161,9 @@ class PlainChart(Chart):
             ball = arb(y, span.h)
             remainder = self._taylor(near, ball, span.length + 1)[-1] * span.h**span.length
         with working_precision(span.working_bits):
-            return taylor.with_error(polynomial(terms) * side, remainder)
+            return taylor.with_error(arb_poly(terms) * side, remainder)
 
-    def _taylor(self, bits: int, y: Number, length: int) -> list[Number]:
+    def _taylor(self, bits: int, y: arb, length: int) -> list[arb]:
         with working_precision(bits) as ops:
             series = Series(ops, length)
             return series.taylor(self.limit.scalar.phi(series), y)
@@ -179,16 +178,16 @@ class DepthChart(Chart):
         super().__init__(limit, ops, flow, rigorous)
         self.degree = limit.degree
 
-    def enter(self, y: Number) -> Number:
+    def enter(self, y: arb) -> arb:
         return -(self.limit.side * (y - self.origin)).log()
 
-    def leave(self, x: Number) -> Number:
+    def leave(self, x: arb) -> arb:
         return self.origin + self.limit.side * (-x).exp()
 
-    def room(self, x: Number) -> Number:
+    def room(self, x: arb) -> arb:
         return x
 
-    def covers(self, y: Number) -> bool:
+    def covers(self, y: arb) -> bool:
         """Whether the series converges quickly as far out as y."""
         gap = self.limit.gap(self.ops, y)
         if not (self.degree and 0 < gap < 1 / 16):
@@ -197,13 +196,13 @@ class DepthChart(Chart):
         *terms, remainder = taylor.scaled(self._pace_series(t, self._TRIAL_TERMS), t)
         return log2(remainder) < log2(sum(terms)) - 3 * self._TRIAL_TERMS
 
-    def _pace_series(self, t: Number, terms: int) -> list[Number]:
+    def _pace_series(self, t: arb, terms: int) -> list[arb]:
         """The coefficients of the pace in powers of t; the last one holds the remainder.
 
         Those of phi below t^degree are 0: the limit is fixed, and a pair has 0 <= phi' <= 1.
         """
 
-        def of_phi(ops: Balls, at: Number) -> list[Number]:
+        def of_phi(ops: Balls, at: arb) -> list[arb]:
             series = Series(ops, self.degree + terms)
             near = self.limit.scalar.phi_near(series, self.origin, self.limit.side)
             assert near is not None
@@ -213,7 +212,7 @@ class DepthChart(Chart):
             remainder = of_phi(rough, t.union(0))[-1]
         return [*of_phi(self.ops, arb(0))[:-1], remainder]
 
-    def model(self, span: Span) -> Polynomial:
+    def model(self, span: Span) -> arb_poly:
         centre, h = span.centre / self.degree, span.h / self.degree
         widest, least = (h - centre).exp(), self.limit.pace(span.centre + span.h)
         terms = 4
@@ -225,7 +224,7 @@ class DepthChart(Chart):
             terms += terms // 2
         with working_precision(span.working_bits + int(log2(span.centre))):
             t = taylor.exponential(-centre, -h, span.length)
-            pace = polynomial([])
+            pace = arb_poly([])
             for coefficient in reversed(coefficients):
                 pace = taylor.product(pace, t, span.length) + coefficient
             return pace if self.flow else -span.log1p(-pace, least)

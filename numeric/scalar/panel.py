@@ -5,14 +5,14 @@ How the polynomial is found does not matter to the certificate; only `_defect` d
 
 from dataclasses import dataclass
 
-from flint import arb
+from flint import arb, arb_poly
 
-from numeric.core.arithmetic import Number, working_precision
+from numeric.calculus import taylor
+from numeric.calculus.taylor import norm
+from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
-from numeric.scalar import taylor
 from numeric.scalar.charts import Chart, Span
 from numeric.scalar.limit import log2
-from numeric.scalar.taylor import Polynomial, norm
 
 _ATTEMPTS = 12
 
@@ -21,12 +21,12 @@ _ATTEMPTS = 12
 class Panel:
     chart: Chart
     span: Span
-    clock: Polynomial  # increasing on [-1, 1]
-    rate: Polynomial  # its derivative
-    defect: Number  # a ball around 0
-    end: Number  # the clock at the last s from which a step stays inside
+    clock: arb_poly  # increasing on [-1, 1]
+    rate: arb_poly  # its derivative
+    defect: arb  # a ball around 0
+    end: arb  # the clock at the last s from which a step stays inside
 
-    def time(self, y: Number) -> Number | None:
+    def time(self, y: arb) -> arb | None:
         """The clock at y, or None if y is not inside."""
         s = (self.chart.enter(y) - self.span.centre) / self.span.h
         if not abs(s) <= 1:
@@ -35,7 +35,7 @@ class Panel:
         with working_precision(self.span.working_bits):
             return self.clock(low).union(self.clock(high))
 
-    def position(self, time: Number) -> Number:
+    def position(self, time: arb) -> arb:
         """The y at which the clock shows `time`, which must be below `end`."""
         with working_precision(self.span.working_bits) as ops:
             s = self._solve(time.mid(), ops.bits * 2 // 3)
@@ -53,7 +53,7 @@ class Panel:
             s = low.union(high)
         return self.chart.leave(self.span.centre + self.span.h * s)
 
-    def _solve(self, time: Number, bits: int) -> Number:
+    def _solve(self, time: arb, bits: int) -> arb:
         """Newton's method on the logarithm of the clock, which is roughly linear."""
         base = self.clock(arb(-1)) - self.rate(arb(-1)) / 4
         low, high, s = arb(-1), arb(1), arb(0)
@@ -67,7 +67,7 @@ class Panel:
         return s
 
 
-def build_panel(chart: Chart, y: Number, steps: int, budget: Number) -> Panel | None:
+def build_panel(chart: Chart, y: arb, steps: int, budget: arb) -> Panel | None:
     """A panel that starts at y and errs by about `budget` steps at most, in at most `steps` steps.
 
     None means that the map is too fast or too rough here for one.
@@ -84,7 +84,7 @@ def build_panel(chart: Chart, y: Number, steps: int, budget: Number) -> Panel | 
         try:
             model = chart.model(span)
         except Undecided:
-            model = taylor.polynomial([arb.nan()])
+            model = arb_poly([arb.nan()])
         with working_precision(span.working_bits):
             stride = model * (1 / h)
             size = norm(stride)
@@ -116,7 +116,7 @@ def build_panel(chart: Chart, y: Number, steps: int, budget: Number) -> Panel | 
     return None
 
 
-def _span(chart: Chart, start: Number, h: Number, steps: int, budget: Number) -> Span:
+def _span(chart: Chart, start: arb, h: arb, steps: int, budget: arb) -> Span:
     """The accuracy is set by the number of steps that the panel will carry."""
     limit, ops = chart.limit, chart.ops
     near, far = (-limit.gap(ops, chart.leave(x)).log().mid() for x in (start, start + 2 * h))
@@ -125,7 +125,7 @@ def _span(chart: Chart, start: Number, h: Number, steps: int, budget: Number) ->
     return Span((start + h * 0.999).mid(), h, bits * 3 // 5 + 12, bits)
 
 
-def _growth(span: Span, stride: Polynomial, error: Number, flow: bool) -> float:
+def _growth(span: Span, stride: arb_poly, error: arb, flow: bool) -> float:
     """The factor by which to change the width, so that the truncation is just small enough."""
     growth = 0.95 * 2 ** max(min((-span.bits - 12 - log2(error)) / span.length, 1), -3)
     variation = abs(stride[1] / stride[0])
@@ -135,7 +135,7 @@ def _growth(span: Span, stride: Polynomial, error: Number, flow: bool) -> float:
     return float(min(growth, max(-0.2 * log2(variation * norm(stride)), 0.5) / float(variation)))
 
 
-def _increase(clock: Polynomial, stride: Polynomial, span: Span, bits: float) -> Polynomial:
+def _increase(clock: arb_poly, stride: arb_poly, span: Span, bits: float) -> arb_poly:
     """A model of clock(s + stride) - clock(s), by Taylor's formula, where s + stride <= 1."""
     size, terms = norm(stride), [clock.derivative()]
     while True:
@@ -144,17 +144,17 @@ def _increase(clock: Polynomial, stride: Polynomial, span: Span, bits: float) ->
         if log2(remainder) < -bits:
             break
         terms.append(following)
-    total = taylor.polynomial([])
+    total = arb_poly([])
     for term in reversed(terms):
         total = taylor.product(total + term, stride, span.length)
     return taylor.with_error(total, remainder)
 
 
-def _defect(clock: Polynomial, stride: Polynomial, span: Span) -> Number:
+def _defect(clock: arb_poly, stride: arb_poly, span: Span) -> arb:
     return norm(_increase(clock, stride, span, span.bits + 4) - 1)
 
 
-def _improve(rate: Polynomial, stride: Polynomial, span: Span) -> Polynomial:
+def _improve(rate: arb_poly, stride: arb_poly, span: Span) -> arb_poly:
     """Newton's method for the clock: each round squares the defect e.
 
     In the clock's own time a step is a shift by 1, so Euler and Maclaurin's formula sums e:

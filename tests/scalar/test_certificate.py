@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
+from numeric.calculus import taylor
 from numeric.core.arithmetic import working_precision
-from numeric.scalar import taylor
 from numeric.scalar.charts import DepthChart, LevelChart, PlainChart, Span
 from numeric.scalar.limit import Limit
 from numeric.scalar.maps import scalar_map

@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import NoReturn, TypeAlias, TypeVar
+from typing import NoReturn, TypeAlias, TypeVar, cast
 
-from flint import fmpq, fmpz
+from flint import acb, arb, fmpq, fmpq_poly, fmpz
 
-from numeric.calculus.forms.form import Atom, Exact, Form, Polynomial, inner
+from numeric.calculus.forms.form import Atom, Exact, Form, inner
 from numeric.core import limits
 from numeric.core.arithmetic import (
     Arithmetic,
     Formula,
     Function,
     N,
-    Number,
+    Real,
     to_fmpq,
     to_fraction,
     working_precision,
@@ -63,7 +63,7 @@ def between(low: Bound, high: Bound) -> Fraction:
     return low + 1 if high is None else (low + high) / 2
 
 
-def exact(x: Number) -> Fraction:
+def exact(x: arb) -> Fraction:
     """The midpoint of a ball."""
     return to_fraction(x.mid().fmpq())
 
@@ -79,7 +79,7 @@ def constant_sign(form: Form) -> int | None:
     return None
 
 
-def ball_sign(x: Number) -> int:
+def ball_sign(x: Real) -> int:
     """0 if it is not certain."""
     return bool(x > 0) - bool(x < 0)
 
@@ -119,12 +119,13 @@ class Cell(Elementary[Form]):
     def contains(self, x: Fraction) -> bool:
         return (self.low is None or self.low < x) and (self.high is None or x < self.high)
 
-    def irrational_roots(self, factor: Polynomial) -> list[tuple[Fraction, Fraction]]:
+    def irrational_roots(self, factor: fmpq_poly) -> list[tuple[Fraction, Fraction]]:
         """Brackets, inside the cell, of the roots there of an irreducible polynomial."""
         bits = 64 + 2 * factor.numer().height_bits()
         while True:
             with working_precision(bits):
-                balls = [z.real for z, _ in factor.numer().complex_roots() if z.imag == 0]
+                roots = cast(list[tuple[acb, int]], factor.numer().complex_roots())
+                balls = [z.real for z, _ in roots if z.imag == 0]
                 brackets = [(exact(x.lower()), exact(x.upper())) for x in balls]
             ends = [end for end in (self.low, self.high) if end is not None]
             if not any(a <= end <= b for a, b in brackets for end in ends):
@@ -163,17 +164,22 @@ class Cell(Elementary[Form]):
         sign = self.sign(inner(atom)) if atom.head in ("x", "base") or atom.is_constant else None
         return (sign or 0) if exponent.numerator % 2 else abs(sign or 0)
 
-    def number(self, exact: Fraction | int) -> Number:
+    def number(self, exact: Fraction | int) -> Form:
         return Form.of(exact)
 
-    def pi(self) -> Number:
+    def pi(self) -> Form:
         return Form.atom("pi")
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: Form) -> Form:
         sign = self.sign(x)
         return Form.atom("abs", x) if sign is None else x * sign
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def branch(self, x: Form, negative: Function[Form], positive: Function[Form]) -> Form:
+        if (sign := self.sign(x)) is None:
+            raise InputError("a formula changes its form at an irrational point")
+        return negative(x) if sign < 0 else positive(x)
+
+    def power(self, x: Form, exponent: Fraction | int) -> Form:
         if exponent.denominator == 1:
             return x**exponent.numerator
         return x if not x and exponent > 0 else self.exp(self.log(x) * exponent)
@@ -245,9 +251,9 @@ class Cell(Elementary[Form]):
                 total += Form.atom("log", form) * (side * multiplicity)
         return total
 
-    def _log_atom(self, atom: Atom) -> Number:
+    def _log_atom(self, atom: Atom) -> Form:
         if atom.head == "exp":
-            return atom.argument
+            return Form.of(atom.argument)
         if atom.head in ("base", "abs", "root"):
             return self._log(Form.of(atom.argument))
         if atom.head == "x":
@@ -266,7 +272,7 @@ class Cell(Elementary[Form]):
         known = {Fraction(1): Form(), Fraction(1, 2): self._log(self.pi()) / 2}
         return known.get(start, Form.atom("log_gamma", Form.of(start))) + _log_rational(rising)
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: Form) -> Form:
         return self._no_form() if u else Form.atom("cosh_tail", Form.of(alpha))
 
 

@@ -4,15 +4,16 @@ Equal forms are equal functions. The converse can fail, so no sign is ever read 
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property, reduce
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from flint import fmpq_poly
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Function, Number, to_fmpq, to_fraction
+from numeric.core.arithmetic import Arithmetic, Function, N, Series, to_fmpq, to_fraction
 from numeric.core.arithmetic.base import integer_power
 from numeric.core.errors import InputError
 
@@ -21,7 +22,7 @@ _EXPANDED_POWER = 12
 _RATIONAL_DEGREE = 400
 
 Exact: TypeAlias = Fraction | int
-Polynomial: TypeAlias = Any  # an fmpq_poly
+Polynomial: TypeAlias = fmpq_poly
 
 
 class Atom(NamedTuple):
@@ -71,7 +72,7 @@ class Form:
         return Form.product({Atom(head, argument): exponent})
 
     @staticmethod
-    def from_polynomial(polynomial: Polynomial) -> "Form":
+    def from_polynomial(polynomial: fmpq_poly) -> "Form":
         return Form(_term({VARIABLE: k}, to_fraction(c)) for k, c in enumerate(polynomial.coeffs()))
 
     def __bool__(self) -> bool:
@@ -83,7 +84,7 @@ class Form:
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Form, (list(self.terms.items()),)  # a cached hash holds in one process only
 
     @cached_property
@@ -123,8 +124,7 @@ class Form:
         if not self and k < 0:
             raise ZeroDivisionError
         if not self or 0 <= k * (len(self.terms) - 1) <= _EXPANDED_POWER:
-            expanded: Form = integer_power(self, k)
-            return expanded
+            return integer_power(self, k)
         return Form.atom("base", self, k)
 
     @cached_property
@@ -149,7 +149,7 @@ class Form:
                     yield from atom.argument.powers() if isinstance(atom.argument, Form) else ()
                     yield atom, exponent
 
-    def split(self) -> tuple[Polynomial, "Form"]:
+    def split(self) -> tuple[fmpq_poly, "Form"]:
         """The terms that make a polynomial with rational coefficients, and the others."""
         polynomial, others = fmpq_poly(), []
         for monomial, c in self.terms.items():
@@ -161,7 +161,7 @@ class Form:
         return polynomial, Form(others)
 
     @cached_property
-    def quotient(self) -> tuple[Polynomial, Polynomial] | None:
+    def quotient(self) -> tuple[fmpq_poly, fmpq_poly] | None:
         """Numerator and denominator in lowest terms, if this is a rational function over Q."""
         top, others = self.split()
         bottom = fmpq_poly([1])
@@ -190,15 +190,17 @@ class Form:
                     terms += (rest * _derivative(atom)).terms.items()
         return Form(terms)
 
-    def function(self, ops: Arithmetic) -> Function:
+    def function(self, ops: Arithmetic[N]) -> Function[N]:
         """The form in an arithmetic. That makes `form.function` a `Formula`."""
-        from numeric.calculus.forms.evaluation import function
+        polynomial, others = self.split()
+        parts = [_term_function(ops, monomial, c) for monomial, c in others.terms.items()]
+        if polynomial or not parts:
+            parts.append(_polynomial_function(ops, polynomial))
+        return _folded(operator.add, parts)
 
-        return function(self, ops)
-
-    def value(self, ops: Arithmetic) -> Number:
+    def value(self, ops: Arithmetic[N]) -> N:
         """A constant form as a number."""
-        return self.function(ops)(None)
+        return self.function(ops)(ops.number(0))
 
 
 X = Form([(frozenset({(VARIABLE, 1)}), 1)])
@@ -256,3 +258,70 @@ def _derivative(atom: Atom) -> Form:
         case _:
             outer = Form.of(1)
     return outer * u.derivative()
+
+
+def _folded(combine: Callable[[N, N], N], parts: list[Function[N]]) -> Function[N]:
+    if len(parts) > 3:  # nested calls are quicker, but a long chain of them overflows the stack
+        return lambda x: reduce(combine, (f(x) for f in parts))
+    return reduce(lambda f, g: lambda x: combine(f(x), g(x)), parts)
+
+
+def _polynomial_function(ops: Arithmetic[N], polynomial: fmpq_poly) -> Function[N]:
+    """Horner's rule about the mean of the roots, so that (x - a)^n loses nothing on a wide ball."""
+    degree = polynomial.degree()
+    if degree < 1:
+        constant = ops.number(to_fraction(polynomial[0]))
+        return lambda _: constant
+    mean = -polynomial[degree - 1] / (degree * polynomial[degree])
+    shifted = polynomial(fmpq_poly([mean, 1])).coeffs()[::-1]
+    centre, first, *others = (ops.number(to_fraction(c)) for c in (mean, *shifted))
+
+    def at(x: N) -> N:
+        total, u = first, x - centre
+        for coefficient in others:
+            total = total * u + coefficient
+        return total
+
+    return at
+
+
+def _term_function(ops: Arithmetic[N], monomial: Monomial, coefficient: Exact) -> Function[N]:
+    # A series raises where a ball is NaN, and mixes with balls.
+    scalars = cast(Arithmetic[N], ops.balls) if isinstance(ops, Series) else ops
+    constant, parts = ops.number(coefficient), []
+    for atom, e in monomial:
+        if atom.head == "exp":
+            continue
+        if atom.is_constant:
+            constant *= _power_function(scalars, _atom_function(scalars, atom), e)(constant)
+        else:
+            parts.append(_power_function(ops, _atom_function(ops, atom), e))
+    if exponent := exponent_of(monomial):
+        argument = exponent.function(ops)
+        parts.append(lambda x: ops.exp(argument(x)))
+    return _folded(operator.mul, [lambda _: constant, *parts])
+
+
+def _power_function(ops: Arithmetic[N], f: Function[N], exponent: Exact) -> Function[N]:
+    return f if exponent == 1 else lambda x: ops.power(f(x), exponent)
+
+
+def _atom_function(ops: Arithmetic[N], atom: Atom) -> Function[N]:
+    match atom.head:
+        case "x":
+            return lambda x: x
+        case "pi":
+            return lambda _: ops.pi()
+        case "root":
+            return lambda _: ops.number(atom.argument)
+        case "cosh_tail":
+            return lambda _: ops.cosh_tail(atom.argument.rational, ops.number(0))
+        case "bounded":
+            return lambda _: atom.argument.ball
+    argument: Function[N] = atom.argument.function(ops)
+    if atom.head == "base":
+        return argument
+    if atom.head == "log":
+        return lambda x: ops.log(ops.abs(argument(x)))
+    outer = getattr(ops, atom.head)
+    return lambda x: outer(argument(x))

@@ -12,7 +12,7 @@ from numeric.calculus.forms.cell import Bound, Cell, Kink, exact
 from numeric.calculus.forms.discs import Discs
 from numeric.calculus.forms.form import Atom, Exact, Form, X, exponent_of
 from numeric.calculus.forms.tails import Approach, Tail, Unsettled, leading_exponent
-from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, working_precision
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, working_precision
 from numeric.core.errors import InputError
 
 _POWERS = (1, 2, 3, 4, 6, 10)
@@ -59,20 +59,20 @@ class Half:
         middle = self.approach.at(1)
         return (outer, middle) if self.side < 0 else (middle, outer)
 
-    def coordinate(self, balls: Balls, x: Number) -> Number:
+    def coordinate(self, balls: Balls, x: arb) -> arb:
         """The w of a point x."""
         share = (x - balls.number(self.approach.origin)) / balls.number(self.approach.step)
         t = 1 / share if self.approach.finite else share
         return balls.power(t, Fraction(1, self.power)) if self.power else 1 + t.log()
 
-    def integrands(self, ops: Arithmetic) -> tuple[Function, Function]:
+    def integrands(self, ops: Arithmetic[N]) -> tuple[Function[N], Function[N]]:
         """One function twice: wide balls suit the first near the end, the second near a peak."""
         path = self.approach.at(X**self.power if self.power else _EXPONENTIAL)
         speed = path.derivative() * (-self.side if self.smooth else self.side)
         f, x, slope = (form.function(ops) for form in (self.in_x, path, speed))
         return self.in_w.function(ops), lambda w: f(x(w)) * slope(w)
 
-    def beyond(self, balls: Balls) -> Function:
+    def beyond(self, balls: Balls) -> Function[arb]:
         """w -> a bound on the integral from w on, which is not finite if there is none yet."""
         decay = self.decay or _Decay(_ESTIMATED_FROM, self.in_w * X * _ESTIMATED_FROM)
         bound = decay.bound.function(balls)
@@ -82,9 +82,9 @@ class Half:
 class _Factoring(Cell):
     """Takes common factors out of denominators, as every cell does out of roots."""
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: Form, exponent: Fraction | int) -> Form:
         if exponent.denominator == 1 and not x.is_constant and (sign := self.sign(x)):
-            return self.exp(self.log(x) * exponent) * sign ** (exponent.numerator % 2)
+            return self.exp(self.log(x) * exponent) * (sign if exponent % 2 else 1)
         return super().power(x, exponent)
 
     def apply(self, head: str, u: Form) -> Form:
@@ -96,7 +96,7 @@ class _Factoring(Cell):
 class _Dividing(Cell):
     """Takes the largest exponential out of sums, which then stay clear of 0 on wide discs."""
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: Form, exponent: Fraction | int) -> Form:
         if exponent.denominator == 1 and exponent < 0:
             lead = Form.product(self._largest(x))
             return lead**exponent.numerator * (x / lead) ** exponent.numerator

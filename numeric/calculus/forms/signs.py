@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
-from flint import arb, arb_poly
+from flint import arb, arb_poly, arb_series
 
 from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, ball_sign, between, exact
 from numeric.calculus.forms.form import Form, exponent_of, inner
@@ -19,8 +19,8 @@ from numeric.core import limits
 from numeric.core.arithmetic import (
     Balls,
     Function,
-    Number,
     Pointwise,
+    R,
     Series,
     to_fmpq,
     to_fraction,
@@ -53,12 +53,12 @@ class Root:
     rising: Form
     is_pole: bool = False
 
-    def locate(self, ops: Pointwise) -> Number:
+    def locate(self, ops: Pointwise[R]) -> R:
         # A bracket may be narrower than the precision, and the form may cancel.
         with ops.extra_bits(64):
             low, high = ops.number(self.low), ops.number(self.high)
             try:
-                if (high - low) * (1 << ops.bits) > abs(low):
+                if (high - low) * (1 << ops.bits) > ops.abs(low):
                     return Inverse(ops, self.rising.function(ops), low, high)(ops.number(0))
             except Undecided:
                 if not ops.rigorous:
@@ -161,7 +161,7 @@ class _Search:
         self.balls, self.form, self.cell, self.rigorous = balls, form, cell, True
         self.series, self.f = Series(balls, _ORDER + 1), form.function(balls)
         self.exponents = {g: g.function(balls) for g in map(exponent_of, form.terms)}
-        self.scaled: dict[Form, tuple[Form, Function, Function]] = {}
+        self.scaled: dict[Form, tuple[Form, Function[arb], Function[arb_series]]] = {}
 
     def run(self, low: Fraction, high: Fraction) -> Signs:
         marks = self._bisect(low, high)
@@ -239,7 +239,7 @@ class _Search:
             grid.update(end.at(Fraction(1.01**k)) for k in range(1500))
         return [(x, self._sign_at(x)) for x in sorted(grid) if low <= x <= high]
 
-    def _leading(self, x: Number) -> tuple[Form, Function, Function]:
+    def _leading(self, x: arb) -> tuple[Form, Function[arb], Function[arb_series]]:
         """The form over the exponential that is largest at x: wide balls then lose little."""
         exponent = max(self.exponents, key=lambda g: self.exponents[g](x).mid())
         if exponent not in self.scaled:

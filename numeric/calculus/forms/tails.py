@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast, overload
 
 from flint import arb
 
 from numeric.calculus.forms.cell import Bound, Cell, Kink, ball_sign, between, constant_sign
-from numeric.calculus.forms.form import VARIABLE, Atom, Form, Monomial, X, exponent_of
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.calculus.forms.form import VARIABLE, Atom, Exact, Form, Monomial, X, exponent_of
+from numeric.core.arithmetic import Balls, working_precision
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Unsettled(Exception):
 
 @dataclass(frozen=True, eq=False)
 class _Range:
-    ball: Number
+    ball: arb
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,11 @@ class Approach:
         step = Fraction(1 if self.step > 0 else -1)
         return Approach(self.origin if self.finite else Fraction(0), step, self.finite)
 
-    def at(self, t: Number) -> Number:
-        """For a fraction or a form."""
+    @overload
+    def at(self, t: Form) -> Form: ...
+    @overload
+    def at(self, t: Exact) -> Fraction: ...
+    def at(self, t: Form | Exact) -> Form | Fraction:
         return self.origin + (self.step / t if self.finite else self.step * t)
 
     def settle(self, balls: Balls, form: Form, ask: Callable[["Tail", Form], T]) -> T | None:
@@ -107,7 +110,7 @@ class Tail(Cell):
         super().__init__(Fraction(start), None)
         self.order = order
         self.balls, self.start, self._exact = balls, start, Cell(Fraction(1), None)
-        self._peaks: dict[Monomial, Number] = {}
+        self._peaks: dict[Monomial, arb] = {}
 
     def limit(self, u: Form) -> Form | int:
         """A constant, or 1 or -1 for an infinite limit."""
@@ -119,7 +122,7 @@ class Tail(Cell):
             return sign
         raise Unsettled
 
-    def enclose(self, u: Form) -> tuple[Monomial, Number]:
+    def enclose(self, u: Form) -> tuple[Monomial, arb]:
         """The leading scale, and a ball that holds u over that scale."""
         (scale, first), *others = _groups(u) or [(_ONE, u)]
         ball = first.value(self.balls)
@@ -127,7 +130,7 @@ class Tail(Cell):
             ball += coefficient.value(self.balls) * self._span(_over(smaller, scale))
         return scale, ball
 
-    def range(self, u: Form) -> Number:
+    def range(self, u: Form) -> arb:
         """A ball that holds u, which must stay bounded."""
         scale, ball = self.enclose(u)
         if _compare(scale, _ONE) > 0:
@@ -142,7 +145,7 @@ class Tail(Cell):
     def _coefficient_sign(self, c: Form) -> int | None:
         return constant_sign(c) if c.is_constant else ball_sign(c.value(self.balls))
 
-    def _span(self, scale: Monomial) -> Number:
+    def _span(self, scale: Monomial) -> arb:
         """The range of a scale that does not grow, once it is shown to fall from the start."""
         if not scale:
             return arb(1)
@@ -153,7 +156,7 @@ class Tail(Cell):
             self._peaks[scale] = arb(0).union(form.function(self.balls)(arb(self.start)))
         return self._peaks[scale]
 
-    def _bounded(self, ball: Number, scale: Monomial = _ONE) -> Form:
+    def _bounded(self, ball: arb, scale: Monomial = _ONE) -> Form:
         if not ball.is_finite():
             raise Unsettled
         return Form.atom("bounded", _Range(ball)) * Form([(scale, 1)])
@@ -163,8 +166,7 @@ class Tail(Cell):
         if not centre.is_constant:
             return self._bounded(f.function(self.balls)(self.range(centre + small)))
         if not small:
-            at_centre: Form = f.function(self._exact)(centre)
-            return at_centre
+            return f.function(self._exact)(centre)
         groups = _groups(small)
         if len(groups) > self.order:
             scale, ball = self.enclose(_joined(groups[self.order :]))
@@ -189,7 +191,7 @@ class Tail(Cell):
         return lead, self._taylor(f, Form.of(1), small)
 
     @_remembered
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: Form, exponent: Fraction | int) -> Form:
         if x.is_constant or (exponent.denominator == 1 and 0 <= exponent * len(x.terms) <= 12):
             return self._exact.power(x, exponent)
         lead, rest = self._factored(x, Form.product({VARIABLE: exponent}))

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb, ctx
 
@@ -12,6 +12,7 @@ from numeric.core.arithmetic.base import integer_power
 from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.rationals import to_fmpq
+from numeric.core.arithmetic.roots import invert
 
 _CONTEXT_LOCK = threading.RLock()
 _HUGE = arb(10_000)
@@ -35,6 +36,7 @@ class Balls(Pointwise[arb]):
     """Made by `working_precision`. A comparison of balls is True only where it is certain."""
 
     rigorous = True
+    inverse = invert
 
     def __init__(self, bits: int) -> None:
         self.bits = bits
@@ -64,11 +66,19 @@ class Balls(Pointwise[arb]):
                 return _upper_gamma(s := self.number(shape), t) * s.rgamma()
             return t.gamma_upper(self.number(shape), regularized=1) if t > 0 else arb(1)
 
-        def slope(t: arb) -> arb:
-            s = self.number(shape)
-            return ((s - 1) * t.log() - t - s.lgamma()).exp()
+        return self._monotone(at, partial(self._gamma_density, shape), x)
 
-        return self._monotone(at, slope, x)
+    def gamma_cdf(self, shape: Fraction, x: arb) -> arb:
+        def at(t: arb) -> arb:
+            return t.gamma_lower(self.number(shape), regularized=1) if t > 0 else arb(0)
+
+        if x > self.number(shape):
+            return 1 - self.gamma_tail(shape, x)
+        return self._monotone(at, partial(self._gamma_density, shape), x)
+
+    def _gamma_density(self, shape: Fraction, t: arb) -> arb:
+        s = self.number(shape)
+        return ((s - 1) * t.log() - t - s.lgamma()).exp()
 
     def beta_cdf(self, a: Fraction, b: Fraction, x: arb) -> arb:
         def at(t: arb) -> arb:

@@ -43,6 +43,10 @@ class Arithmetic(ABC, Generic[N_co]):
     def gamma_tail(self, shape: Fraction, x: N_co) -> N_co:
         """The regularised upper incomplete gamma function Q(shape, x)."""
 
+    def gamma_cdf(self, shape: Fraction, x: N_co) -> N_co:
+        """1 - Q(shape, x). An arithmetic that rounds keeps its digits when it is small."""
+        return 1 - self.gamma_tail(shape, x)
+
     @abstractmethod
     def beta_cdf(self, a: Fraction, b: Fraction, x: N_co) -> N_co:
         """The regularised incomplete beta function I_x(a, b)."""

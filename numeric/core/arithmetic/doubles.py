@@ -40,6 +40,9 @@ class Doubles(Arithmetic[Array]):
     def gamma_tail(self, shape: Fraction, x: Array) -> Array:
         return cast(Array, _special().gammaincc(float(shape), x))
 
+    def gamma_cdf(self, shape: Fraction, x: Array) -> Array:
+        return cast(Array, _special().gammainc(float(shape), x))
+
     def beta_cdf(self, a: Fraction, b: Fraction, x: Array) -> Array:
         return cast(Array, _special().betainc(float(a), float(b), x))
 

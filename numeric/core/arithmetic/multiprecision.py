@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
+from numeric.core.arithmetic.roots import invert
 from numeric.core.errors import Undecided
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Multiprecision(Pointwise["mpf"]):
     """Floats of `bits` bits. The caller's `mpmath.mp` is never touched."""
 
     rigorous = False
+    inverse = invert
 
     def __init__(self, bits: int) -> None:
         import mpmath  # most runs do without it, and start sooner
@@ -61,6 +63,9 @@ class Multiprecision(Pointwise["mpf"]):
 
     def gamma_tail(self, shape: Fraction, x: "mpf") -> "mpf":
         return self.mp.gammainc(self.number(shape), x, regularized=True)
+
+    def gamma_cdf(self, shape: Fraction, x: "mpf") -> "mpf":
+        return self.mp.gammainc(self.number(shape), 0, x, regularized=True)
 
     def beta_cdf(self, a: Fraction, b: Fraction, x: "mpf") -> "mpf":
         return self.mp.betainc(self.number(a), self.number(b), 0, x, regularized=True)

@@ -7,9 +7,8 @@ from abc import abstractmethod
 from contextlib import AbstractContextManager
 from fractions import Fraction
 
-from numeric.core.arithmetic.base import Arithmetic, Formula
+from numeric.core.arithmetic.base import Arithmetic
 from numeric.core.arithmetic.number_types import Function, R_co
-from numeric.core.arithmetic.roots import Inverse
 
 
 class Pointwise(Arithmetic[R_co]):
@@ -35,12 +34,6 @@ class Pointwise(Arithmetic[R_co]):
     @abstractmethod
     def expint(self, x: R_co) -> R_co:
         """The exponential integral E_1(x), for x > 0."""
-
-    def inverse(
-        self, formula: Formula, low: Fraction | None, high: Fraction | None
-    ) -> Function[R_co]:
-        ends = [None if end is None else self.number(end) for end in (low, high)]
-        return Inverse(self, formula(self), *ends)
 
     def cosh_tail(self, alpha: Fraction, u: R_co) -> R_co:
         # Expand the factor exp(-alpha e^-t / 2): with x, z = alpha e^(-+u) / 2 the integral is

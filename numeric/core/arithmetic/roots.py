@@ -1,14 +1,21 @@
 """Inverting a monotone function: secant steps find the root, a change of sign encloses it."""
 
-from typing import TYPE_CHECKING, Generic
+from fractions import Fraction
+from typing import Generic
 
+from numeric.core.arithmetic.base import Formula
 from numeric.core.arithmetic.number_types import Function, R
+from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.errors import Undecided
 
-if TYPE_CHECKING:
-    from numeric.core.arithmetic.pointwise import Pointwise
-
 _DOUBLINGS = 40
+
+
+def invert(
+    ops: Pointwise[R], formula: Formula, low: Fraction | None, high: Fraction | None
+) -> Function[R]:
+    """`Arithmetic.inverse` for balls and floats."""
+    return Inverse(ops, formula(ops), *(None if x is None else ops.number(x) for x in (low, high)))
 
 
 class Inverse(Generic[R]):
@@ -19,7 +26,7 @@ class Inverse(Generic[R]):
     the level cannot be shown to lie in the range of f.
     """
 
-    def __init__(self, ops: "Pointwise[R]", f: Function[R], low: R | None, high: R | None) -> None:
+    def __init__(self, ops: Pointwise[R], f: Function[R], low: R | None, high: R | None) -> None:
         self._ops, self._f = ops, f
         self._stretch = _stretch(ops, low, high)
         self._last, self._stride = ops.number(0), ops.number(1)
@@ -93,7 +100,7 @@ class Inverse(Generic[R]):
         return b, slope
 
 
-def _stretch(ops: "Pointwise[R]", low: R | None, high: R | None) -> Function[R]:
+def _stretch(ops: Pointwise[R], low: R | None, high: R | None) -> Function[R]:
     """An increasing map of the whole line onto (low, high)."""
     if low is None:
         return ops.sinh if high is None else lambda t: high - ops.exp(-t)

@@ -70,6 +70,9 @@ class Series(Arithmetic[arb_series]):
         slope = self.power(x, shape - 1) * (-x).exp() * -scale
         return self.lift(x, self.balls.gamma_tail(shape, x[0]), slope)
 
+    def gamma_cdf(self, shape: Fraction, x: arb_series) -> arb_series:
+        return self._with_constant(-self.gamma_tail(shape, x), self.balls.gamma_cdf(shape, x[0]))
+
     def beta_cdf(self, a: Fraction, b: Fraction, x: arb_series) -> arb_series:
         first, second, both = (self.balls.number(shape).gamma() for shape in (a, b, a + b))
         slope = self.power(x, a - 1) * self.power(1 - x, b - 1) * (both / (first * second))
