@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option_spelling
 from proofs_check.cli import commands
 from proofs_check.cli.registry import app
 
@@ -34,6 +34,7 @@ def _options(
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
+    usual = option_spelling.set("--{}")
     try:
         status = app(arguments or ["--help"], prog_name="proofs-check", standalone_mode=False)
     except InputError as error:
@@ -47,6 +48,8 @@ def run(arguments: list[str]) -> int:
         return 0
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    finally:
+        option_spelling.reset(usual)
     return int(status or 0)
 
 
