@@ -84,7 +84,7 @@ class Problem:
             for column in zip(*self.loss, strict=True)
         )
 
-    def _options(self) -> dict[str, str]:
+    def options(self) -> dict[str, str]:
         rows = ";".join(",".join(map(number_text, row)) for row in self.loss)
         return {
             **({} if self.has_zero_one_loss else {"loss": rows}),
@@ -93,7 +93,7 @@ class Problem:
         }
 
     def __str__(self) -> str:
-        return "; ".join([str(self.model), *map(" ".join, self._options().items())])
+        return "; ".join([str(self.model), *map(" ".join, self.options().items())])
 
 
 def _parse_loss(given: Losses, size: int) -> Matrix:

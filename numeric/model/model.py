@@ -68,7 +68,7 @@ class Model:
         symbols = max(map(len, rows))
         return tuple(row + (Fraction(0),) * (symbols - len(row)) for row in rows)
 
-    def _options(self) -> dict[str, str]:
+    def options(self) -> dict[str, str]:
         options = (
             {} if self.has_equal_priors else {"prior": ",".join(map(number_text, self.priors))}
         )
@@ -76,15 +76,15 @@ class Model:
 
     def arguments(self) -> list[str]:
         """The words that name this model on the command line, unquoted."""
-        options = [word for key, value in self._options().items() for word in (f"--{key}", value)]
+        options = [word for key, value in self.options().items() for word in (f"--{key}", value)]
         return [*map(str, self.hypotheses), *options]
 
     def __str__(self) -> str:
-        options = [f"{key} {value}" for key, value in self._options().items()]
+        options = [f"{key} {value}" for key, value in self.options().items()]
         return "; ".join([" vs ".join(map(str, self.hypotheses)), *options])
 
     def __repr__(self) -> str:
-        options = [f"{key}={value!r}" for key, value in self._options().items()]
+        options = [f"{key}={value!r}" for key, value in self.options().items()]
         return f"Model({', '.join([*(repr(str(h)) for h in self.hypotheses), *options])})"
 
 

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO, get_type_hints
 
 from typer import Context, Option
 
+import proofs_check
 from numeric.core import progress
 from numeric.core.errors import InputError
 from proofs_check.render.files import (
@@ -24,8 +25,8 @@ from proofs_check.render.files import (
 )
 
 if TYPE_CHECKING:
-    from proofs_check.document.table import Command
-    from proofs_check.render.result import Format, Result
+    from proofs_check.document import Command
+    from proofs_check.results.result import Format, Result
 
 _ENDINGS: dict[str, "Format"] = {
     ".json": "json",
@@ -116,7 +117,7 @@ class OutputOptions:
 
     def _command(self) -> "Command":
         """The command that prints this LaTeX again, wherever it was sent this time."""
-        from proofs_check.document.table import Command
+        from proofs_check.document import Command
 
         words = self.context.command_path.split()
         given = self.context.params | {"format": "latex"}
@@ -147,12 +148,13 @@ class PlotOptions(OutputOptions):
     def check(self, spared: list[PathLike | int]) -> None:
         super().check(spared)
         if self.plot:
-            from proofs_check.render.figures import painter_name
+            from proofs_check.render.figures import painter
 
             image_format(self.plot)
             check_destination(self.plot)
             spared.append(self.plot)
-            painter_name(self.context.command.name or "", self.kind)
+            call = getattr(proofs_check, self.context.command.name or "")
+            painter(get_type_hints(call)["return"], self.kind)
         elif self.kind:
             raise InputError("--plot-kind goes with --plot FILE")
 

@@ -16,7 +16,7 @@ from proofs_check.render.files import all_or_nothing
 if TYPE_CHECKING:
     from typer._click import Context
 
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 Action: TypeAlias = Callable[..., "Result"]
 

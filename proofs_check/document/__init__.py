@@ -3,13 +3,16 @@
 from proofs_check.document.cells import (
     Cell,
     Command,
+    ModelName,
     Prose,
     Text,
     is_matrix,
     is_number,
     marked,
+    printable,
     prose,
 )
+from proofs_check.document.models import model_arguments, model_name
 from proofs_check.document.table import ACCURACY_COLUMN, N_COLUMN, Column, Fact, Strip, Table
 from proofs_check.document.typesetting import Math, formula
 
@@ -21,6 +24,7 @@ __all__ = [
     "Command",
     "Fact",
     "Math",
+    "ModelName",
     "Prose",
     "Strip",
     "Table",
@@ -29,5 +33,8 @@ __all__ = [
     "is_matrix",
     "is_number",
     "marked",
+    "model_arguments",
+    "model_name",
+    "printable",
     "prose",
 ]

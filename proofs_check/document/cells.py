@@ -8,6 +8,8 @@ from typing import TypeAlias, TypeGuard
 from numeric.core.value import Value
 from proofs_check.document.typesetting import Math, formula
 
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
 
 @dataclass(frozen=True)
 class Command:
@@ -23,7 +25,11 @@ class Prose:
     parts: tuple["Cell", ...]
 
     def __str__(self) -> str:
-        return "".join(map(str, self.parts))
+        return "".join(map(_text, self.parts))
+
+
+class ModelName(Prose):
+    """What a model is called, unless the user gives it another name."""
 
 
 def prose(*parts: "Cell") -> Prose:
@@ -37,7 +43,7 @@ def marked(sentence: str, *cells: "Cell") -> Prose:
     Users' text belongs among the cells, which are not read for formulas.
 
     >>> marked("$y_n$ for {}", "my $5 map").parts
-    (Math(text='y_n', latex='y_{n}'), ' for ', 'my $5 map')
+    (Math(text='y_n', latex='y_n'), ' for ', 'my $5 map')
     """
     pieces = [piece for piece in re.split(r"(\$[^$]+\$|\{\})", sentence) if piece]
     if sentence.count("$") % 2 or pieces.count("{}") != len(cells):
@@ -54,6 +60,19 @@ Scalar: TypeAlias = Value | Fraction | int | float | bool | str | Math | Command
 Text: TypeAlias = str | Math | Prose
 # A tuple is a vector, and a tuple of tuples a matrix. JSON nests them.
 Cell: TypeAlias = Scalar | tuple["Cell", ...]
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, tuple):
+        return f"({', '.join(map(_text, cell))})"
+    return "" if cell is None else " ".join(cell.words) if isinstance(cell, Command) else str(cell)
+
+
+def printable(cell: Cell) -> str:
+    """Its text, with control characters spelt out."""
+    if (text := _text(cell)).isprintable():
+        return text
+    return UNPRINTABLE.sub(lambda sign: " " if sign[0].isspace() else ascii(sign[0])[1:-1], text)
 
 
 def is_matrix(cell: Cell) -> TypeGuard[tuple[tuple[Cell, ...], ...]]:

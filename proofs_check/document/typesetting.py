@@ -33,7 +33,8 @@ _ENCLOSING |= {"hat": r"\hat{%s}", "bar": r"\bar{%s}"}
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _TALL = re.compile(r"\\(frac|sum|prod|int)(?![a-z])")
 _TOKEN = re.compile(
-    r"(?<=_)[A-Za-z0-9]+|[A-Za-z]+|(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+    r"(?<=_)[A-Za-z0-9]+|log1p|expm1|[A-Za-z]+|"
+    r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
     r"|\s+|<=>|[<>!=]=|[-=]>|\.\.\.?|\|\||."
 )
 
@@ -54,7 +55,7 @@ def formula(text: str, *, stacked: bool = False) -> Math:
     r"""The formula that is written so. If `stacked`, a quotient is set as a fraction.
 
     >>> print(formula("rho_n <= 1 - b_ik^2/(2*abs(log(y)))").latex)
-    \rho_{n} \le 1 - b_{ik}^{2}/(2\,\left|\log(y)\right|)
+    \rho_n \le 1 - b_{ik}^2/(2\,\left|\log(y)\right|)
     >>> print(formula("integral(1/phi(z), z = y..1/2)", stacked=True).latex)
     \int_{y}^{1/2} \frac{1}{\varphi(z)}\,dz
     """
@@ -96,18 +97,22 @@ def _scripted(tokens: deque[str], stacked: bool) -> _Piece:
         elif tokens[0] == "(" and is_name:
             suffix = _atom(tokens, stacked).latex
         elif tokens[0] == "_" and len(tokens) > 1:
-            suffix = f"{tokens.popleft()}{{{_subscript(tokens)}}}"
+            suffix = tokens.popleft() + _braced(_subscript(tokens))
         elif tokens[0] == "^" and len(tokens) > 1:
             tokens.popleft()
             signs = ""
             while len(tokens) > 1 and tokens[0] in "+- ":
                 signs += tokens.popleft().strip()
             power = _scripted(tokens, False)
-            suffix = f"^{{{signs + power.latex if signs else power.bare(False)}}}"
+            suffix = "^" + _braced(signs + power.latex if signs else power.bare(False))
         else:
             break
         piece = _Piece(piece.latex.rstrip() + suffix, "word" if piece.kind == "word" else "symbol")
     return piece
+
+
+def _braced(script: str) -> str:
+    return script if len(script) == 1 else f"{{{script}}}"
 
 
 def _subscript(tokens: deque[str]) -> str:
@@ -139,6 +144,9 @@ def _atom(tokens: deque[str], stacked: bool) -> _Piece:
         return _ranging(_WORDS.get(token, token), _atom(tokens, stacked), stacked)
     if token == "inf" and following == "_":
         return _Piece(r"\inf ")
+    if token == "ess" and len(tokens) > 1 and tokens[1] in ("inf", "sup"):
+        tokens.popleft()
+        return _Piece(rf"\mathrm{{ess\,{tokens.popleft()}}}", "word")
     if token in _WORDS or _GREEK.fullmatch(token) or _OPERATORS.fullmatch(token):
         return _Piece(f"\\{_WORDS.get(token, token)} ")
     if re.fullmatch("[A-Za-z]|d[A-Za-z]", token):
@@ -201,7 +209,7 @@ def _joined(pieces: list[_Piece], stacked: bool) -> str:
             text = r"\quad " if len(text) > 1 else r"\ " if terms and worded else " "
         elif text == "*":  # a/b c would seem to divide by c too
             plain = not divided and _is_term(after) and after.latex[0] not in "0123456789."
-            text = r"\," if plain else r"\cdot "
+            text = r"\," if plain else r"\times " if after.latex[:3] == "10^" else r"\cdot "
         elif text == "<" and before.kind == "space" and after.kind != "space":
             text = r"\langle "
         elif text == ">" and before.kind != "space" and r"\langle" in latex:

@@ -8,7 +8,7 @@ from typing import Any
 
 from numeric.core.errors import unknown
 from numeric.core.value import Value
-from proofs_check.document.table import Cell, Table, is_number
+from proofs_check.document import Cell, Table, is_number
 from proofs_check.render.layout import flat_strips
 from proofs_check.render.machine import main_table
 from proofs_check.render.notation import Notation

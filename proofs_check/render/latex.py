@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from numeric.core.value import Value
-from proofs_check.document.table import (
+from proofs_check.document import (
     Cell,
     Column,
     Command,

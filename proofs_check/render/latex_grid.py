@@ -10,7 +10,7 @@ from itertools import compress, repeat
 from typing import TypeVar
 
 from numeric.core.value import Value
-from proofs_check.document.table import Cell, Command, Math, Prose, Strip, is_matrix, is_number
+from proofs_check.document import Cell, Command, Math, Prose, Strip, is_matrix, is_number
 from proofs_check.render.latex_notation import Latex, formula_width, matrix_formula
 from proofs_check.render.layout import blocks, group_starts, share_out
 from proofs_check.render.notation import Notation, Readable, each_value

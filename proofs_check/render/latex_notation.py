@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from numeric.core.value import Rounding
-from proofs_check.document.table import Cell, Math, is_matrix, is_number
+from proofs_check.document import Cell, Math, is_matrix, is_number
 from proofs_check.render.notation import Notation, Readable, as_power
 
 _LONG_NUMBER = 38  # characters, past which a number in running text may be broken

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from numeric.core.value import Value
-from proofs_check.document.table import (
+from proofs_check.document import (
     Cell,
     Column,
     Fact,

@@ -8,7 +8,7 @@ from itertools import chain, compress, repeat
 from typing import Any
 
 from numeric.core.value import Rounding
-from proofs_check.document.table import Cell, Strip, Table
+from proofs_check.document import Cell, Strip, Table
 from proofs_check.render.layout import flat_strips, strips
 from proofs_check.render.notation import Notation
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from numeric.core.value import Rounding
-from proofs_check.document.table import Cell, Math, Prose, Table, is_matrix, is_number
+from proofs_check.document import Cell, Math, Prose, Table, is_matrix, is_number
 from proofs_check.render.latex_notation import Formula, matrix_formula
 from proofs_check.render.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.render.notation import Readable

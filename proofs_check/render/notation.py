@@ -2,7 +2,6 @@
 
 import math
 import operator
-import re
 import shlex
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -13,13 +12,13 @@ from flint import arb
 
 from numeric.calculus.counts import integer_text
 from numeric.core.value import Rounding, Value, bits_for
-from proofs_check.document.table import Cell, Command, Math, Prose, Strip, is_matrix
+from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
+from proofs_check.document.cells import UNPRINTABLE
 
 _R = TypeVar("_R")
 _bits_for = cache(bits_for)
 
 FLOAT_DIGITS = 6
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class Notation:
@@ -150,11 +149,7 @@ class Readable(Notation):
         return "yes" if truth else "no"
 
     def text(self, text: str) -> str:
-        return text if text.isprintable() else _UNPRINTABLE.sub(_visible, text)
-
-
-def _visible(match: re.Match[str]) -> str:
-    return " " if match[0].isspace() else ascii(match[0])[1:-1]
+        return printable(text)
 
 
 def as_power(n: int) -> Math | None:
@@ -172,15 +167,14 @@ def as_power(n: int) -> Math | None:
         return None
     factor = "" if lead == "1" else f"{lead[0]}.{lead[1:]}".rstrip(".") + "*"
     exponent, rest = len(digits) - 1, f"{offset:+}" if offset else ""
-    latex = factor.replace("*", r"\times ") + f"10^{{{exponent}}}{rest}"
-    return Math(f"{factor}10^{exponent}{rest}", latex)
+    return formula(f"{factor}10^{exponent}{rest}")
 
 
 def shell_line(command: Command) -> str:
     """The command as a shell reads it, on one line whatever its words hold."""
 
     def quote(word: str) -> str:
-        if not _UNPRINTABLE.search(word):
+        if not UNPRINTABLE.search(word):
             return shlex.quote(word)
         spelt = (
             chr(byte) if 32 <= byte < 127 and chr(byte) not in "\\'" else f"\\x{byte:02x}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from numeric.core.value import Rounding
-from proofs_check.document.table import Cell, Fact, Strip, Table, is_matrix, is_number
+from proofs_check.document import Cell, Fact, Strip, Table, is_matrix, is_number
 from proofs_check.render.layout import blocks, share_out, shown_facts, shown_strips
 from proofs_check.render.notation import Readable
 

@@ -1,11 +1,9 @@
 """`bounds`: the matrix B, the bounds of Section 3, and whether the rule is consistent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
 
 from numeric.bounds import formulas
-from numeric.bounds.consistency import Consistency, consistency
+from numeric.bounds.consistency import consistency
 from numeric.bounds.linear import greatest, least
 from numeric.bounds.quantities import Quantities, settle
 from numeric.calculus.counts import Counts, parse_counts
@@ -13,88 +11,10 @@ from numeric.core.arithmetic import Number
 from numeric.core.errors import InputError
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import paced
-from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
-from proofs_check.document.table import Table
-from proofs_check.render.result import Result
+from proofs_check.results.bounds_result import Bound, Bounds, BoundsRow, Values
+from proofs_check.results.drawing import DRAWN_DIGITS
 from proofs_check.results.iterate import iterate
-
-Values: TypeAlias = tuple[Value, ...]
-Grid: TypeAlias = tuple[Values, ...]
-
-
-@dataclass(frozen=True)
-class Bound:
-    """A bound on rho, and the same bound on the risk. `valid` is False if it is false as printed.
-
-    Each is an upper bound on rho within its `scope`, and so a lower bound on the risk.
-    """
-
-    id: str
-    name: str
-    rho: Value
-    risk: Value
-    valid: bool
-    scope: str
-
-
-@dataclass(frozen=True)
-class BoundsRow:
-    """The rule at n. `exceeds` names the printed bounds that rho is certainly above."""
-
-    n: int
-    risk: Value
-    rho: Value
-    step_bound: Value | None  # (3.6) on rho, if the step before meets (3.5)
-    power_bound: Value  # on rho: the linear programme with entries b_ik^n
-    stopped: bool | None
-    exceeds: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Bounds(Result):
-    """A test is None if it could not be settled, and a number None if B has no inverse.
-
-    `matrix[i][k]` is b_ik. The stopping set is Y[k][i] <= `stopping_set[i][k]` Y[i][i].
-    `principal_minors` is keyed by rows, counted from 0. `result["lp"]` is the bound of that id.
-    """
-
-    model: Model
-    matrix: Grid
-    determinant: Value
-    inverse: Grid | None
-    principal_minors: dict[tuple[int, ...], Value]
-    minors_positive: bool | None
-    m_matrix: bool | None
-    bounded: bool  # Assumption 2
-    dual: Values | None  # (B^T)^-1 w
-    primal: Values | None  # B^-1 e
-    condition_3_2: bool | None
-    bounds: tuple[Bound, ...]
-    stopping_set: Grid
-    consistency: Consistency
-    reason: str
-    rows: tuple[BoundsRow, ...]
-    exact: bool
-
-    def __getitem__(self, id: str) -> Bound:
-        return {bound.id: bound for bound in self.bounds}[id]
-
-    @property
-    def risk_floor(self) -> Value:
-        """No recursive rule of this model has a lower risk, at any n: (3.7) as corrected."""
-        return self["eq-3.7-corrected"].risk
-
-    @property
-    def accuracy(self) -> Accuracy:
-        """The weakest among B, its determinant and the bounds."""
-        values = [self.determinant, *(x for row in self.matrix for x in row)]
-        return Accuracy.weakest(*(x.accuracy for x in values + [b.rho for b in self.bounds]))
-
-    def tables(self) -> list[Table]:
-        from proofs_check.results.bounds_tables import tables
-
-        return tables(self)
 
 
 def bounds(
@@ -189,4 +109,10 @@ def _bounds(q: Quantities) -> tuple[Bound, ...]:
         bound("eq-3.6", "(3.6)", q.step_risk(min(q.w)), True, step_scope),
         bound("eq-3.7", "(3.7), as printed", greatest(floors), False, "FALSE as printed"),
         bound("eq-3.7-corrected", "(3.7), corrected", least(floors), True, "every n"),
+    )
+
+
+def drawn_rows(result: Bounds) -> tuple[BoundsRow, ...]:
+    return (
+        result.rows if result.rows[1:] else bounds(result.model, "1..30", digits=DRAWN_DIGITS).rows
     )

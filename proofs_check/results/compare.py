@@ -15,19 +15,18 @@ from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.model.file import read_model
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
-from proofs_check.document.table import (
+from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
     Cell,
     Column,
     Fact,
-    Math,
     Table,
+    model_name,
     prose,
 )
-from proofs_check.render.result import Result
-from proofs_check.render.shorthand import with_models
-from proofs_check.results.iterate import iterate
+from proofs_check.results.iterate import RHO, iterate
+from proofs_check.results.result import Result
 
 Quantity: TypeAlias = Literal["risk", "rho"]
 GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
@@ -57,17 +56,15 @@ class Comparison(Result):
 
     def tables(self) -> list[Table]:
         names = tuple(map(str, self.models))
-        pairs = list(zip(self.labels, names, strict=True))
-        heads = [prose(with_models(name)) if label == name else label for label, name in pairs]
+        pairs = list(zip(self.labels, map(model_name, self.models), strict=True))
+        heads = [name if label == str(name) else label for label, name in pairs]
         columns = [Column(f"{self.quantity}_{i}", head) for i, head in enumerate(heads, 1)]
         facts = [
             Fact(Column("models", "", machine_only=True), names),
             Fact(Column("labels", "", machine_only=True), self.labels),
         ]
-        notes = [prose(label, ": ", with_models(name)) for label, name in pairs if label != name]
-        what = (
-            "The risk" if self.quantity == "risk" else prose("The chance ", Math("rho", r"\rho_n"))
-        )
+        notes = [prose(label, ": ", name) for label, name in pairs if label != str(name)]
+        what = "The risk" if self.quantity == "risk" else prose("The chance ", RHO)
         ending = "of" if self.quantity == "risk" else "of a correct decision by"
         title = prose(what, f" {ending} the recursive Bayes rule, model by model")
         rows: list[tuple[Cell, ...]] = [(row.n, *row.values, row.accuracy) for row in self.rows]

@@ -9,8 +9,8 @@ from numeric.core.precision import Precision
 from numeric.core.value import DEFAULT_DIGITS, Value
 from numeric.model.model import Model
 from numeric.scalar.maps import BetaPair, Psi, SymmetricPair, require_scalar_map
-from proofs_check.document.table import Column, Fact, Math, Table
-from proofs_check.render.result import Result
+from proofs_check.document import Column, Fact, Math, Table, Text, marked, model_name, prose
+from proofs_check.results.result import Result
 from proofs_check.symbolic import abstract, user
 from proofs_check.symbolic.abstract import ODDS, Y, Z
 from proofs_check.symbolic.display import PHI, PSI, PSI_PRIME, PSI_SECOND, math
@@ -34,7 +34,7 @@ from proofs_check.symbolic.rate_table import (
 )
 from proofs_check.symbolic.scales import NoExpansion
 
-Step = tuple[str, Math]
+Step = tuple[Text, Math]
 _NAMES = PSI, PSI_PRIME, PSI_SECOND
 
 
@@ -67,9 +67,14 @@ class Derivation(Result):
         columns = [Column("step", "step"), Column("formula", "formula")]
         columns.append(Column("latex", "", machine_only=True))
         rows = [(step, formula, formula.latex) for step, formula in self.steps]
-        notes = [f"No rate formula applies: {self.no_rate}."] * bool(self.no_rate)
-        notes += ["This is NOT the psi that the family's formulas iterate."] * (not self.agrees)
-        title = f"The map psi for {self.model or 'any law F of the likelihood ratio'}"
+        notes: list[Text] = [f"No rate formula applies: {self.no_rate}."] * bool(self.no_rate)
+        notes += [marked("This is NOT the $psi$ that the family's formulas iterate.")] * (
+            not self.agrees
+        )
+        subject = (
+            model_name(self.model) if self.model else marked("any law $F$ of the likelihood ratio")
+        )
+        title = marked("The map $psi$ for {}", subject)
         tables = [Table(title, columns, rows, facts, notes)]
         if self.rate is not None:
             described = list(rate_facts(self.rate, self.constants))
@@ -97,28 +102,28 @@ def derive(model: Model | Psi | None = None, *, digits: int = DEFAULT_DIGITS) ->
     return Derivation(model, *formulas, steps, rate, constant_values(rate, digits), agrees=agrees)
 
 
-def _equations(formulas: Derivatives, labels: tuple[str, str, str]) -> Iterator[Step]:
+def _equations(formulas: Derivatives, labels: tuple[Text, Text, Text]) -> Iterator[Step]:
     for label, name, formula in zip(labels, _NAMES, formulas, strict=True):
         yield label, math(name, "=", formula)
 
 
 def _abstract_steps(found: abstract.AbstractMap) -> Iterator[Step]:
     left, right = abstract.SYMMETRY
-    yield "(2.3), with y the last chance of error", math(PSI, "=", found.psi)
-    yield "(2.4), where dH = z dF", math(left, "=", right)
+    yield marked("(2.3), with $y$ the last chance of error"), math(PSI, "=", found.psi)
+    yield marked("(2.4), where $dH = z dF$"), math(left, "=", right)
     yield "its derivative", math(abstract.f(1 / Z), "=", abstract.reflected_density())
-    yield "differentiate psi", math(PSI_PRIME, "=", found.psi_prime_raw)
+    yield marked("differentiate $psi$"), math(PSI_PRIME, "=", found.psi_prime_raw)
     yield "the densities cancel", math(PSI_PRIME, "=", found.psi_prime)
     yield "differentiate again", math(PSI_SECOND, "=", found.psi_second)
     integral = sympy.Integral(abstract.phi_integrand(), (Z, 0, ODDS))
-    yield "phi(y) = y - psi(y)", math(PHI, "=", (1 - Y) * integral)
+    yield marked("$phi(y) = y - psi(y)$"), math(PHI, "=", (1 - Y) * integral)
 
 
 def _of_user(scalar: Psi) -> tuple[Derivatives, tuple[Step, ...], bool]:
     psi = user.expression_of(scalar)
     formulas = Derivatives(psi, slope := user.derivative(psi), user.derivative(slope))
     steps = _equations(formulas, ("the map", "differentiate", "differentiate again"))
-    return formulas, (*steps, ("phi(y) = y - psi(y)", math(PHI, "=", Y - psi))), True
+    return formulas, (*steps, (marked("$phi(y) = y - psi(y)$"), math(PHI, "=", Y - psi))), True
 
 
 def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[Step, ...], bool]:
@@ -127,7 +132,7 @@ def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[Step, ...], bool]:
     closed = (forms_of(pair) if isinstance(pair, BetaPair) else forms).closed
     formulas = Derivatives(*(substitute(x, parameters) for x in closed or forms.explicit))
     for symbol, value in parameters.items():
-        steps.append((f"{symbol}{MEANINGS[symbol]}", math(symbol, "=", value)))
+        steps.append((prose(math(symbol), MEANINGS[symbol]), math(symbol, "=", value)))
     if closed:
         steps += _equations(formulas, ("in closed form", "", ""))
     return formulas, tuple(steps), forms.agrees()
@@ -137,12 +142,12 @@ def _family_steps(forms: PairForms) -> Iterator[Step]:
     gain = sympy.Function("g")
     yield from forms.definitions()
     yield "log of their ratio", math(gain(U), "=", forms.gain)
-    yield "a decision is reversed where g exceeds", math(LEVEL, "=", LEVEL_IN_Y)
+    yield marked("a decision is reversed where $g$ exceeds"), math(LEVEL, "=", LEVEL_IN_Y)
     for t, end in zip(forms.end_symbols, forms.ends, strict=True):
         implicit = isinstance(end, Root)
         equation = math(gain(t), "=", LEVEL) if implicit else math(t, "=", end)
         if implicit and end.args[2].is_finite:
             equation = math(equation, ",", end.args[2], "<", t, "<", end.args[3])
-        yield "threshold, implicit" if implicit else "threshold, where g = L", equation
-    labels = "(2.3)", "the terms in dt/dy cancel", "with dt/dy from g(t) = L"
+        yield "threshold, implicit" if implicit else marked("threshold, where $g = L$"), equation
+    labels = "(2.3)", marked("the terms in $dt/dy$ cancel"), marked("with $dt/dy$ from $g(t) = L$")
     yield from _equations(forms.named, labels)

@@ -16,9 +16,21 @@ from numeric.efficiency.chernoff import Chernoff, chernoff
 from numeric.efficiency.minimality import Minimality, minimality
 from numeric.efficiency.risk import SAMPLES, Risks, RuleRisk, exponent_of
 from numeric.model.model import Model
-from proofs_check.document.table import ACCURACY_COLUMN, N_COLUMN, Cell, Column, Fact, Math, Table
-from proofs_check.render.result import Result
+from proofs_check.document import (
+    ACCURACY_COLUMN,
+    N_COLUMN,
+    Cell,
+    Column,
+    Fact,
+    Table,
+    Text,
+    formula,
+    marked,
+    model_name,
+    prose,
+)
 from proofs_check.results.iterate import iterate
+from proofs_check.results.result import Result
 
 MONTE_CARLO = "monte-carlo"
 
@@ -69,7 +81,7 @@ class Efficiency(Result):
             N_COLUMN,
             Column("risk", "risk, Section 4"),
             Column("recursive_risk", "risk, recursive"),
-            Column("exponent", Math("log(risk)/n", r"\log(\mathrm{risk})/n")),
+            Column("exponent", formula("log(risk)/n")),
             Column("low", f"{CONFIDENCE:.0%} from", "down", machine_only=not sampled),
             Column("high", "to", "up", machine_only=not sampled),
             ACCURACY_COLUMN,
@@ -89,36 +101,39 @@ class Efficiency(Result):
         if sampled:
             facts.append(Fact(Column("seed", "seed"), self.seed))
             notes.append("A monte-carlo risk is from importance sampling; trust its interval only.")
-        title = f"Efficiency: {self.model}"
+        title = prose("Efficiency: ", model_name(self.model))
         return [Table(title, columns, rows, facts, notes, fractions=self.exact)]
 
     def _facts(self) -> list[Fact]:
         found = self.chernoff
         pairs: tuple[Cell, ...] = tuple((i + 1, k + 1) for i, k in found.worst_pairs)
-        alpha, printed = (x or Math("-inf", r"-\infty") for x in (found.alpha, found.printed))
+        alpha, printed = (x or formula("-inf") for x in (found.alpha, found.printed))
         accuracy = found.alpha.accuracy if found.alpha else Accuracy.EXACT
         return [
             Fact(Column("alpha", "Chernoff exponent, nats"), alpha),
             Fact(Column("alpha_accuracy", "its accuracy"), accuracy),
             Fact(Column("worst_pair", "worst pair"), pairs[0] if pairs else None),
             Fact(Column("worst_pairs", "worst pairs", machine_only=True), pairs),
-            Fact(Column("s", Math("s", "s")), found.s),
+            Fact(Column("s", formula("s")), found.s),
             Fact(Column("alpha_printed", "exponent of (4.3) as printed"), printed),
             Fact(Column("minimal", "minimal family"), self.minimality.minimal),
         ]
 
-    def _remarks(self) -> list[str]:
-        found, remarks = self.chernoff, []
+    def _remarks(self) -> list[Text]:
+        found = self.chernoff
+        remarks: list[Text] = []
         if found.alpha is None:
             remarks.append("No two supports meet, so one observation decides without error.")
         elif found.s is None:
-            remarks.append("Every s gives this exponent.")
+            remarks.append(marked("Every $s$ gives this exponent."))
         if len(found.worst_pairs) > 1:
             remarks.append(f"{len(found.worst_pairs)} pairs share the exponent to all its digits.")
         if not self.minimality.minimal:
             remarks.append(f"Minimality: {self.minimality.reason}. The rule does not need it.")
         if not self.model.has_equal_priors:
-            remarks.append("Section 4's rule ignores the priors, so it can lose at small n.")
+            remarks.append(
+                marked("Section 4's rule ignores the priors, so it can lose at small $n$.")
+            )
         if any(
             row.recursive_risk and row.recursive_risk.accuracy == "estimated" for row in self.rows
         ):

@@ -8,27 +8,28 @@ from numeric.core.value import DEFAULT_DIGITS, Accuracy
 from numeric.model.model import Model
 from numeric.scalar import envelopes as lemma
 from numeric.scalar.maps import Psi, require_scalar_map
-from proofs_check.document.table import (
+from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
     Column,
     Fact,
-    Math,
-    Prose,
     Table,
+    Text,
+    formula,
+    marked,
+    model_name,
     prose,
 )
-from proofs_check.render.result import Result
+from proofs_check.results.drawing import DRAWN_DIGITS, way_to
+from proofs_check.results.result import Result
 
-_Y, _V, _U = (Math(name, name) for name in ("y_n", "v_n", "u_n"))
-_LOWER = Math("v_n - u_n", "v_n - u_n")
 _COLUMNS = (
     N_COLUMN,
-    Column("y", _Y),
-    Column("v", _V, rounding="up"),
-    Column("u", _U),
-    Column("lower_printed", prose(_LOWER, " as printed")),
-    Column("lower_corrected", prose(_LOWER, " corrected"), rounding="down"),
+    Column("y", formula("y_n")),
+    Column("v", formula("v_n"), rounding="up"),
+    Column("u", formula("u_n")),
+    Column("lower_printed", marked("$v_n - u_n$ as printed")),
+    Column("lower_corrected", marked("$v_n - u_n$ corrected"), rounding="down"),
     ACCURACY_COLUMN,
 )
 
@@ -49,7 +50,7 @@ class Envelopes(Result):
         failed = Column("failed_hypothesis", "", machine_only=True)
         return [
             Table(
-                f"The envelopes of Lemma A.2 for {self.model}",
+                prose("The envelopes of Lemma A.2 for ", model_name(self.model)),
                 _COLUMNS,
                 rows,
                 [Fact(failed, self.failed_hypothesis)],
@@ -58,12 +59,17 @@ class Envelopes(Result):
             )
         ]
 
-    def _notes(self) -> list[str | Prose]:
+    def drawn_rows(self) -> tuple[lemma.Envelope, ...]:
+        if self.rows[2:]:
+            return self.rows
+        return envelopes(self.model, way_to([r.n for r in self.rows]), digits=DRAWN_DIGITS).rows
+
+    def _notes(self) -> list[Text]:
         if self.failed_hypothesis:
             missing = "the envelopes do" if self.rows[0].v is None else "the lower envelope does"
             return [f"A hypothesis fails, so {missing} not apply: {self.failed_hypothesis}."]
-        notes: list[str | Prose] = [
-            prose("As printed, ", _LOWER, " is no lower bound: it lies above ", _Y, ".")
+        notes: list[Text] = [
+            marked("As printed, $v_n - u_n$ is no lower bound: it lies above $y_n$.")
         ]
         if isinstance(self.model, Psi):
             notes.append("The lemma's hypotheses were tried at sample points, and none failed.")
@@ -71,8 +77,8 @@ class Envelopes(Result):
             how, last = "estimated by collocation", lemma.STEPPED_UP_TO
             if self.rows[-1].u is None:
                 how, last = "left out", lemma.GEOMETRIC_UP_TO
-            beyond = f"Beyond n = {last:,}, "
-            notes.append(prose(beyond, _U, f" is {how}; --force steps it with a certificate."))
+            note = "Beyond $n$ = {}, $u_n$ is {}; --force steps it with a certificate."
+            notes.append(marked(note, f"{last:,}", how))
         return notes
 
 

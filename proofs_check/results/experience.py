@@ -15,8 +15,17 @@ from numeric.experience.induction import DecisionFunction, bayes_function
 from numeric.experience.problem import EXAMPLE, Losses, Problem
 from numeric.experience.process import Progress, Statistician, run_process
 from numeric.model.model import Exact, Model
-from proofs_check.document.table import N_COLUMN, Column, Fact, Table
-from proofs_check.render.result import Result
+from proofs_check.document import (
+    N_COLUMN,
+    Column,
+    Fact,
+    ModelName,
+    Table,
+    marked,
+    model_name,
+    prose,
+)
+from proofs_check.results.result import Result
 
 _TRACE_POINTS = 200
 
@@ -51,6 +60,11 @@ class Experience(Result):
     def model(self) -> Model:
         return self.problem.model
 
+    @property
+    def name(self) -> ModelName:
+        options = (f"; {name} {value}" for name, value in self.problem.options().items())
+        return ModelName((*model_name(self.model).parts, *options))
+
     def tables(self) -> list[Table]:
         hidden = all(row.expected_loss is None for row in self.rows)
         columns = [
@@ -60,7 +74,7 @@ class Experience(Result):
             Column("high", "to", "up"),
             Column("estimate", "estimated prior", spread="pi"),
             Column("accuracy", "accuracy", machine_only=True),
-            Column("expected_loss", "expected loss at n", machine_only=hidden),
+            Column("expected_loss", marked("expected loss at $n$"), machine_only=hidden),
             Column("expected_accuracy", "its accuracy", machine_only=hidden),
         ]
         rows = [
@@ -84,7 +98,7 @@ class Experience(Result):
             "for the expected loss of the decision functions used so far.",
             *self.notes,
         ]
-        title = f"Experience: {self.problem}"
+        title = prose("Experience: ", self.name)
         return [Table(title, columns, rows, facts, notes, fractions=self.exact)]
 
 

@@ -9,7 +9,7 @@ from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement
 from proofs_check.claims.framework.trial import Status, Trial
 from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
-from proofs_check.render.result import Result
+from proofs_check.results.result import Result
 from proofs_check.results.verify import ModelOrFile, Verification, verify
 
 _FAULTS = {

@@ -12,7 +12,7 @@ from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.model.model import Exact, Model
 from numeric.scalar.maps import Psi, scalar_map
 from numeric.scalar.orbit import orbit
-from proofs_check.document.table import (
+from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
     Cell,
@@ -20,13 +20,20 @@ from proofs_check.document.table import (
     Fact,
     Math,
     Table,
+    Text,
+    formula,
+    marked,
+    model_name,
+    prose,
 )
-from proofs_check.render.result import Result
+from proofs_check.results.drawing import DRAWN_DIGITS, way_to
+from proofs_check.results.result import Result
 
+RHO = Math("rho", formula("rho_n").latex)
 _RISK = Column("risk", "risk")
-_RHO = Column("rho", Math("rho", r"\rho_n"))
-_MATRIX = Column("matrix", Math("Y", "Y"), spread="y")
-_Y = Column("y", Math("y_n", "y_n"))
+_RHO = Column("rho", RHO)
+_MATRIX = Column("matrix", formula("Y"), spread="y")
+_Y = Column("y", formula("y_n"))
 _TIES_SHOWN = 10
 
 
@@ -68,10 +75,16 @@ class Iteration(Result):
                 return row
         raise KeyError(f"n = {number_text(n)} was not asked for")
 
+    def drawn_rows(self) -> tuple[Row, ...]:
+        if self.rows[2:]:
+            return self.rows
+        ns = way_to([row.n for row in self.rows])
+        return iterate(self.model, ns, digits=DRAWN_DIGITS, force=True).rows
+
     def tables(self) -> list[Table]:
         return [self._table([], [])]
 
-    def _table(self, facts: list[Fact], notes: list[str]) -> Table:
+    def _table(self, facts: list[Fact], notes: list[Text]) -> Table:
         rows: list[tuple[Cell, ...]]
         if isinstance(self.model, Psi):
             columns, rows = [_Y], [(r.n, r.y, r.accuracy) for r in self.rows]
@@ -79,15 +92,18 @@ class Iteration(Result):
             columns = [_RISK, _RHO, _MATRIX]
             rows = [(r.n, r.risk, r.rho, r.matrix, r.accuracy) for r in self.rows]
         if self.frozen_at is not None:
-            facts.append(Fact(Column("frozen_at", "the rule freezes at n"), self.frozen_at))
+            facts.append(
+                Fact(Column("frozen_at", marked("the rule freezes at $n$")), self.frozen_at)
+            )
         if self.tie_steps:
             facts.append(Fact(Column("tie_steps", "", machine_only=True), self.tie_steps))
             more = len(self.tie_steps) - _TIES_SHOWN
             listed = ", ".join(map(str, self.tie_steps[:_TIES_SHOWN]))
-            notes.append(f"A tie mattered at n = {listed}{f' and {more:,} more' * (more > 0)}.")
+            listed += f" and {more:,} more" * (more > 0)
+            notes.append(marked("A tie mattered at $n$ = {}.", listed))
         title = "The orbit of" if isinstance(self.model, Psi) else "The recursive Bayes rule for"
         return Table(
-            f"{title} {self.model}",
+            prose(title, " ", model_name(self.model)),
             [N_COLUMN, *columns, ACCURACY_COLUMN],
             rows,
             facts,
@@ -114,10 +130,13 @@ class FirstN(Iteration):
         return self.rows[0].n if self.rows else None
 
     def tables(self) -> list[Table]:
-        first = Column("first_n", f"first n with risk at most {number_text(self.target)}")
+        first = Column(
+            "first_n", marked("first $n$ with risk at most {}", number_text(self.target))
+        )
         facts = [Fact(first, self.n or "never")]
         facts.append(Fact(Column("n_rounded_up", "", machine_only=True), self.rounded))
-        notes = ["This n is rounded up: only its leading digits are the first n's."] * self.rounded
+        note = marked("This $n$ is rounded up: only its leading digits are the first $n$'s.")
+        notes: list[Text] = [note] * self.rounded
         if self.limit is not None:
             facts.append(Fact(Column("limit", "the risk never falls below"), self.limit))
             facts.append(Fact(ACCURACY_COLUMN, self.limit.accuracy))

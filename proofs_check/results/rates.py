@@ -11,17 +11,20 @@ from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi, require_scalar_map
-from proofs_check.document.table import (
+from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
     Cell,
     Column,
     Fact,
-    Math,
     Table,
+    formula,
+    marked,
+    model_name,
     prose,
 )
-from proofs_check.render.result import Result
+from proofs_check.results.drawing import DRAWN_DIGITS, way_to
+from proofs_check.results.result import Result
 from proofs_check.symbolic.display import DOTS, Y_N, OrderedSum, math
 from proofs_check.symbolic.expansion import Expansion, T, V, expansion_of
 from proofs_check.symbolic.rate_formulas import C, N, Rate, rate_of
@@ -55,6 +58,11 @@ class Rates(Result):
     def constant(self) -> Value | None:
         """C, of the expansion or of a geometric approach."""
         return self.constants.get("C")
+
+    def drawn_rows(self) -> tuple[RateRow, ...]:
+        if self.rows[2:]:
+            return self.rows
+        return rates(self.model, way_to([row.n for row in self.rows]), digits=DRAWN_DIGITS).rows
 
     def tables(self) -> list[Table]:
         return [self._comparison(), *([self._terms(self.expansion)] if self.expansion else [])]
@@ -98,8 +106,8 @@ class Rates(Result):
         meaning = "A remainder is the logarithm of " if in_logs else "A ratio is "
         notes.append(prose(meaning, math(distance(rate)), " over the formula's value."))
         if rate.kind == "geometric" and self.constant is None:
-            notes.append("No constant C was found, so the values are those with C = 1.")
-        title = f"The rate of convergence for {self.model}"
+            notes.append(marked("No constant $C$ was found, so the values are those with $C = 1$."))
+        title = prose("The rate of convergence for ", model_name(self.model))
         return Table(title, [*columns, ACCURACY_COLUMN], rows, facts, notes, fractions=self.exact)
 
     def _terms(self, expansion: Expansion) -> Table:
@@ -123,8 +131,8 @@ class Rates(Result):
             Fact(Column("order", "order"), expansion.order),
         ]
         columns = [
-            Column("j", Math("j", "j")),
-            Column("polynomial", Math("coefficient of v^j", r"\mbox{coefficient of } v^j")),
+            Column("j", formula("j")),
+            Column("polynomial", marked("coefficient of $v^j$")),
             Column("coefficients", "", machine_only=True),
         ]
         return Table("The expansion", columns, rows, facts, key="terms", fractions=True)

@@ -14,9 +14,9 @@ from numeric.simulation import (
     digits_for_ties,
     require_within_limits,
 )
-from proofs_check.document.table import ACCURACY_COLUMN, N_COLUMN, Column, Fact, Table
-from proofs_check.render.result import Result
+from proofs_check.document import ACCURACY_COLUMN, N_COLUMN, Column, Fact, Table, model_name, prose
 from proofs_check.results.iterate import iterate
+from proofs_check.results.result import Result
 
 _COLUMNS = (
     N_COLUMN,
@@ -73,7 +73,7 @@ class Simulation(Result):
             f"Each interval is Clopper and Pearson's at {CONFIDENCE:.0%}, and may miss by chance. "
             "The rows share their paths, and tend to miss together."
         )
-        title = f"Simulation of the recursive Bayes rule for {self.model}"
+        title = prose("Simulation of the recursive Bayes rule for ", model_name(self.model))
         return [Table(title, _COLUMNS, rows, facts, [note], fractions=self.exact)]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from numeric.core.errors import InputError
 from numeric.core.value import Value
 from proofs_check.document.table import Column, Command, Fact, Table
-from proofs_check.render.result import Format, Result
+from proofs_check.results.result import Format, Result
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import DIFFICULTIES, VERSION, Case, Choice, Difficulty, select
 from proofs_check.validation.comparison import DEFAULT_RTOL, reference

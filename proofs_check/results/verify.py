@@ -20,9 +20,9 @@ from proofs_check.claims.framework import workers
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement, counted
-from proofs_check.claims.framework.junit import render_junit
 from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
-from proofs_check.render.result import Format, Result
+from proofs_check.results.junit import render_junit
+from proofs_check.results.result import Format, Result
 
 ModelOrFile: TypeAlias = Model | Psi | str | PathLike[str]
 

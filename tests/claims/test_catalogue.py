@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from proofs_check.claims.catalogue import catalogue
-from proofs_check.claims.document import DEFINITIONS, NUMBERED, claims_page
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import Judgement
 from proofs_check.claims.framework.trial import Status
 from proofs_check.document.table import Math
+from proofs_check.render.catalogue_page import DEFINITIONS, NUMBERED, claims_page
 from proofs_check.render.notation import Notation
 
 CLAIMS = catalogue()
@@ -75,7 +75,7 @@ def test_every_numbered_item_has_a_claim_or_is_a_definition():
 def test_the_page_of_claims_is_current():
     page = Path(__file__).parents[2] / "docs" / "claims.md"
     assert page.read_text(encoding="utf-8") == claims_page(), (
-        "run: python -m proofs_check.claims.document docs/claims.md"
+        "run: python -m proofs_check.render.catalogue_page docs/claims.md"
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from proofs_check.render.result import Result
+from proofs_check.results.result import Result
 
 RESULTS = Path(__file__).parents[1] / "data" / "outputs" / "bad-index-shift.csv"
 NORMAL = "'normal(-1,1)' 'normal(1,1)'"

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from proofs_check.cli.app import app
-from proofs_check.render.formula import formula_latex
+from proofs_check.document import formula
 
 TEN_NORMALS = " ".join(f"'normal({k},1)'" for k in range(10))
 EXTREMES = [
@@ -81,12 +81,16 @@ def test_two_comparisons_have_different_labels(cli):
         "log(y)^2 - exp(-abs(y - 1)) * sqrt(y)^3",
     ],
 )
-def test_a_typeset_formula_means_what_was_typed(text):
+@pytest.mark.parametrize("stacked", [False, True])
+def test_a_typeset_formula_means_what_was_typed(text, stacked):
     """Read back as a person would: a product by juxtaposition binds tighter than a slash."""
-    latex = formula_latex(text, "y")
-    assert not re.search(r"/[\w.]+\\(,|cdot|times)", latex)
+    latex = formula(text, stacked=stacked).latex
+    assert not re.search(r"/[\w.]+\\(,|times)", latex)
+    latex = latex.replace("}{", "}/{").replace(r"\frac", "")
     signs = {r"\left|": "Abs(", r"\right|": ")", r"\,": "*", r"\cdot": "*", r"\times": "*"}
-    for sign, meaning in (signs | {"{": "(", "}": ")", "\\": ""}).items():
+    for sign, meaning in (
+        signs | {r"\left": "", r"\right": "", "{": "(", "}": ")", "\\": ""}
+    ).items():
         latex = latex.replace(sign, meaning)
     typed, shown = (
         sympy.sympify(x, rational=True).subs("y", Fraction(2, 7)) for x in (text, latex)

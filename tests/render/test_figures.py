@@ -11,7 +11,7 @@ from matplotlib.image import imread
 from matplotlib.path import Path as Outline
 
 import proofs_check as pc
-from proofs_check.render.figures import KINDS
+from proofs_check.render.figures import FIGURES
 
 pytestmark = [pytest.mark.usefixtures("in_an_empty_folder"), pytest.mark.filterwarnings("error")]
 
@@ -19,27 +19,27 @@ NORMAL = pc.Model("normal(-1,1)", "normal(1,1)")
 BETA = pc.Model("beta(1,2)", "beta(2,1)")
 COINS = pc.Model("bernoulli(1/2)", "bernoulli(4/5)")
 RESULTS = {
-    "iterate": lambda: pc.iterate(BETA, "1..5"),
-    "bounds": lambda: pc.bounds(COINS),
-    "derive": lambda: pc.derive(pc.Psi("y - y^2", "1/4")),
-    "envelopes": lambda: pc.envelopes(BETA, 30),
-    "rates": lambda: pc.rates(BETA, "10,1e9,1e1000"),
-    "compare": lambda: pc.compare([BETA, COINS]),
-    "efficiency": lambda: pc.efficiency(NORMAL),
-    "simulate": lambda: pc.simulate(BETA, samples=100),
-    "experience": lambda: pc.experience(n=100),
+    pc.Iteration: lambda: pc.iterate(BETA, "1..5"),
+    pc.Bounds: lambda: pc.bounds(COINS),
+    pc.Derivation: lambda: pc.derive(pc.Psi("y - y^2", "1/4")),
+    pc.Envelopes: lambda: pc.envelopes(BETA, 30),
+    pc.Rates: lambda: pc.rates(BETA, "10,1e9,1e1000"),
+    pc.Comparison: lambda: pc.compare([BETA, COINS]),
+    pc.Efficiency: lambda: pc.efficiency(NORMAL),
+    pc.Simulation: lambda: pc.simulate(BETA, samples=100),
+    pc.Experience: lambda: pc.experience(n=100),
 }
-# One command and kind for each function that draws.
-FIGURES = {paint: (name, kind) for name in KINDS for kind, paint in KINDS[name].items()}
+# One type and kind for each function that draws.
+DRAWN = {paint: (type_, kind) for type_ in FIGURES for kind, paint in FIGURES[type_].items()}
 
 
 def curves(picture, panel=0):
     return {line.get_label(): line.get_xydata() for line in picture.axes[panel].lines}
 
 
-@pytest.mark.parametrize(("command", "kind"), FIGURES.values())
-def test_a_figure_comes_in_three_formats_and_needs_no_colour(command, kind):
-    picture = RESULTS[command]().plot("a.png", kind)
+@pytest.mark.parametrize(("result_type", "kind"), DRAWN.values())
+def test_a_figure_comes_in_three_formats_and_needs_no_colour(result_type, kind):
+    picture = RESULTS[result_type]().plot("a.png", kind)
     assert imread("a.png").std() > 0.05
     assert ElementTree.fromstring(picture.image("svg")).tag.endswith("svg")
     pdf = picture.image("pdf")

@@ -14,7 +14,7 @@ from numeric.calculus.counts import parse_count
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError
 from numeric.core.value import Accuracy, Value
-from proofs_check.document.table import N_COLUMN, Column, Command, Fact, Math, Table, prose
+from proofs_check.document import N_COLUMN, Column, Command, Fact, Math, Table, prose
 from proofs_check.render.notation import Readable
 from proofs_check.render.text import render_text
 

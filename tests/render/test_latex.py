@@ -9,7 +9,7 @@ from flint import arb
 
 from numeric.core.arithmetic import working_precision
 from numeric.core.value import Accuracy, Value
-from proofs_check.document.table import (
+from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
     Column,

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from numeric.core.errors import InputError
-from proofs_check.render import document
-from proofs_check.render.exhibits import EXHIBITS
 from proofs_check.render.folder import RECORD, Folder
+from proofs_check.render.report import main_file
+from proofs_check.render.report.exhibits import EXHIBITS
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
@@ -86,7 +86,7 @@ def test_a_missing_pdflatex_is_found_out_first(cli, monkeypatch):
 def test_a_failure_of_pdflatex_is_named(program):
     program("pdflatex")
     with pytest.raises(InputError, match="Undefined control sequence"):
-        document.build_pdf({"report.tex": rb"\nonsense"})
+        main_file.build_pdf({"report.tex": rb"\nonsense"})
 
 
 def test_its_own_files_are_replaced():

@@ -9,7 +9,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 _MODEL_HELP = (
     "Each a model file, or a model in one pair of quotes: 'normal(-1,1) normal(1,1)', "

@@ -10,7 +10,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 _LOSS_HELP = "A row for each hypothesis and a column for each decision; '0,1;1,0' for two."
 

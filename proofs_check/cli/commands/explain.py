@@ -5,7 +5,7 @@ from proofs_check.cli.claim_options import ClaimOptions, RunOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 
 @command("Check the papers")

@@ -7,7 +7,7 @@ from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 
 @command("Compute", output=PlotOptions)

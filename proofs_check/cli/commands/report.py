@@ -6,7 +6,7 @@ from typer import Argument, Option
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Result
+    from proofs_check.results.result import Result
 
 
 @command("Publish")
@@ -18,6 +18,6 @@ def report(
     ] = None,
 ) -> "Result":
     """Write all tables and figures, and a LaTeX document that includes them."""
-    from proofs_check.results.report import write_report
+    from proofs_check.render.report.writing import write_report
 
     return write_report(directory, pdf=pdf, jobs=jobs)

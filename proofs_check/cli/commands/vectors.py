@@ -9,7 +9,7 @@ from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
 
 if TYPE_CHECKING:
-    from proofs_check.render.result import Format, Result
+    from proofs_check.results.result import Format, Result
 
 
 def _choice(name: str, metavar: str, help: str) -> Any:

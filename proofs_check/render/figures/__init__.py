@@ -1,46 +1,55 @@
-"""The figures that each command's result can draw. Matplotlib is imported only to draw one."""
+"""The figures that each type of result can draw."""
 
-import pkgutil
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from numeric.core.errors import InputError, unknown
+from proofs_check.render.figures import curves, paths
+from proofs_check.render.figures.canvas import Picture, house_style
+from proofs_check.results.bounds_result import Bounds
+from proofs_check.results.compare import Comparison
+from proofs_check.results.derive import Derivation
+from proofs_check.results.efficiency import Efficiency
+from proofs_check.results.envelopes import Envelopes
+from proofs_check.results.experience import Experience
+from proofs_check.results.iterate import Iteration
+from proofs_check.results.rates import Rates
+from proofs_check.results.result import Result
+from proofs_check.results.simulate import Simulation
 
-if TYPE_CHECKING:
-    from proofs_check.render.figures.canvas import Picture
-    from proofs_check.render.result import Result
+Painter: TypeAlias = Callable[[Picture, Any], None]  # takes the type that it is listed under
 
-# command -> kind -> the function that draws it. None is the kind drawn by default.
-KINDS: dict[str, dict[str | None, str]] = {
-    "iterate": {
-        None: "recursion:iteration",
-        "risk": "curves:risk",
-        "stopping-set": "recursion:stopping_set",
-        "cobweb": "recursion:cobweb",
+# The first kind of each is drawn by default.
+FIGURES: dict[type[Result], dict[str | None, Painter]] = {
+    Iteration: {
+        None: paths.stopping_set_or_risk,
+        "risk": curves.risk,
+        "stopping-set": paths.stopping_set,
+        "cobweb": paths.cobweb,
     },
-    "bounds": {"bounds": "curves:bounds", "stopping-set": "recursion:stopping_set"},
-    "derive": {"cobweb": "recursion:cobweb"},
-    "envelopes": {"envelopes": "curves:envelopes", "cobweb": "recursion:cobweb"},
-    "rates": {"rates": "curves:rates"},
-    "compare": {"comparison": "curves:comparison"},
-    "efficiency": {"efficiency": "curves:efficiency"},
-    "simulate": {"simulation": "curves:simulation"},
-    "experience": {"loss": "curves:mean_loss"},
+    Bounds: {"bounds": curves.bounds, "stopping-set": paths.stopping_set},
+    Derivation: {"cobweb": paths.cobweb},
+    Envelopes: {"envelopes": curves.envelopes, "cobweb": paths.cobweb},
+    Rates: {"rates": curves.rates},
+    Comparison: {"comparison": curves.comparison},
+    Efficiency: {"efficiency": curves.efficiency},
+    Simulation: {"simulation": curves.simulation},
+    Experience: {"loss": curves.mean_loss},
 }
 
 
-def painter_name(command: str, kind: str | None) -> str:
+def painter(result_type: type[Result], kind: str | None) -> Painter:
     """The function that draws that kind of figure; an unknown kind is refused."""
-    if not (kinds := KINDS.get(command)):
-        raise InputError(f"{command} has no figure")
+    kinds = next((FIGURES[base] for base in result_type.__mro__ if base in FIGURES), None)
+    if not kinds:
+        raise InputError(f"a {result_type.__name__} has no figure")
     if kind is not None and kind not in kinds:
         raise unknown("kind of figure", kind, filter(None, kinds))
-    return f"{__name__}.{kinds.get(kind) or next(iter(kinds.values()))}"
+    return kinds.get(kind) or next(iter(kinds.values()))
 
 
-def draw(result: "Result", command: str, kind: str | None) -> "Picture":
-    paint = pkgutil.resolve_name(painter_name(command, kind))
-    from proofs_check.render.figures.canvas import Picture, house_style
-
+def draw(result: Result, kind: str | None) -> Picture:
+    paint = painter(type(result), kind)
     with house_style():
         picture = Picture()
         paint(picture, result)

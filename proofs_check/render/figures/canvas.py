@@ -3,6 +3,7 @@
 import io
 import itertools
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -14,10 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 
-from numeric.calculus.counts import number_text
-from numeric.scalar.maps import Psi
+from proofs_check.document import Math, Prose, Text
 from proofs_check.render.figures.scales import Plotted, Scale
-from proofs_check.render.formula import formula_latex
 
 T = TypeVar("T")
 
@@ -73,9 +72,9 @@ class Picture(Figure):
     def _repr_png_(self) -> bytes:
         return self.image("png", dpi=110)
 
-    def finish(self, title: object, columns: int = 2) -> None:
+    def finish(self, title: Text, columns: int = 2) -> None:
         """Name the model above, and put the legend below, where it hides nothing."""
-        self.axes[0].set_title(model_label(title, int(self.get_figwidth() * 14)))
+        self.axes[0].set_title(as_label(title, int(self.get_figwidth() * 14)))
         entries = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in self.axes)
         handles = {label: handle for handle, label in itertools.chain(*entries)}
         if len(handles) > 1:
@@ -84,26 +83,25 @@ class Picture(Figure):
             self.set_figheight(self.get_figheight() + 0.19 * math.ceil(lines / columns))
 
 
-def as_label(text: object, width: int) -> str:
-    """A user's text, on two lines at most, with true minus signs and no formulas."""
+def as_label(text: Text, width: int) -> str:
+    """Text on two lines at most, with true minus signs. Formulas are set if one line holds all."""
+    if isinstance(text, Math) and len(text.text) <= width:
+        return f"${text.latex}$"
+    if isinstance(text, Prose) and len(str(text)) <= width:
+        parts = (x if isinstance(x, Math | Prose) else str(x) for x in text.parts)
+        return "".join(as_label(part, width) for part in parts)
     font = get_font(findfont(_FONT))
     printable = "".join(
         sign if font.get_char_index(ord(sign)) else f"[U+{ord(sign):04X}]"
-        for sign in " ".join(str(text).split())
+        for sign in re.sub(r"\s+", " ", str(text))
     )
     for before in "(, ":
         printable = printable.replace(before + "-", before + "−")
-    lines = textwrap.wrap(printable, width, max_lines=2, placeholder=" …")
+    lines = [printable]
+    if len(printable) > width:
+        lines = textwrap.wrap(printable, width, max_lines=2, placeholder=" …")
     # A legend leaves out a label that starts with an underscore.
     return " " * printable.startswith("_") + "\n".join(lines).replace("$", r"\$")
-
-
-def model_label(model: object, width: int) -> str:
-    """The name of a model; a short map is set as a formula."""
-    latex = formula_latex(str(model.expression), "y") if isinstance(model, Psi) else None
-    if isinstance(model, Psi) and latex and len(str(model)) <= width:
-        return rf"$\psi(y) = {latex}$; $y_1 = {formula_latex(number_text(model.y1), 'y')}$"
-    return as_label(model, width)
 
 
 def thinned(rows: Sequence[T]) -> Sequence[T]:

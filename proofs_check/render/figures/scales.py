@@ -10,16 +10,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from numeric.core.arithmetic import working_precision
 from numeric.core.value import Accuracy, Value
+from proofs_check.results.drawing import double
 
 Plotted: TypeAlias = Value | int | float | None
-
-
-def double(x: Plotted) -> float:
-    """The nearest double, which is 0 for a value too small for one."""
-    try:
-        return math.nan if x is None else float(x)
-    except OverflowError:
-        return 0.0 if isinstance(x, Value) and x.log10() < 0 else math.nan
 
 
 def log10(x: Plotted) -> float:

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from numeric.core.errors import InputError
-from proofs_check.render.exhibits import SECTIONS, Exhibit
 from proofs_check.render.latex import PREAMBLE
 from proofs_check.render.latex_notation import escape
 from proofs_check.render.notation import shell_line
+from proofs_check.render.report.exhibits import SECTIONS, Exhibit
 
 SOURCE, PDF, VERDICTS = "report.tex", "report.pdf", "tables/verdicts.tex"
 
@@ -37,7 +37,7 @@ def refutation_path(id: str) -> str:
     return f"tables/refuted-{id}.tex"
 
 
-def main_file(refuted: Mapping[str, str]) -> str:
+def source(refuted: Mapping[str, str]) -> str:
     """The verdicts, each refuted claim (an id, with its place), and then the exhibits."""
     lines = ["% proofs-check report", PREAMBLE + _OPENING]
     lines += [r"\section{Verdicts}", _include(VERDICTS), r"\section{Refuted statements}"]

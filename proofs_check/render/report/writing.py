@@ -1,4 +1,4 @@
-"""The whole check as a folder: tables, figures, and a LaTeX document that includes them."""
+"""`write_report`: judge the claims, and write each file of the report."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,14 +6,15 @@ from pathlib import Path
 
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.claim import Verdict
-from proofs_check.document.table import Column, Command, Fact, Prose, Table, prose
-from proofs_check.render import document
-from proofs_check.render.exhibits import EXHIBITS
+from proofs_check.document import Column, Command, Fact, Table, Text, prose
+from proofs_check.render.figures import draw
 from proofs_check.render.files import PathLike
 from proofs_check.render.folder import Folder
 from proofs_check.render.latex import render_latex
-from proofs_check.render.result import Result
+from proofs_check.render.report import main_file
+from proofs_check.render.report.exhibits import EXHIBITS
 from proofs_check.results.explain import Explanation
+from proofs_check.results.result import Result
 from proofs_check.results.verify import Verification, verify
 
 _REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
@@ -30,11 +31,11 @@ class Report(Result):
 
     @property
     def source(self) -> Path:
-        return self.directory / document.SOURCE
+        return self.directory / main_file.SOURCE
 
     @property
     def pdf(self) -> Path | None:
-        return path if (path := self.directory / document.PDF) in self.files else None
+        return path if (path := self.directory / main_file.PDF) in self.files else None
 
     @property
     def passed(self) -> bool:
@@ -61,29 +62,29 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
     """
     folder = Folder(Path(directory))
     refutable = [id for id, claim in catalogue().items() if claim.expected == Verdict.REFUTED]
-    planned = [document.VERDICTS, *map(document.refutation_path, refutable)]
+    planned = [main_file.VERDICTS, *map(main_file.refutation_path, refutable)]
     planned += [exhibit.path for exhibit in EXHIBITS]
-    folder.check([document.SOURCE, *[document.PDF] * pdf, *planned, *map(_data_path, planned)])
+    folder.check([main_file.SOURCE, *[main_file.PDF] * pdf, *planned, *map(_data_path, planned)])
     if pdf:
-        document.find_pdflatex()
+        main_file.find_pdflatex()
 
     verification = verify(jobs=jobs)
     refuted = {j.id: j.claim.place for j in verification if j.verdict is Verdict.REFUTED}
-    files = {document.SOURCE: document.main_file(refuted).encode()}
-    files |= _tables(document.VERDICTS, verification, _command("verify"))
-    said = {note for table in verification.typeset_tables() for note in table.notes}
+    files = {main_file.SOURCE: main_file.source(refuted).encode()}
+    files |= _tables(main_file.VERDICTS, verification, _command("verify"))
+    said = {note for table in verification.tables() for note in table.notes}
     for id in refuted:
-        path, explanation = document.refutation_path(id), _explanation(verification, id)
-        shown = list(_trimmed(explanation.typeset_tables(), said))
+        path, explanation = main_file.refutation_path(id), _explanation(verification, id)
+        shown = list(_trimmed(explanation.tables(), said))
         files |= _tables(path, explanation, _command("explain", id), shown)
     for exhibit in EXHIBITS:
         result = exhibit.compute()
         if exhibit.caption:
-            files[exhibit.path] = result.plot(kind=exhibit.kind).image("pdf")
+            files[exhibit.path] = draw(result, exhibit.kind).image("pdf")
         else:
             files |= _tables(exhibit.path, result, exhibit.command_line())
     if pdf:
-        files[document.PDF] = document.build_pdf(files)
+        files[main_file.PDF] = main_file.build_pdf(files)
     folder.write(files)
     return Report(folder.path, tuple(folder.path / name for name in files), verification)
 
@@ -99,11 +100,11 @@ def _data_path(path: str) -> str:
 def _tables(
     path: str, result: Result, command: Command, shown: Sequence[Table] = ()
 ) -> dict[str, bytes]:
-    latex = render_latex(shown or result.typeset_tables(), command=command, in_document=True)
+    latex = render_latex(shown or result.tables(), command=command, in_document=True)
     return {path: latex.encode(), _data_path(path): result.render("json").encode()}
 
 
-def _trimmed(tables: list[Table], said: set[str | Prose]) -> Iterator[Table]:
+def _trimmed(tables: list[Table], said: set[Text]) -> Iterator[Table]:
     """Without what would clutter pages of refutations. Their JSON files keep all of it."""
     for table in tables:
         facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
