@@ -19,7 +19,7 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State, Trajectory
 from proofs_check.claims.framework.claim import Evidence, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.evidence import Line, Relation, shown
-from proofs_check.document.table import Cell, Prose, prose
+from proofs_check.document import Cell, Prose, marked, prose
 
 STEPS = 8
 FOLLOWED = f"finite and continuous models, n <= {STEPS}"
@@ -79,7 +79,7 @@ class Case(Quantities):
     def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
         if len(numbers) > _SHOWN_HYPOTHESES:
             return f"{name} is too large to show"
-        return prose(f"{name} = ", _cells(numbers))
+        return prose(marked("{} $=$ ", f"{name}"), _cells(numbers))
 
     def require_two(self) -> None:
         require(self.size == 2, "it has more than two hypotheses")

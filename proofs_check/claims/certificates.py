@@ -1,7 +1,7 @@
 """Steps of symbolic proofs, as evidence."""
 
 from proofs_check.claims.framework.claim import Lines, check
-from proofs_check.document.table import Cell, Math
+from proofs_check.document import Cell, Math, marked
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.positivity import Step
 
@@ -10,7 +10,7 @@ def proved(*steps: Step) -> Lines:
     for step in steps:
         right = step.right if isinstance(step.right, str) else math(step.right)
         sign: list[Cell] = [" ", math(step.relation, 0)] if step.relation else []
-        yield check(step.holds, f"{step.name} = ", right, *sign)
+        yield check(step.holds, marked("{} $=$ ", f"{step.name}"), right, *sign)
 
 
 SLACKS = Math(

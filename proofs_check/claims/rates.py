@@ -15,7 +15,7 @@ from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.scalar_maps import any_map
-from proofs_check.document.table import Cell, Math, prose
+from proofs_check.document import Cell, Math, marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
@@ -38,7 +38,7 @@ def rate_like(kind: str, model: Model | Psi) -> Rate:
     except NoExpansion as reason:
         raise Unmet(f"no rate formula applies: {reason}") from None
     applies = rate.kind == kind and rate.reaches_zero and not rate.has_further_factor
-    require(applies, f"phi does not have the form of {kind}")
+    require(applies, marked("$phi$ does not have the form of {}", f"{kind}"))
     return rate
 
 
@@ -50,7 +50,7 @@ def exact_constants(rate: Rate) -> dict[Expr, Expr]:
 
 def constants_line(rate: Rate) -> Line:
     parts = [x for key in rate.constants for x in (", ", math(key, "=", rate.constant(key.name)))]
-    return prose(f"phi has the form of {rate.kind}", *parts)
+    return prose(marked("$phi$ has the form of {}", f"{rate.kind}"), *parts)
 
 
 @lru_cache(maxsize=16)
@@ -73,7 +73,7 @@ def log_ratios(rate: Rate, formula: Expr, model: Model | Psi) -> list[Value]:
 
 def at_powers(kind: str, what: str, values: list[Value]) -> Line:
     powers = ", ".join(f"10^{k}" for k in _POWERS_OF_TEN[kind])
-    return prose(f"at n = {powers}, {what} is ", tuple(values))
+    return prose(marked("at $n =$ {}, {} is ", f"{powers}", f"{what}"), tuple(values))
 
 
 def shrinks(values: list[Value], *line: Cell) -> Outcome:
@@ -88,7 +88,7 @@ def clock(kind: str) -> Outcome:
     values = {p: 1 + sympy.Symbol("r", positive=True)} if kind == "item 3" else {}
     return check(
         limits.clock_limits(kind, values) == (1, 0),
-        "the integral N(y) of 1/phi gains 1 + o(1) at each step, so N(y_n) ~ n",
+        marked("the integral $N(y)$ of $1/phi$ gains $1 + o(1)$ at each step, so $N(y_n) ~ n$"),
     )
 
 

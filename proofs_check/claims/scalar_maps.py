@@ -11,6 +11,7 @@ from numeric.scalar.hypotheses import failure
 from numeric.scalar.maps import Psi, SymmetricPair, scalar_map
 from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Unmet, require
+from proofs_check.document import marked
 from proofs_check.symbolic.arithmetic import Symbolic
 
 _HIGHEST_DEGREE = 60
@@ -27,7 +28,10 @@ def meeting_hypotheses(model: Model | Psi, concave: bool) -> Map:
     scalar = any_map(model)
     if isinstance(scalar, Psi):  # `failure` looks inside (0, y_1) only
         with working_precision(256) as ops:
-            require(not scalar.psi(ops)(scalar.start(ops)) <= 0, "psi is not positive at y_1")
+            require(
+                not scalar.psi(ops)(scalar.start(ops)) <= 0,
+                marked("$psi$ is not positive at $y_1$"),
+            )
     if (failed := _failure(scalar)) and (concave or failed.upper):
         raise Unmet(failed.reason)
     return scalar
@@ -50,7 +54,10 @@ def certified_hypotheses(scalar: Map) -> str:
         top, bottom = sympy.fraction(sympy.cancel(condition))
         for factor, power in sympy.Poly(top * bottom, y).sqf_list()[1]:
             inside = factor.count_roots(0, y1) - [factor(0), factor(y1)].count(0)
-            require(power % 2 == 0 or not inside, f"{condition} changes sign in (0, y_1)")
+            require(
+                power % 2 == 0 or not inside,
+                marked("{} changes sign in (0, $y_1$)", f"{condition}"),
+            )
     return "on (0, y_1), psi, phi, phi', psi' and -psi'' are not negative, by Sturm's theorem"
 
 

@@ -12,6 +12,7 @@ from sympy.combinatorics import Permutation
 from sympy.polys.matrices import DomainMatrix
 
 from numeric.bounds.formulas import Matrix, Vector, dot, pairs, transposed, weighted
+from proofs_check.document import marked
 from proofs_check.symbolic.positivity import Cone, Expr, Step, identity
 
 
@@ -214,4 +215,4 @@ def two_by_two(rho: Callable[[Matrix, Vector], Expr]) -> Iterator[Step]:
     name = "if g = b_21 w_2 - w_1 > 0: w_2 - <w, z>"
     yield g.proves(name, w[1] - dot(w, z), ">=", w[1] * t[1] + gap * z[0])
     inverse_form = dot(w, map(sum, g.adjugate())) / g.determinant()
-    yield identity("<B^-1 e, w>", inverse_form, rho(g.b, w))
+    yield identity(marked("$<B^-1 e, w>$"), inverse_form, rho(g.b, w))

@@ -6,7 +6,7 @@ import sympy
 
 from numeric.core.precision import Precision, evaluate
 from numeric.core.value import Value
-from proofs_check.document.table import Column, Fact, Math, Prose, prose
+from proofs_check.document import Column, Fact, Math, Prose, marked, prose
 from proofs_check.symbolic import evaluation
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import DOTS, PHI, Y_N, OrderedSum, math
@@ -105,8 +105,8 @@ def rate_notes(rate: Rate) -> Iterator[str | Prose]:
     if rate.kind == "item 3":
         yield prose("Here ", math(LAMBDA, "=", LAMBDA_IN_N), ".")
     if rate.has_further_factor:
-        yield "phi has a further factor, which the printed item 3 does not allow for."
+        yield marked("$phi$ has a further factor, which the printed item 3 does not allow for.")
     if rate.kind == "item 2" and rate.printed is not None:
-        yield "The printed formula has the wrong power of log n: see explain rate-2."
+        yield marked("The printed formula has the wrong power of $log n$: see explain rate-2.")
     if not rate.reaches_zero:
         yield "The orbit does not tend to 0, so the paper prints no rate for it."

@@ -18,7 +18,7 @@ from proofs_check.claims.cases import follow
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.evidence import shown
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic.algebra import vanishes
 
 
@@ -26,7 +26,8 @@ def _prove_example(advantage: Formula) -> Lines:
     r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
     first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
     yield check(
-        vanishes(second - first - advantage(r, h)), "at each x, d_1 saves r_1 h_1 - r_2 h_2"
+        vanishes(second - first - advantage(r, h)),
+        marked("at each $x$, $d_1$ saves $r_1 h_1 - r_2 h_2$"),
     )
 
 
@@ -44,9 +45,14 @@ def _test_example(advantage: Formula, model: Model) -> Lines:
 def _prove_estimator(pi: Formula) -> Lines:
     p, first, second = sympy.symbols("p nu_1 nu_2")
     limits = pi(p * first + (1 - p) * second, first, second)
-    yield "the frequency of E tends to p nu_1(E) + (1 - p) nu_2(E), and pi_n is continuous in it"
+    yield marked(
+        "the frequency of $E$ tends to $p nu_1(E) + (1 - p) nu_2(E)$, and $pi_n$ is "
+        "continuous in it"
+    )
     for i, (limit, true) in enumerate(zip(limits, (p, 1 - p), strict=True), 1):
-        yield check(vanishes(limit - true), f"entry {i} of pi_n tends to p_{i}")
+        yield check(
+            vanishes(limit - true), marked("entry {} of $pi_n$ tends to p_{}", f"{i}", f"{i}")
+        )
 
 
 def _test_estimator(pi: Formula, model: Model) -> Lines:
@@ -55,15 +61,20 @@ def _test_estimator(pi: Formula, model: Model) -> Lines:
         chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))
     else:
         (first_step,) = follow(Model(*model.hypotheses), 1)
-        require(first_step.risk.accuracy is not Accuracy.ESTIMATED, "nu(E) can only be estimated")
+        require(
+            first_step.risk.accuracy is not Accuracy.ESTIMATED,
+            marked("$nu(E)$ can only be estimated"),
+        )
         chances = [row[0].raw for row in first_step.matrix]
     with working_precision(128):
         frequency = dot(map(to_fmpq, model.priors), chances)
         limits = pi(frequency, *chances)
-    yield relate("for E = {h_1 > h_2}, nu_1(E)", chances[0], "!=", "nu_2(E)", chances[1])
-    yield prose("the frequency of E tends to ", shown(frequency))
+    yield relate(
+        marked("for $E = {h_1 > h_2}$, $nu_1(E)$"), chances[0], "!=", "nu_2(E)", chances[1]
+    )
+    yield prose(marked("the frequency of $E$ tends to "), shown(frequency))
     for i, (limit, true) in enumerate(zip(limits, model.priors, strict=True), 1):
-        yield relate(f"the limit of entry {i} of pi_n", limit, "==", f"p_{i}", true)
+        yield relate(marked("the limit of entry {} of $pi_n$", f"{i}"), limit, "==", f"p_{i}", true)
 
 
 def printed_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:
@@ -82,12 +93,16 @@ _ESTIMATOR = Claim(
         "pi_n = (frequency of E, frequency of the rest) / (nu_1(E) - nu_2(E)) -> p",
         r"\pi_n = (f_n(E),\, 1 - f_n(E)) / (\nu_1(E) - \nu_2(E)) \to p",
     ),
-    hypotheses="Two distributions, and a set E to which they give different probabilities.",
+    hypotheses=marked(
+        "Two distributions, and a set $E$ to which they give different probabilities."
+    ),
     expected="refuted",
     fault="slip",
     correction="experience-estimator-corrected",
-    note="The term -nu_2(E) is missing in the text checked. There, too, m and s are exchanged, "
-    "and the sum over i has phi_n for phi_i.",
+    note=marked(
+        "The term $-nu_2(E)$ is missing in the text checked. There, too, $m$ and $s$ are "
+        "exchanged, and the sum over $i$ has $phi_n$ for $phi_i$."
+    ),
     formula=printed_estimator,
     test=_test_estimator,
     instances=[EXAMPLE, SKEWED],
@@ -116,7 +131,7 @@ CLAIMS = [
     replace(
         _ESTIMATOR,
         id="experience-estimator-corrected",
-        summary="With nu_2(E) subtracted, the estimator tends to the prior",
+        summary=marked("With $nu_2(E)$ subtracted, the estimator tends to the prior"),
         statement=Math(
             "(frequency of E - nu_2(E)) / (nu_1(E) - nu_2(E)) -> p_1",
             r"(f_n(E) - \nu_2(E)) / (\nu_1(E) - \nu_2(E)) \to p_1",
@@ -124,7 +139,7 @@ CLAIMS = [
         expected="proved",
         fault=None,
         correction=None,
-        note="Clipped to [0, 1] it is a prior at every n, and has the same limit.",
+        note=marked("Clipped to [0, 1] it is a prior at every $n$, and has the same limit."),
         formula=corrected_estimator,
         proof=_prove_estimator,
         proved_for="any two distributions and any prior, given the law of large numbers",

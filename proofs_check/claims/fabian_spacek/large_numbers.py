@@ -24,7 +24,7 @@ from proofs_check.claims.fabian_spacek.problems import (
     seeded_run,
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, require
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic.algebra import vanishes
 
 
@@ -41,7 +41,8 @@ def _prove_lemma(g: Formula) -> Lines:
         joint = [[a * b for b in q] for a in p]
         gaps = (dot(m, row) - sum(m) * g(row, q) for m, row in zip(joint, table, strict=True))
         yield check(
-            all(map(vanishes, gaps)), f"{first} by {second} values: g and H integrate alike"
+            all(map(vanishes, gaps)),
+            marked("{} by {} values: $g$ and $H$ integrate alike", f"{first}", f"{second}"),
         )
 
 
@@ -104,7 +105,7 @@ CLAIMS = [
             "E zeta_i zeta_n = 0 for i < n, where zeta_n = h(pi_n, theta_n) - K(pi_n)",
             r"E\, \zeta_i \zeta_n = 0,\quad i < n,\quad \zeta_n = h(\pi_n, \vartheta_n) - K(\pi_n)",
         ),
-        hypotheses="Independent theta_n, and pi_n a function of the earlier ones.",
+        hypotheses=marked("Independent $theta_n$, and $pi_n$ a function of the earlier ones."),
         expected="proved",
         formula=operator.sub,
         proof=_prove_orthogonal,
@@ -113,16 +114,18 @@ CLAIMS = [
     ),
     Claim(
         id="experience-theorem-1",
-        summary="Means of h(pi_n, theta_n) follow those of K(pi_n)",
+        summary=marked("Means of $h(pi_n$, $theta_n$) follow those of $K(pi_n)$"),
         place="Fabian and Špaček, Theorem I",
         covers=("Theorem I",),
         statement=Math(
             "(1/n) sum [h(pi_i, theta_i) - K(pi_i)] -> 0",
             r"\tfrac1n \sum_{i \le n} [h(\pi_i, \vartheta_i) - K(\pi_i)] \to 0",
         ),
-        hypotheses="theta_n is independent of the past and of pi_n, and h has bounded variance.",
+        hypotheses=marked(
+            "$theta_n$ is independent of the past and of $pi_n$, and $h$ has bounded variance."
+        ),
         expected="supported",
-        note="This form gives both parts of the theorem: K constant, and K(pi_n) -> b.",
+        note=marked("This form gives both parts of the theorem: $K$ constant, and $K(pi_n) -> b$."),
         formula=operator.sub,
         test=_test_large_numbers,
         instances=[EXAMPLE, SKEWED, THREE],

@@ -27,7 +27,7 @@ from proofs_check.claims.fabian_spacek.problems import (
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.strategies import ratios
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic.algebra import vanishes
 
 
@@ -37,7 +37,7 @@ def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
     least, most = map(float, problem.loss_range)
     distances = abs(priors - np.array(problem.model.priors, float)).sum(axis=1)
     require(distances[-1] < 0.1, f"{PROBLEMS:,} problems are too few to learn the prior from")
-    yield f"the last estimate is {distances[-1]:.2g} from p"
+    yield marked("the last estimate is {} from $p$", f"{distances[-1]:.2g}")
     target = float(limit(bayes_loss(problem, Precision(6)).mpf()))
     # Until pi_n reaches p the loss is higher: by (*), and by the cost of identifying samples.
     learning = (most - least) * float(distances.mean())
@@ -70,7 +70,10 @@ def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
 
 
 def _prove_continuity(bound: Formula) -> Lines:
-    yield "let D_i = L_i(delta_r) - L_i(delta_p), with |D_i| <= R, and p - r = a - b with a, b >= 0"
+    yield marked(
+        "let $D_i = L_i(delta_r) - L_i(delta_p)$, with $|D_i| <= R$, and $p - r = a - b$ "
+        "with $a$, $b >= 0$"
+    )
     for size in range(2, 9):
         spread = sympy.Symbol("R")
         r, a, b, d = (sympy.symarray(name, size) for name in "rabD")
@@ -89,7 +92,7 @@ def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
     for corner, share in product(range(len(p)), map(Fraction, ("1", "1/2", "1/8", "1/64"))):
         r = tuple((1 - share) * w + share * (i == corner) for i, w in enumerate(p))
         gap, distance = bayes_function(lattice, r).loss() - best, 2 * share * (1 - p[corner])
-        name = prose("at r = ", r, ", L(delta_r) - L(delta_p)")
+        name = prose(marked("at $r =$ "), r, marked(", $L(delta_r) - L(delta_p)$"))
         yield relate(name, gap, ">=", "", 0)
         yield relate(name, gap, "<=", "the bound", bound(distance, most - least))
 
@@ -103,7 +106,7 @@ def _problems(observations: int) -> st.SearchStrategy[Problem]:
 CLAIMS = [
     Claim(
         id="experience-bayes",
-        summary="No decision function loses less than delta_p",
+        summary=marked("No decision function loses less than $delta_p$"),
         place="Fabian and Špaček, Section 3",
         statement=Math("L(delta_p) = min L(delta)", r"L(\delta_p) = \min_\delta L(\delta)"),
         hypotheses="Finitely many distributions, decisions and observations.",
@@ -117,14 +120,14 @@ CLAIMS = [
     ),
     Claim(
         id="experience-continuity",
-        summary="The loss of delta_r is continuous at r = p",
+        summary=marked("The loss of $delta_r$ is continuous at $r = p$"),
         place="Fabian and Špaček, (*)",
         covers=("(*)",),
         statement=Math(
             "0 <= L(delta_r) - L(delta_p) <= |r - p|_1 R",
             r"0 \le L(\delta_r) - L(\delta_p) \le \|r - p\|_1 R",
         ),
-        hypotheses="R is the range of the loss plus the cost.",
+        hypotheses=marked("$R$ is the range of the loss plus the cost."),
         expected="proved",
         note="The paper states only the limit, which this bound implies.",
         formula=operator.mul,
@@ -145,9 +148,11 @@ CLAIMS = [
         statement=Math(
             "(1/n) sum lambda_i -> L(delta_p)", r"\tfrac1n \sum_{i \le n} \lambda_i \to L(\delta_p)"
         ),
-        hypotheses="A bounded loss and cost, and a regular sequence estimating p.",
+        hypotheses=marked("A bounded loss and cost, and a regular sequence estimating $p$."),
         expected="supported",
-        note="The sum has lambda_n for lambda_i in the text checked; its words are right.",
+        note=marked(
+            "The sum has $lambda_n$ for $lambda_i$ in the text checked; its words are right."
+        ),
         formula=lambda bayes: bayes,
         test=_test_mean_loss,
         instances=[*FINITE, Model("normal(-1,1)", "normal(1,1)", prior="0.8,0.2")],

@@ -9,7 +9,7 @@ from flint import arb
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided, unknown
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Quantity, Value, lossless_bits
-from proofs_check.document.table import Cell, Math, Prose, prose
+from proofs_check.document import Cell, Math, Prose, prose
 
 Line: TypeAlias = str | Math | Prose
 Relation: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 import sympy
 
 from numeric.scalar.maps import SymmetricPair
-from proofs_check.document.table import Math
+from proofs_check.document import Math
 from proofs_check.symbolic.abstract import ODDS, F, Y, abstract_map, f, with_positive_base
 from proofs_check.symbolic.algebra import shortest, vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC

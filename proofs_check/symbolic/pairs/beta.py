@@ -9,7 +9,7 @@ import sympy
 
 from numeric.families.beta import Beta
 from numeric.scalar.maps import BetaPair
-from proofs_check.document.table import Math
+from proofs_check.document import Math
 from proofs_check.symbolic.abstract import ODDS, Y
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic

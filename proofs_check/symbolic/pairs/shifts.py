@@ -7,7 +7,7 @@ from functools import cached_property
 import sympy
 
 from numeric.scalar.maps import ShiftPair
-from proofs_check.document.table import Math
+from proofs_check.document import Math
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic

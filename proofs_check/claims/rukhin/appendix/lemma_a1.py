@@ -21,15 +21,18 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, re
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 
 _LARGEST = 5
 
 
 def _prove_monotone(bound: Formula) -> Lines:
     yield (
-        "Let R_ij be the observations that turn decision j into i, and g_ij the integral of "
-        "pi_ij p_i - pi_jj p_j over R_ij. By (2.1) that integrand is not negative."
+        marked(
+            "Let $R_ij$ be the observations that turn decision $j$ into $i$, and $g_ij$ the "
+            "integral of $pi_ij p_i - pi_jj p_j$ over $R_ij$. By (2.1) that integrand is not "
+            "negative."
+        )
     )
     for size in range(2, _LARGEST + 1):
         indices = range(size)
@@ -44,7 +47,10 @@ def _prove_monotone(bound: Formula) -> Lines:
         )
         yield check(
             sympy.expand(rho - bound(joint.trace()) - gain) == 0,
-            f"m = {size}: by (2.3), rho_n less the bound is the sum of the g_ij over i != j",
+            marked(
+                "$m =$ {}: by (2.3), $rho_n$ less the bound is the sum of the $g_ij$ over $i != j$",
+                f"{size}",
+            ),
         )
 
 
@@ -76,7 +82,11 @@ def _strict(relation: Relation, case: Case) -> Lines:
 def _strict_outside(slacks: Formula, case: Case) -> Lines:
     for old, new in pairwise(case.states):
         if (inside := all_signs(slacks(case.a, decisions(old)), 0, 1)) is not None:
-            yield f"Y at n = {old.n} is {'in' if inside else 'outside'} the stopping set"
+            yield marked(
+                "$Y$ at $n =$ {} is {} the stopping set",
+                f"{old.n}",
+                f"{('in' if inside else 'outside')}",
+            )
             yield case.change(old, "==" if inside else ">", new)
 
 
@@ -100,7 +110,7 @@ CLAIMS = [
         covers=("Lemma A.1", "(A.1)"),
         summary="The chance of a correct decision never falls",
         statement=Math("rho_n >= rho_(n-1)", r"\rho_n \ge \rho_{n-1}"),
-        hypotheses="Any model and any rule for ties; n >= 2.",
+        hypotheses=marked("Any model and any rule for ties; $n >= 2$."),
         expected="proved",
         formula=lambda previous: previous,
         proof=_prove_monotone,
@@ -120,7 +130,7 @@ CLAIMS = [
             "s_k P_k(R_k) >= s_i P_i(R_k), where R_k = {s_k p_k = max_l s_l p_l}",
             r"s_k P_k(R_k) \ge s_i P_i(R_k),\quad R_k = \{s_k p_k = \max_l s_l p_l\}",
         ),
-        hypotheses="Any positive weights s; the model's priors are used.",
+        hypotheses=marked("Any positive weights $s$; the model's priors are used."),
         expected="supported",
         formula=">=",
         test=_regions,
@@ -138,8 +148,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="lemma-A.1-strict-corrected",
-        note="In the counterexample 3 exp(-x) > 2 exp(-2x) for all x > 0, so the first decision "
-        "is always 1. It then carries no information, and every later step repeats the first.",
+        note=marked(
+            "In the counterexample $3 exp(-x) > 2 exp(-2x)$ for all $x > 0$, so the first "
+            "decision is always 1. It then carries no information, and every later step "
+            "repeats the first."
+        ),
         formula=">",
         test=_strict,
         instances=[STUCK, EXPONENTIAL_PAIR, UNBOUNDED[0]],
@@ -158,7 +171,9 @@ CLAIMS = [
         ),
         hypotheses="Any model and any rule for ties.",
         expected="supported",
-        note="The gain is the sum over i of the integral of max_k pi_ki p_k - pi_ii p_i.",
+        note=marked(
+            "The gain is the sum over $i$ of the integral of $max_k pi_ki p_k - pi_ii p_i$."
+        ),
         formula=stopping_slacks,
         test=_strict_outside,
         instances=_MODELS,

@@ -21,7 +21,7 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, require
 from proofs_check.claims.framework.evidence import Relation, settle, shown
 from proofs_check.claims.framework.strategies import maps
 from proofs_check.claims.scalar_maps import certified_hypotheses, is_linear, meeting_hypotheses
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic.positivity import Cone, identity
 
 Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
@@ -51,7 +51,12 @@ def _against_lower(relation: Relation, last: int) -> Formula:
         for row in _rows(scalar, last, precision):
             n, lower = row.n, getattr(row, f"lower_{form}")
             if form == "printed" and row.v and row.u is not None:
-                yield prose(f"v_{n} = ", shown(row.v), f", u_{n} = ", shown(row.u))
+                yield prose(
+                    marked("v_{} $=$ ", f"{n}"),
+                    shown(row.v),
+                    marked(", u_{} $=$ ", f"{n}"),
+                    shown(row.u),
+                )
             # As u_1 = 0, v_2 - u_2 is psi(y_1). A linear psi is its own tangent.
             yield weak_inequality(
                 f"y_{n}", row.y, relation, f"v_{n} - u_{n}", lower, equality_case=n <= 2 or linear
@@ -74,7 +79,7 @@ def _two_sided(step_time: Formula, model: Model | Psi, precision: Precision) -> 
     def compute(ops: Balls, rigorous: bool) -> list[Number]:
         flow, slope = Flow(scalar, ops, rigorous), scalar.slope(ops)
         slopes = [slope(flow(k)) for k in range(1, _SPARSE[-1])]
-        require(slopes[0] > 0, "psi'(y_1) is 0, so the bound is infinite")
+        require(slopes[0] > 0, marked("$psi'(y_1)$ is 0, so the bound is infinite"))
         later = Flow(scalar, ops, rigorous)
         return [later(1 + sum(map(step_time, slopes[: n - 1]))) for n in _SPARSE]
 
@@ -92,8 +97,11 @@ _Y, _V, _W = sympy.symbols("y v w", positive=True)
 
 def _prove_upper(time: Formula) -> Lines:
     yield (
-        "Let T(y) be the integral of 1/phi from y to y_1. It decreases, and v_n solves "
-        "T(v_n) = n - 1. So it is enough that a step of psi adds at least 1 to T."
+        marked(
+            "Let $T(y)$ be the integral of $1/phi$ from $y$ to $y_1$. It decreases, and $v_n$ "
+            "solves $T(v_n) = n - 1$. So it is enough that a step of $psi$ adds at least 1 to "
+            "$T$."
+        )
     )
     n, s, t = sympy.symbols("n s t", positive=True)
     excess = sympy.Integral(1 / _PHI(t), (t, _Y - s, _Y)) - s / _PHI(_Y)
@@ -101,23 +109,28 @@ def _prove_upper(time: Formula) -> Lines:
     here, there = cone.positive("phi_y", _PHI(_Y)), cone.positive("phi_s", _PHI(_Y - s))
     rise = cone.nonnegative("d", _PHI(_Y) - _PHI(_Y - s))
     yield (
-        "Let E(s) = T(y - s) - T(y) - s/phi(y), with phi_y = phi(y) and phi_s = phi(y - s). As "
-        "phi increases, d = phi_y - phi_s >= 0."
+        marked(
+            "Let $E(s) = T(y - s) - T(y) - s/phi(y)$, with phi_y $= phi(y)$ and $phi_s = phi(y "
+            "- s)$. As $phi$ increases, $d =$ phi_y $- phi_s >= 0$."
+        )
     )
     yield from proved(
         identity("E(0)", excess.subs(s, 0).doit(), 0),
         cone.proves("E'(s)", excess.diff(s), ">=", rise / (here * there)),
         identity("T(v_1)", time(1), 0),
-        identity("T(v_(n+1)) - T(v_n)", time(n + 1) - time(n), 1),
+        identity(marked("$T(v_(n+1)) - T(v_n)$"), time(n + 1) - time(n), 1),
     )
-    yield "At s = phi(y), E(s) >= 0 says that T(psi(y)) - T(y) >= 1."
+    yield marked("At $s = phi(y)$, $E(s) >= 0$ says that $T(psi(y)) - T(y) >= 1$.")
 
 
 def _prove_lower(form: Form) -> Lines:
     yield (
-        "Suppose y >= w, where w = v - u, and let l = max(w, 0). Then a = psi(y) - psi(l) >= 0, as "
-        "psi increases; c = psi(l) + psi'(l) (v - l) - psi(v) >= 0, as psi is concave; and "
-        "s = psi'(l) >= 0 and d = l - w >= 0. With w' for the next w:"
+        marked(
+            "Suppose $y >= w$, where $w = v - u$, and let $l = max(w$, 0). Then $a = psi(y) - "
+            "psi(l) >= 0$, as $psi$ increases; $c = psi(l) + psi'(l) (v - l) - psi(v) >= 0$, "
+            "as $psi$ is concave; and $s = psi'(l) >= 0$ and $d = l - w >= 0$. With $w'$ for "
+            "the next $w$:"
+        )
     )
     for case, w, level in (("w > 0", _W, _W), ("w <= 0", sympy.Symbol("w", nonpositive=True), 0)):
         cone = Cone()
@@ -130,8 +143,11 @@ def _prove_lower(form: Form) -> Lines:
 
 def _prove_sharper(form: Form) -> Lines:
     yield (
-        "Suppose y <= w, where w = v - u. Then d = w - y >= 0; s = psi'(v) >= 0; and "
-        "c = psi(v) + psi'(v) (y - v) - psi(y) >= 0, as psi is concave. With w' for the next w:"
+        marked(
+            "Suppose $y <= w$, where $w = v - u$. Then $d = w - y >= 0$; $s = psi'(v) >= 0$; "
+            "and $c = psi(v) + psi'(v) (y - v) - psi(y) >= 0$, as $psi$ is concave. With $w'$ "
+            "for the next $w$:"
+        )
     )
     cone = Cone()
     bend = cone.nonnegative("c", _PSI(_V) + _SLOPE(_V) * (_Y - _V) - _PSI(_Y))
@@ -142,9 +158,12 @@ def _prove_sharper(form: Form) -> Lines:
 
 def _prove_two_sided(step_time: Formula) -> Lines:
     yield (
-        "The lower bound is lemma-A.2-upper. A step from y has length f = phi(y), and on it phi is "
-        "at least g = phi(psi(y)), so it adds at most f/g. As psi is concave, c = g - f psi'(y) "
-        ">= 0; and as y <= v, d = psi'(y) - s >= 0, where s = psi'(v)."
+        marked(
+            "The lower bound is lemma-A.2-upper. A step from $y$ has length $f = phi(y)$, and "
+            "on it $phi$ is at least $g = phi(psi(y))$, so it adds at most $f/g$. As $psi$ is "
+            "concave, $c = g - f psi'(y) >= 0$; and as $y <= v$, $d = psi'(y) - s >= 0$, where "
+            "$s = psi'(v)$."
+        )
     )
     cone = Cone()
     length, least, slope = map(cone.positive, "fgs")
@@ -165,11 +184,11 @@ _EVERY_FAMILY = (
     shifted("expcosh({},1,1)", "1/2"),
     *map(shifted, ("laplace({},1)", "logistic({},1)", "cauchy({},1)")),
 )
-_INCREASING = (
-    "On (0, y_1], psi is positive, and phi(y) = y - psi(y) is positive, increasing and "
-    "differentiable"
+_INCREASING = marked(
+    "On $(0, y_1]$, $psi$ is positive, and $phi(y) = y - psi(y)$ is positive, increasing and "
+    "differentiable."
 )
-_CONCAVE = f"{_INCREASING}, and psi is concave and increasing there."
+_CONCAVE = marked("{} There $psi$ is also concave and increasing.", _INCREASING)
 _GENERAL = "every psi that meets the hypotheses, and every n, by induction"
 _V_TEXT = "v_1 = y_1, integral from v_(n+1) to v_n of dt/phi(t) = 1"
 _V_LATEX = r"v_1 = y_1,\ \int_{v_{n+1}}^{v_n} \frac{dt}{\varphi(t)} = 1"
@@ -190,12 +209,15 @@ CLAIMS = [
         id="lemma-A.2-upper",
         place="Rukhin, Lemma A.2",
         covers=("Lemma A.2",),
-        summary="The error y_n stays below the upper envelope v_n",
+        summary=marked("The error $y_n$ stays below the upper envelope $v_n$"),
         statement=Math(f"y_n <= v_n, where {_V_TEXT}", rf"y_n \le v_n,\quad {_V_LATEX}"),
-        hypotheses=f"{_INCREASING}.",
+        hypotheses=_INCREASING,
         expected="proved",
-        note="The paper omits psi > 0, without which psi = y - 32 y^3 from y_1 = 1/4 gives "
-        "y_3 = 1/4 > v_3 = 1/12. Its proof also uses that psi increases, which is not needed.",
+        note=marked(
+            "The paper omits $psi > 0$, without which $psi = y - 32 y^3$ from $y_1 = 1/4$ "
+            "gives $y_3 = 1/4 > v_3 = 1/12$. Its proof also uses that $psi$ increases, "
+            "which is not needed."
+        ),
         formula=lambda n: n - 1,
         proof=_prove_upper,
         proved_for=_GENERAL,
@@ -209,14 +231,17 @@ CLAIMS = [
         id="lemma-A.2-lower",
         place="Rukhin, Lemma A.2",
         covers=("Lemma A.2", "(A.3)"),
-        summary="The error y_n stays above the envelope v_n - u_n",
+        summary=marked("The error $y_n$ stays above the envelope $v_n - u_n$"),
         statement=_statement(">=", r"\ge"),
         hypotheses=_CONCAVE,
         expected="refuted",
         fault="error",
         correction="lemma-A.2-lower-corrected",
-        note="A concave psi lies below its tangent, and the proof needs it to lie above. The "
-        "printed v_n - u_n is in fact a sharper upper envelope: see lemma-A.2-sharper-upper.",
+        note=marked(
+            "A concave $psi$ lies below its tangent, and the proof needs it to lie above. "
+            "The printed $v_n - u_n$ is in fact a sharper upper envelope: see "
+            "lemma-A.2-sharper-upper."
+        ),
         formula="printed",
         test=_against_lower(">=", _NEAR),
         instances=[_QUADRATIC, NORMAL],
@@ -227,7 +252,7 @@ CLAIMS = [
     Claim(
         id="lemma-A.2-lower-corrected",
         place="Rukhin, Lemma A.2",
-        summary="v_n - u_n is below y_n if psi' is taken lower down",
+        summary=marked("$v_n - u_n$ is below $y_n$ if $psi'$ is taken lower down"),
         statement=_statement(">=", r"\ge", "max(v_n - u_n, 0)"),
         hypotheses=_CONCAVE,
         expected="proved",
@@ -259,14 +284,16 @@ CLAIMS = [
     Claim(
         id="lemma-A.2-two-sided",
         place="Rukhin, Lemma A.2",
-        summary="The integral of 1/phi nearly counts the steps",
+        summary=marked("The integral of $1/phi$ nearly counts the steps"),
         statement=Math(
             "n - 1 <= integral from y_n to y_1 of dt/phi(t) <= sum over k < n of 1/psi'(v_k)",
             r"n - 1 \le \int_{y_n}^{y_1} \frac{dt}{\varphi(t)} \le \sum_{k<n} \frac{1}{\psi'(v_k)}",
         ),
         hypotheses=_CONCAVE,
         expected="proved",
-        note="Where psi'(0) = 1 the sum is n + o(n), which is what the rates of Section 2 need.",
+        note=marked(
+            "Where $psi'(0) = 1$ the sum is $n + o(n)$, which is what the rates of Section 2 need."
+        ),
         formula=lambda slope: 1 / slope,
         proof=_prove_two_sided,
         proved_for=_GENERAL,

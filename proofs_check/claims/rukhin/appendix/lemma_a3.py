@@ -13,7 +13,7 @@ from proofs_check.claims.certificates import SLACKS, proved
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import label
 
@@ -26,21 +26,23 @@ def within(largest: float, case: Case) -> Lines:
     require(case.size <= largest, f"it has more than {largest} hypotheses")
     if largest == math.inf:
         case.require_bounded()
-    yield "A = W B W^-1 has the minors of B, and its inverse has the same signs."
+    yield marked("$A = W B W^-1$ has the minors of $B$, and its inverse has the same signs.")
     yield case.show("B", case.b)
 
 
 @on_model
 def _nonsingular(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
-    yield relate("det B", case.determinant, "!=", "", 0)
+    yield relate(marked("$det B$"), case.determinant, "!=", "", 0)
 
 
 def _prove_nonsingular(largest: int) -> Lines:
     yield SLACKS
     yield (
-        "Say Bx = 0. A zero in x would make a smaller B singular. Otherwise scale B by |x|, which "
-        "keeps the hypotheses, so that every entry of x is 1 or -1."
+        marked(
+            "Say Bx $= 0$. A zero in $x$ would make a smaller $B$ singular. Otherwise scale "
+            "$B$ by $|x|$, which keeps the hypotheses, so that every entry of $x$ is 1 or -1."
+        )
     )
     yield from proved(*matrices.nonsingular(largest))
 
@@ -59,7 +61,9 @@ def _minors(largest: float, case: Case) -> Lines:
 
 def _prove_minors(largest: int) -> Lines:
     yield from _prove_nonsingular(largest)
-    yield "I + t (B - I) meets the hypotheses too, so its determinant is positive up to t = 1."
+    yield marked(
+        "$I + t (B - I)$ meets the hypotheses too, so its determinant is positive up to $t = 1$."
+    )
     yield from proved(*matrices.path_from_identity())
 
 
@@ -82,7 +86,7 @@ def for_small_m(printed: Claim, largest: int, proof: Formula, **changes: Any) ->
     corrected = replace(
         printed,
         id=f"{printed.id}-corrected",
-        summary=f"{printed.summary}, for m <= {largest}",
+        summary=marked("{}, for $m <=$ {}", f"{printed.summary}", f"{largest}"),
         covers=(),
         hypotheses=f"At most {largest} different distributions; their ratios need not be bounded.",
         expected="proved",
@@ -109,14 +113,14 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="lemma-A.3",
-            summary="The matrix B of ratio bounds is nonsingular",
+            summary=marked("The matrix $B$ of ratio bounds is nonsingular"),
             place=_LEMMA,
             covers=("Lemma A.3", "(A.4)", "(A.5)"),
             statement=Math("det A != 0", r"\det A \ne 0"),
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
-            note="It fails from m = 5 on. The proof rests on elimination-inequality.",
+            note=marked("It fails from $m = 5$ on. The proof rests on elimination-inequality."),
             formula=math.inf,
             test=_nonsingular,
             instances=[finite(*SINGULAR), smoothed(*SINGULAR), EXAMPLE],
@@ -130,13 +134,13 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="principal-minors",
-            summary="All principal minors of B are positive",
+            summary=marked("All principal minors of $B$ are positive"),
             place=_PROOF,
             statement=Math("det A[S, S] > 0 for every S", r"\det A_{S,S} > 0 \quad \forall S"),
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
-            note="From m = 5 on the determinant can be negative.",
+            note=marked("From $m = 5$ on the determinant can be negative."),
             formula=math.inf,
             test=_minors,
             instances=[finite(*_NEGATIVE), smoothed(*_NEGATIVE), EXAMPLE],
@@ -150,14 +154,17 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="m-matrix",
-            summary="The inverse of B is an M-matrix",
+            summary=marked("The inverse of $B$ is an M-matrix"),
             place="Rukhin, after Lemma A.3",
             statement=_INVERSE,
-            hypotheses=f"{POSITIVE} A has an inverse.",
+            hypotheses=marked("{} $A$ has an inverse.", POSITIVE),
             expected="refuted",
             fault="error",
-            note="It fails from m = 4 on, even where (3.1) is strict. The text checked has "
-            '"negative"; entries that are 0 arise from m = 3 on, and are allowed here.',
+            note=marked(
+                "It fails from $m = 4$ on, even where (3.1) is strict. The text checked "
+                'has "negative"; entries that are 0 arise from $m = 3$ on, and are allowed '
+                "here."
+            ),
             formula=math.inf,
             test=_m_matrix,
             instances=[finite(*_CYCLIC), smoothed(*_CYCLIC), EXAMPLE],

@@ -11,7 +11,7 @@ from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finit
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General, label
 
@@ -40,7 +40,7 @@ def _pivots(eliminate: Formula, case: Case) -> Lines:
     require(len(stages) == case.size, "a pivot is 0, or too near it")
     yield case.show("A", case.a)
     pivots = math.prod(stage[0][0] for stage in stages)
-    yield relate("the product of the pivots", pivots, "==", "det A", case.determinant)
+    yield relate("the product of the pivots", pivots, "==", marked("$det A$"), case.determinant)
 
 
 def _prove_pivots(eliminate: Formula) -> Lines:
@@ -51,7 +51,9 @@ def _prove_pivots(eliminate: Formula) -> Lines:
 @on_model
 def _signs_persist(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
-    yield "For the k that is next in line, it says that the next step leaves no entry negative."
+    yield marked(
+        "For the $k$ that is next in line, it says that the next step leaves no entry negative."
+    )
     for n, a in enumerate(_stages(_eliminate, case.b)[1:], 1):
         places = product(range(len(a)), repeat=2)
         rows = ((f"{label('a', i + n, j + n)} after step {n}", a[i][j], "", 0) for i, j in places)
@@ -66,7 +68,7 @@ def _prove_signs(largest: int) -> Lines:
         g.proves("a_22 after step 1", a[0][0], ">", g.d(0, 1)),
         g.proves("a_23 after step 1", a[0][1], ">=", g.s(1, 0, 2)),
     )
-    yield "Likewise for a_33 and a_32. After step 2 there is left det B / d_12, and"
+    yield marked("Likewise for $a_33$ and $a_32$. After step 2 there is left $det B / d_12$, and")
     yield from proved(matrices.positive_determinant(g))
 
 
@@ -82,11 +84,13 @@ CLAIMS = [
         statement=Math(
             "a_ik <- a_ik - a_in a_kn / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{kn} / a_{nn}"
         ),
-        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
+        hypotheses=marked("{} No pivot is 0. The pivots should multiply to $det A$.", POSITIVE),
         expected="refuted",
         fault="slip",
         correction="eq-A.6-corrected",
-        note="The text checked has a_kn for a_nk, which is right only for a symmetric A.",
+        note=marked(
+            "The text checked has $a_kn$ for $a_nk$, which is right only for a symmetric $A$."
+        ),
         formula=_eliminate_as_printed,
         test=_pivots,
         instances=[EXAMPLE, SMOOTH_LOPSIDED],
@@ -95,12 +99,12 @@ CLAIMS = [
     ),
     Claim(
         id="eq-A.6-corrected",
-        summary="With a_nk for a_kn, (A.6) is Gaussian elimination",
+        summary=marked("With $a_nk$ for $a_kn$, (A.6) is Gaussian elimination"),
         place="Rukhin, (A.6)",
         statement=Math(
             "a_ik <- a_ik - a_in a_nk / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{nk} / a_{nn}"
         ),
-        hypotheses=f"{POSITIVE} No pivot is 0. The pivots should multiply to det A.",
+        hypotheses=marked("{} No pivot is 0. The pivots should multiply to $det A$.", POSITIVE),
         expected="proved",
         formula=_eliminate,
         proof=_prove_pivots,
@@ -114,7 +118,7 @@ CLAIMS = [
     *for_small_m(
         Claim(
             id="elimination-inequality",
-            summary="Eliminating in B leaves no entry negative",
+            summary=marked("Eliminating in $B$ leaves no entry negative"),
             place="Rukhin, proof of Lemma A.3",
             statement=Math(
                 "a_ik a_kj <= a_ij a_kk after each step",
@@ -123,8 +127,10 @@ CLAIMS = [
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
-            note="It is printed as strict, which fails with eq-3.1. Even this weak form, with "
-            "(A.6) corrected, fails from m = 4 on.",
+            note=marked(
+                "It is printed as strict, which fails with eq-3.1. Even this weak form, "
+                "with (A.6) corrected, fails from $m = 4$ on."
+            ),
             formula=math.inf,
             test=_signs_persist,
             instances=[finite(*_MIXED_SIGNS), smoothed(*_MIXED_SIGNS), EXAMPLE],

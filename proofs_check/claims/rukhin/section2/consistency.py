@@ -33,7 +33,7 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import shown
 from proofs_check.claims.framework.strategies import family_models, ratios, symmetric_pairs
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic.positivity import identity
 
 Hypothesis: TypeAlias = Callable[[Case], None]
@@ -63,7 +63,7 @@ def all_unbounded(case: Case) -> None:
 
 
 def _row_without_zero(case: Case) -> None:
-    require(any(all(x != 0 for x in row) for row in case.b), "every row of B has a 0")
+    require(any(all(x != 0 for x in row) for row in case.b), marked("every row of $B$ has a 0"))
     require_common_support(case.model)
 
 
@@ -90,7 +90,8 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     yield case.show("B, with b_ik = ess inf p_i/p_k", case.b)
     first, *_, last = case.states
     yield prose(
-        f"the risks at n = 1, ..., {STEPS} are ", tuple(shown(s.risk, 6) for s in case.states)
+        marked("the risks at $n = 1, ...,$ {} are ", STEPS),
+        tuple(shown(s.risk, 6) for s in case.states),
     )
     verdict, reason = consistency(case.model, case.b)
     if verdict is Consistency.INCONSISTENT:
@@ -103,7 +104,7 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     elif not last.risk:
         yield relate(f"risk_{last.n}", last.risk, "==", "", 0)
     elif (far := _far_risk(case.model)) and far.raw * 1000 < first.risk.raw:
-        yield check(True, "the risk at n = 10^100 is ", far, accuracy=Accuracy.ESTIMATED)
+        yield check(True, marked("the risk at $n = 10^100$ is "), far, accuracy=Accuracy.ESTIMATED)
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
         fall = relate(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
@@ -136,8 +137,11 @@ def _prove_example(risk: Formula) -> Lines:
         return [n / (n + 1), half * n / (n + 1)]
 
     yield (
-        "Suppose y_11 = n/(n+1) and y_21 = y_11/2, as at n = 0. With t = exp(-x) in (0, 1), "
-        "p_2/p_1 = 2t. So decision 1 is always kept, and decision 2 is left where t is small."
+        marked(
+            "Suppose $y_11 = n/(n+1)$ and $y_21 = y_11/2$, as at $n = 0$. With $t = exp(-x)$ "
+            "in (0, 1), $p_2/p_1 = 2t$. So decision 1 is always kept, and decision 2 is left "
+            "where $t$ is small."
+        )
     )
     y11, y21 = first_column(n)
     ratio = sympy.expand(densities[1] / densities[0]).subs(sympy.exp(-x), t)
@@ -145,11 +149,11 @@ def _prove_example(risk: Formula) -> Lines:
     tails = [sympy.integrate(p, (x, -sympy.log(t), sympy.oo)).subs(t, cut) for p in densities]
     after = [y + (1 - y) * tail for y, tail in zip((y11, y21), tails, strict=True)]
     yield from proved(
-        identity("y_21 p_2 / (y_11 p_1)", y21 * ratio / y11, t),
-        identity("the t below which decision 2 is left", cut, 1 / (n + 2)),
-        identity("y_11 at n + 1", after[0], first_column(n + 1)[0]),
-        identity("y_21 at n + 1", after[1], first_column(n + 1)[1]),
-        identity("risk_n = (1 - y_11 + y_21)/2", half * (1 - y11 + y21), risk(n)),
+        identity(marked("$y_21 p_2 / (y_11 p_1)$"), y21 * ratio / y11, t),
+        identity(marked("the $t$ below which decision 2 is left"), cut, 1 / (n + 2)),
+        identity(marked("$y_11$ at $n + 1$"), after[0], first_column(n + 1)[0]),
+        identity(marked("$y_21$ at $n + 1$"), after[1], first_column(n + 1)[1]),
+        identity(marked("$risk_n = (1 - y_11 + y_21)/2$"), half * (1 - y11 + y21), risk(n)),
     )
 
 
@@ -166,7 +170,7 @@ ASSUMPTION_1 = (
 )
 EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
 
-ALL_UNBOUNDED = "Every likelihood ratio is unbounded: b_ik = 0 for all i and k that differ."
+ALL_UNBOUNDED = marked("Every likelihood ratio is unbounded: $b_ik = 0$ for all $i != k$.")
 NORMALS = family_models("normal({},1)", ratios(4, 2))
 _CONSISTENT = Math("risk_n -> 0", r"1 - \rho_n \to 0")
 
@@ -182,8 +186,10 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="theorem-2.1-corrected",
-        note="The pair is the paper's own, from the end of Section 3. Its risk is exactly "
-        "1/4 + 1/(4(n+1)), which theorem-2.1-example proves.",
+        note=marked(
+            "The pair is the paper's own, from the end of Section 3. Its risk is exactly "
+            "$1/4 + 1/(4(n+1))$, which theorem-2.1-example proves."
+        ),
         formula=assumption_1,
         test=_consistent,
         instances=[EXPONENTIAL_PAIR, Model("normal(0,1)", "normal(0,2)"), UNBOUNDED[0]],
@@ -224,7 +230,7 @@ CLAIMS = [
     Claim(
         id="theorem-2.1-necessary",
         place="Rukhin, Theorem 2.1",
-        summary="Consistency needs a zero in every row of B",
+        summary=marked("Consistency needs a zero in every row of $B$"),
         statement=Math(
             "if b_ik > 0 for some i and all k, then lim risk_n > 0",
             r"\exists i\ \forall k\colon b_{ik} > 0 \implies \lim_n (1 - \rho_n) > 0",

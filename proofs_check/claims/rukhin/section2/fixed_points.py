@@ -19,7 +19,7 @@ from proofs_check.claims.rukhin.section2.consistency import (
     assumption_1,
     moves,
 )
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 
 
 @on_model
@@ -33,7 +33,7 @@ def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
     if kept:
         yield from _small_error(case, *kept)
     elif not frozen:
-        yield "B has only zeros off its diagonal, and Y moves at every step:"
+        yield marked("$B$ has only zeros off its diagonal, and $Y$ moves at every step:")
         yield from starmap(moves, pairwise(case.states))
 
 
@@ -66,8 +66,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="eq-2.5-corrected",
-        note="Any b_jk > 0 gives a fixed point that errs. The rows of Pi sum to the priors, so the "
-        "limit that the text checked calls I is the diagonal matrix W.",
+        note=marked(
+            "Any $b_jk > 0$ gives a fixed point that errs. The rows of $Pi$ sum to the "
+            "priors, so the limit that the text checked calls $I$ is the diagonal matrix "
+            "$W$."
+        ),
         formula=assumption_1,
         test=_fixed_points,
         instances=[STUCK, EXPONENTIAL_PAIR, UNBOUNDED[0]],
@@ -82,7 +85,7 @@ CLAIMS = [
         statement=_UNIQUE,
         hypotheses=ALL_UNBOUNDED,
         expected="supported",
-        note="A fixed point gains nothing in a step, so it has pi_ki <= b_ik pi_ii = 0.",
+        note=marked("A fixed point gains nothing in a step, so it has $pi_ki <= b_ik pi_ii = 0$."),
         formula=all_unbounded,
         test=_fixed_points,
         instances=[*UNBOUNDED, Model("uniform(0,2)", "uniform(1,3)"), STUCK],

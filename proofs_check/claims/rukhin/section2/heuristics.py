@@ -9,7 +9,7 @@ import sympy
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, require
 from proofs_check.claims.rates import clock, listed, tends_to_one
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y, Z
 from proofs_check.symbolic.algebra import vanishes
@@ -28,9 +28,11 @@ _RATIO = Math("(v_(n+1) - v_n)/(v_n - v_(n-1))", r"\frac{v_{n+1}-v_n}{v_n-v_{n-1
 def _test_curvature(curvature: int, _: str) -> Lines:
     """`curvature` is the sign of the second differences, which are `curvature` times eta >= 0."""
     yield (
-        "It falls somewhere: say v_1 = v_0 - delta. Suppose that step n falls by delta + g, and "
-        "that v_n = v_0 - n delta - h, with g, h >= 0, as at n = 0. With eta >= 0 the size of the "
-        "second difference:"
+        marked(
+            "It falls somewhere: say $v_1 = v_0 - delta$. Suppose that step $n$ falls by "
+            "$delta + g$, and that $v_n = v_0 - n delta - h$, with $g$, $h >= 0$, as at $n = "
+            "0$. With $eta >= 0$ the size of the second difference:"
+        )
     )
     cone = Cone()
     steeper, lower, bend = map(cone.nonnegative, ("g", "h", "eta"))
@@ -50,7 +52,7 @@ def _test_curvature(curvature: int, _: str) -> Lines:
     yield from proved(*steps)
     end = limits.limit_at_infinity(line, N)
     bound = math(sympy.Symbol("v_n"), "<=", line, "->", end)
-    yield check(end.is_extended_nonnegative, "so ", bound, ", yet v_n must stay positive")
+    yield check(end.is_extended_nonnegative, "so ", bound, marked(", yet $v_n$ must stay positive"))
 
 
 def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Lines:
@@ -61,9 +63,13 @@ def _prove_slow(next_ratio: Callable[[Expr, Expr], Expr]) -> Lines:
     slopes = [sympy.cancel((v[k + 1] - v[k + 2]) / (v[k] - v[k + 1])) for k in range(2)]
     yield check(sympy.factor(v[0] - 2 * v[1] + v[2]).is_positive, "the sequence is convex")
     rising = vanishes(slopes[0] - ratio) and sympy.factor(slopes[0]).is_positive
-    yield check(rising, "between two terms the slope of psi is their ratio, so psi increases")
+    yield check(
+        rising, marked("between two terms the slope of $psi$ is their ratio, so $psi$ increases")
+    )
     concave = sympy.factor(slopes[1] - slopes[0]).is_positive
-    yield check(concave, "the slope rises towards y = 0, so psi is concave, with psi'(0) = 1")
+    yield check(
+        concave, marked("the slope rises towards $y = 0$, so $psi$ is concave, with $psi'(0) = 1$")
+    )
     steps = [_EXAMPLE.subs(N, N + k + 1) - _EXAMPLE.subs(N, N + k) for k in range(3)]
     first, second = (sympy.factor(steps[k + 1] / steps[k]) for k in range(2))
     is_one = limits.limit_at_infinity(first, N) == 1
@@ -105,7 +111,10 @@ def _test_equation(solution: Solution, form: Form) -> Lines:
     integrand = 1 / form.phi.xreplace({LEVEL: sympy.log(Y)})
     if solution.upper.is_infinite:
         size = limits.limit_at_infinity(Y * integrand, Y)
-        require(size == 0, "1/phi is not integrable up to infinity, so the formula gives nothing")
+        require(
+            size == 0,
+            marked("$1/phi$ is not integrable up to infinity, so the formula gives nothing"),
+        )
     yield clock(form.kind)
     yield _solves_item_2(solution, form.values)
 
@@ -113,13 +122,13 @@ def _test_equation(solution: Solution, form: Form) -> Lines:
 def _prove_equation(solution: Solution) -> Lines:
     phi = sympy.Function("phi")
     time = 1 + sympy.Integral(1 / phi(Z), (Z, Y, solution.upper))
-    yield check(vanishes(1 / time.diff(Y) + phi(Y)), "its derivative gives y' = -phi(y)")
-    yield check(time.subs(Y, _START).doit() == 1, "x = 1 at y = y_1")
+    yield check(vanishes(1 / time.diff(Y) + phi(Y)), marked("its derivative gives $y' = -phi(y)$"))
+    yield check(time.subs(Y, _START).doit() == 1, marked("$x = 1$ at $y = y_1$"))
     item_1 = (p * _X) ** (-1 / p)
     slope = sympy.powsimp(item_1.diff(_X) / item_1 ** (p + 1))
     yield check(slope == -1, "for item 1, a solution is ", math(item_1))
     pace = clock("item 2").holds
-    yield check(pace, "for item 2, x ~ |log y|^q / (p y^p), by l'Hopital's rule")
+    yield check(pace, marked("for item 2, $x ~ |log y|^q / (p y^p)$, by l'Hopital's rule"))
     yield _solves_item_2(solution, {a: sympy.S.One})
 
 
@@ -139,7 +148,7 @@ _EQUATION = "y' = -phi(y), for the phi of items 1 to 3; the second formula is fo
 CLAIMS = [
     Claim(
         id="slow-sequence",
-        summary="Concave sequences show that y_n can be as slow as wished",
+        summary=marked("Concave sequences show that $y_n$ can be as slow as wished"),
         place="Rukhin, Section 2",
         statement=Math(
             "some v_n > 0 with v_n -> 0 has v_(n+1) - 2 v_n + v_(n-1) <= 0",
@@ -158,13 +167,13 @@ CLAIMS = [
     ),
     Claim(
         id="slow-sequence-corrected",
-        summary="A slow convex sequence is the orbit of a concave psi",
+        summary=marked("A slow convex sequence is the orbit of a concave $psi$"),
         place="Rukhin, Section 2",
         statement=Math(
             "the broken line with psi(v_n) = v_(n+1) increases and is concave, and psi'(0) = 1",
             r"\psi(v_n) = v_{n+1} \implies \psi'' \le 0 \le \psi',\ \psi'(0) = 1",
         ),
-        hypotheses=prose("v_n > 0 falls to 0, and ", _RATIO, " increases to 1."),
+        hypotheses=prose(marked("$v_n > 0$ falls to 0, and "), _RATIO, " increases to 1."),
         expected="proved",
         note="That such sequences can be as slow as wished is not checked.",
         formula=lambda ratio, change: ratio + change,
@@ -183,8 +192,11 @@ CLAIMS = [
         expected="refuted",
         fault="slip",
         correction="ode-heuristic-corrected",
-        note="In the text checked the powers of log x and of p are wrong. The integral up to "
-        "infinity does solve the equation where it converges, but for item 3 it does not.",
+        note=marked(
+            "In the text checked the powers of $log x$ and of $p$ are wrong. The integral "
+            "up to infinity does solve the equation where it converges, but for item 3 it "
+            "does not."
+        ),
         formula=PRINTED,
         test=_test_equation,
         instances=_FORMS,

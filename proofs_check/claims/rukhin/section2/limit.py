@@ -19,7 +19,7 @@ from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.strategies import symmetric_pairs
 from proofs_check.claims.scalar_maps import symmetric_pair
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic import abstract, rate_formulas
 from proofs_check.symbolic.abstract import ODDS, F, Y, Z, abstract_map
 from proofs_check.symbolic.algebra import vanishes
@@ -43,23 +43,28 @@ def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Line
     pair = symmetric_pair(model)
     (c,) = refine(lambda ops: [ratio_infimum(ops, *model.hypotheses)], _PRECISION)
     require(c, "its likelihood ratio is not bounded")
-    yield prose("the support of F starts at c = ", c)
+    yield prose(marked("the support of $F$ starts at $c =$ "), c)
     if needs_jump:
-        require(rate_formulas.rate_of(pair).kind == "geometric", "F has no jump")
-        require(relate("", orbit(pair, [1], _PRECISION)[0], ">", "", c).holds, "y_1 is not above c")
+        require(rate_formulas.rate_of(pair).kind == "geometric", marked("$F$ has no jump"))
+        require(
+            relate("", orbit(pair, [1], _PRECISION)[0], ">", "", c).holds,
+            marked("$y_1$ is not above $c$"),
+        )
 
     def both(ops: Arithmetic) -> list[Number]:
         least = ratio_infimum(ops, *model.hypotheses) + ops.number(0)
         return [pair.limit(ops), evaluate(formula.limit, ops, {_C: least})]
 
     fixed_point, claimed = refine(both, _PRECISION)
-    yield "y_n decreases, so it cannot tend to anything above one of its terms"
+    yield marked("$y_n$ decreases, so it cannot tend to anything above one of its terms")
     for n, y in zip((3, 30), orbit(pair, [3, 30], _PRECISION), strict=True):
         yield relate(f"y_{n}", y, ">=", math(formula.limit), claimed)
-    yield relate("the fixed point of psi", fixed_point, "==", math(formula.limit), claimed)
+    yield relate(
+        marked("the fixed point of $psi$"), fixed_point, "==", math(formula.limit), claimed
+    )
     above = claimed.interval()[1] * (1 + Fraction(1, 10**9))
     (gain,) = refine(lambda ops: [pair.phi(ops)(ops.number(above))], Precision(6), guard=96)
-    yield relate("a billionth above it, y - psi(y)", gain, ">", "", 0)
+    yield relate(marked("a billionth above it, $y - psi(y)$"), gain, ">", "", 0)
 
 
 def _phi_is_positive_above(start: Expr) -> Outcome:
@@ -74,7 +79,10 @@ def _phi_is_positive_above(start: Expr) -> Outcome:
 
 def _prove_zero(limit: Fraction) -> Lines:
     yield _phi_is_positive_above(0)
-    yield check(ODDS.xreplace({Y: limit}) == 0, f"so y_n falls to the only fixed point, {limit}")
+    yield check(
+        ODDS.xreplace({Y: limit}) == 0,
+        marked("so $y_n$ falls to the only fixed point, {}", f"{limit}"),
+    )
 
 
 def _test_zero(limit: Fraction, model: Model) -> Lines:
@@ -88,7 +96,7 @@ def _test_zero(limit: Fraction, model: Model) -> Lines:
 def _prove_limit(formula: Limits) -> Lines:
     yield _phi_is_positive_above(_C)
     boundary = vanishes(ODDS.xreplace({Y: formula.limit}) - _C)
-    yield check(boundary, "psi increases, so y_n falls to ", math(formula.limit))
+    yield check(boundary, marked("$psi$ increases, so $y_n$ falls to "), math(formula.limit))
     for name, expected in formula.approach.items():
         rate = rate_formulas.family_rate(every_family()[name])
         if rate.kind == "geometric":
@@ -117,9 +125,15 @@ def _start(bound: Fraction, model: Model) -> Lines:
 def _prove_ratio(limit: Fraction) -> Lines:
     slope, ends = abstract_map().psi_prime, {0: 0, sympy.oo: 1}
     at_zero = slope.replace(F, lambda z: sympy.Integer(ends[sympy.limit(z, Y, 0, "+")]))
-    yield "F runs from 0 to 1, since on a common support the ratio is positive and finite."
-    yield check(at_zero == limit, "as y falls to 0, ", math(PSI_PRIME, "=", slope, "->", at_zero))
-    yield "psi(0) = 0, so y_n / y_(n-1) is psi' at a point below y_(n-1), which tends to 0."
+    yield marked(
+        "$F$ runs from 0 to 1, since on a common support the ratio is positive and finite."
+    )
+    yield check(
+        at_zero == limit, marked("as $y$ falls to 0, "), math(PSI_PRIME, "=", slope, "->", at_zero)
+    )
+    yield marked(
+        "$psi(0) = 0$, so $y_n / y_(n-1)$ is $psi'$ at a point below $y_(n-1)$, which tends to 0."
+    )
 
 
 def _unbounded_pair(model: Model) -> SymmetricPair:
@@ -147,7 +161,7 @@ CLAIMS = [
         statement=Math("y_1 < 1/2", r"y_1 < \tfrac12"),
         hypotheses="Two different, equally likely hypotheses that meet (2.4).",
         expected="supported",
-        note="1 - 2 y_1 is the total variation distance between them.",
+        note=marked("$1 - 2 y_1$ is the total variation distance between them."),
         formula=Fraction(1, 2),
         test=_start,
         instances=_PAIRS,
@@ -156,10 +170,10 @@ CLAIMS = [
     ),
     Claim(
         id="unbounded-limit",
-        summary="With an unbounded ratio, y_n tends to 0",
+        summary=marked("With an unbounded ratio, $y_n$ tends to 0"),
         place="Rukhin, Section 2",
         statement=Math("psi(y) < y on (0, 1/2), and y_n -> 0", r"\psi(y) < y,\quad y_n \to 0"),
-        hypotheses="(2.4); the support of F reaches down to 0.",
+        hypotheses=marked("(2.4); the support of $F$ reaches down to 0."),
         expected="proved",
         formula=Fraction(0),
         proof=_prove_zero,
@@ -170,14 +184,16 @@ CLAIMS = [
     ),
     Claim(
         id="bounded-limit",
-        summary="y_n tends to the point at which F jumps",
+        summary=marked("$y_n$ tends to the point at which $F$ jumps"),
         place="Rukhin, Section 2",
         statement=Math("y_n -> c", r"y_n \to c"),
-        hypotheses="(2.4); the support of F starts with a jump at c > 0, and y_1 > c.",
+        hypotheses=marked(
+            "(2.4); the support of $F$ starts with a jump at $c > 0$, and $y_1 > c$."
+        ),
         expected="refuted",
         fault="error",
         correction="bounded-limit-corrected",
-        note="The argument of F is the odds y/(1-y), not y.",
+        note=marked("The argument of $F$ is the odds $y/(1-y)$, not $y$."),
         formula=Limits(_C, {}),
         test=partial(_test_limit, needs_jump=True),
         instances=[LAPLACE, shifted("laplace({},2)", "3")],
@@ -185,12 +201,12 @@ CLAIMS = [
     ),
     Claim(
         id="bounded-limit-corrected",
-        summary="With a bounded ratio, y_n tends to c/(1+c)",
+        summary=marked("With a bounded ratio, $y_n$ tends to $c/(1+c)$"),
         place="Rukhin, Section 2",
         statement=Math("y_n -> c/(1 + c)", r"y_n \to \frac{c}{1+c}"),
-        hypotheses="(2.4); c > 0 is the essential infimum of the likelihood ratio.",
+        hypotheses=marked("(2.4); $c > 0$ is the essential infimum of the likelihood ratio."),
         expected="proved",
-        note="F need not jump, and a gap inside its support does no harm.",
+        note=marked("$F$ need not jump, and a gap inside its support does no harm."),
         formula=Limits(_C / (1 + _C), APPROACH),
         proof=_prove_limit,
         proved_for="any F with a density that meets (2.4); the speed of the approach, for "

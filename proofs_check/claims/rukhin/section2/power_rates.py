@@ -21,7 +21,7 @@ from proofs_check.claims.rates import (
     shrinks,
     tends_to_one,
 )
-from proofs_check.document.table import prose
+from proofs_check.document import marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.display import Y_N, math
 from proofs_check.symbolic.functions import Expr
@@ -54,7 +54,7 @@ def _power_claim(kind: str, formula: Expr, **entry: object) -> Claim:
     return Claim(
         place=f"Rukhin, Section 2, {kind}",
         statement=math(Y_N, "~", formula),
-        hypotheses=prose("y_n falls to 0, and ", form_of(kind), " with p > 0."),
+        hypotheses=prose(marked("$y_n$ falls to 0, and "), form_of(kind), marked(" with $p > 0$.")),
         formula=formula,
         test=partial(_test_power_rate, kind),
         kind=f"maps with the form of {kind}, n up to 10^300",
@@ -71,9 +71,9 @@ CLAIMS = [
         "item 1",
         PRINTED["item 1"],
         id="rate-1",
-        summary="If phi is a power of y, y_n is a power of n",
+        summary=marked("If $phi$ is a power of $y$, $y_n$ is a power of $n$"),
         expected="proved",
-        note="No further assumption on the remainder of phi is needed.",
+        note=marked("No further assumption on the remainder of $phi$ is needed."),
         proof=partial(_prove_power_rate, "item 1"),
         proved_for="all a > 0 and p > 0",
         instances=[
@@ -86,18 +86,20 @@ CLAIMS = [
         "item 2",
         PRINTED["item 2"],
         id="rate-2",
-        summary="The rate when phi has a power of log y",
+        summary=marked("The rate when $phi$ has a power of $log y$"),
         expected="refuted",
         fault="error",
         correction="rate-2-corrected",
-        note="The power of log n and the constant are wrong; it may be a slip in the text checked.",
+        note=marked(
+            "The power of $log n$ and the constant are wrong; it may be a slip in the text checked."
+        ),
         instances=[_ITEM_2, COSH],
     ),
     _power_claim(
         "item 2",
         CORRECTED_2,
         id="rate-2-corrected",
-        summary="The rate when phi has a power of log y, corrected",
+        summary=marked("The rate when $phi$ has a power of $log y$, corrected"),
         expected="proved",
         proof=partial(_prove_power_rate, "item 2"),
         proved_for="all a > 0, p > 0 and real q",

@@ -15,7 +15,7 @@ from numeric.scalar.maps import SymmetricPair
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
 from proofs_check.claims.scalar_maps import symmetric_pair
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic import abstract
 from proofs_check.symbolic.abstract import ODDS, F, Y, Z, abstract_map, f, in_odds
 from proofs_check.symbolic.algebra import vanishes
@@ -53,7 +53,7 @@ def _prove_symmetry(upper_limit: Callable[[Expr], Expr]) -> Lines:
     mirrored = ratio.xreplace({U: -U})
     yield check(
         vanishes(mirrored - upper_limit(ratio)),
-        "for any even density it turns the likelihood ratio z into ",
+        marked("for any even density it turns the likelihood ratio $z$ into "),
         math(upper_limit(Z)),
         ", and so the left side of (2.4) into the right",
     )
@@ -72,7 +72,13 @@ def _test_symmetry(upper_limit: Formula, model: Model) -> Lines:
 
     for z in (Fraction(11, 10), Fraction(1, 3)):
         left, right = first_step(z)[0][1], first_step(upper_limit(z))[1][0]
-        yield relate(f"P_1(p_2/p_1 > {z})", left, "==", f"P_2(p_2/p_1 < {upper_limit(z)})", right)
+        yield relate(
+            marked("$P_1(p_2/p_1 >$ {})", f"{z}"),
+            left,
+            "==",
+            marked("$P_2(p_2/p_1 <$ {})", f"{upper_limit(z)}"),
+            right,
+        )
 
 
 def _prove_derivative(order: int, formulas: tuple[Expr, ...]) -> Lines:
@@ -132,10 +138,14 @@ def _test_derivative(order: int, formulas: tuple[Expr, ...], model: Model) -> Li
     pair = symmetric_pair(model)
     derived, *printed = _at_start(pair, order, *formulas)
     for value in printed:
-        yield relate(prose("at y = y_1, ", _NAMES[order]), derived, "==", "the formula", value)
+        yield relate(
+            prose(marked("at $y = y_1$, "), _NAMES[order]), derived, "==", "the formula", value
+        )
     if order == 0:
         risk = trajectory(model, [2], _PRECISION).states[0].risk
-        yield relate("psi(y_1)", derived, "==", "the risk at n = 2, by (2.3) for any m", risk)
+        yield relate(
+            "psi(y_1)", derived, "==", marked("the risk at $n = 2$, by (2.3) for any $m$"), risk
+        )
 
 
 def _prove_concavity(sign: int) -> Lines:
@@ -158,7 +168,9 @@ def _test_concavity(sign: int, model: Model) -> Lines:
 def _derivative_claim(order: int, *formulas: Expr, **entry: str | Math) -> Claim:
     return Claim(
         place="Rukhin, Section 2",
-        hypotheses="Two equally likely hypotheses that meet (2.4); F is the law of p_2/p_1.",
+        hypotheses=marked(
+            "Two equally likely hypotheses that meet (2.4); $F$ is the law of $p_2/p_1$."
+        ),
         expected="proved",
         formula=formulas,
         proof=partial(_prove_derivative, order),
@@ -186,7 +198,9 @@ CLAIMS = [
             "integral of dF(t) from z to infinity = integral of t dF(t) from 0 to 1/z",
             r"\int_z^\infty dF(t) = \int_0^{1/z} t\,dF(t)",
         ),
-        hypotheses="Shifts by b and -b of a symmetric density; F is the law of p_2/p_1.",
+        hypotheses=marked(
+            "Shifts by $b$ and $-b$ of a symmetric density; $F$ is the law of $p_2/p_1$."
+        ),
         expected="proved",
         note="It holds too for beta(a,b) against beta(b,a).",
         formula=lambda z: 1 / z,
@@ -200,7 +214,7 @@ CLAIMS = [
         0,
         _PSI,
         id="psi",
-        summary="The chance of error follows the map psi",
+        summary=marked("The chance of error follows the map $psi$"),
         statement=math(PSI, "=", _PSI),
     ),
     _derivative_claim(
@@ -208,23 +222,23 @@ CLAIMS = [
         _SLOPE + _DENSITIES,
         _SLOPE,
         id="psi-prime",
-        summary="The first derivative of psi",
+        summary=marked("The first derivative of $psi$"),
         statement=math(PSI_PRIME, "=", _SLOPE),
-        note="The longer printed form, with the density f, is checked too.",
+        note=marked("The longer printed form, with the density $f$, is checked too."),
     ),
     _derivative_claim(
         2,
         _CURVATURE,
         id="psi-second",
-        summary="The second derivative of psi",
+        summary=marked("The second derivative of $psi$"),
         statement=math(PSI_SECOND, "=", _CURVATURE),
     ),
     Claim(
         id="psi-concave",
-        summary="psi increases and is concave below 1/2",
+        summary=marked("$psi$ increases and is concave below 1/2"),
         place="Rukhin, Section 2",
         statement=math(PSI_SECOND, "<=", 0, "<=", PSI_PRIME),
-        hypotheses="(2.4), and 0 < y < 1/2.",
+        hypotheses=marked("(2.4), and $0 < y < 1/2$."),
         expected="proved",
         formula=-1,
         proof=_prove_concavity,

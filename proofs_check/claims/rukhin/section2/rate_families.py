@@ -14,7 +14,7 @@ from numeric.scalar.maps import ShiftPair, scalar_map
 from proofs_check.claims.examples import COSH, NORMAL, shifted
 from proofs_check.claims.framework.claim import Claim, Lines, check, require
 from proofs_check.claims.rates import DIGITS, form_of, listed, rate_like, shrinks, tends_to_one
-from proofs_check.document.table import prose
+from proofs_check.document import marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
@@ -38,7 +38,7 @@ def _same_constants(claimed: dict[Expr, Expr], derived: dict[Expr, Expr]) -> Lin
 def _prove_family(name: str, kind: str, claimed: dict[Expr, Expr]) -> Lines:
     forms = every_family()[name]
     rate = family_rate(forms)
-    yield check(rate.kind == kind, "integrating -psi'' twice gives ", form_of(rate.kind))
+    yield check(rate.kind == kind, marked("integrating $-psi''$ twice gives "), form_of(rate.kind))
     yield from _same_constants(claimed, rate.constants)
 
 
@@ -63,7 +63,7 @@ def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
             yield check(ratio == 1, math(symbol, "=", value))
     exponent, size = power_law_term(sympy.Integer(3), 3).scale[2]
     factor = sympy.exp(-size * Magnitude(sympy.log(Y)) ** exponent)
-    yield prose("excluded: for s = 3, phi has the further factor ", math(factor))
+    yield prose(marked("excluded: for $s = 3$, $phi$ has the further factor "), math(factor))
 
 
 def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) -> Lines:
@@ -111,8 +111,10 @@ CLAIMS = [
         "item 2",
         {p: _COSH_P, q: sympy.S.One, a: 1 / (2 * CoshTail(ALPHA, 0) * _COSH_P * (_COSH_P + 1))},
         id="rate-2-cosh",
-        summary="The density exp(-alpha cosh u) gives item 2",
-        hypotheses="Shifts by b/beta and -b/beta of the density exp(-alpha cosh(beta u)).",
+        summary=marked("The density $exp(-alpha cosh u)$ gives item 2"),
+        hypotheses=marked(
+            "Shifts by $b/beta$ and $-b/beta$ of the density $exp(-alpha cosh(beta u))$."
+        ),
         note="The paper gives the form; the constants are derived.",
         proof=partial(_prove_family, "expcosh", "item 2"),
         proved_for="all alpha, beta and b",
@@ -129,9 +131,9 @@ CLAIMS = [
             a: (2 * B) ** 3 * sympy.exp(-(B**2) / 2) / sympy.sqrt(2 * sympy.pi),
         },
         id="rate-3-normal",
-        summary="Normal shifts give item 3, with p = q = 2",
-        hypotheses="Normal shifts by b and -b standard deviations.",
-        note="The paper does not give a.",
+        summary=marked("Normal shifts give item 3, with $p = q = 2$"),
+        hypotheses=marked("Normal shifts by $b$ and $-b$ standard deviations."),
+        note=marked("The paper does not give $a$."),
         proof=_prove_normal,
         proved_for="all b > 0",
         instances=[NORMAL, shifted("normal({},3)")],
@@ -141,10 +143,12 @@ CLAIMS = [
         "item 3",
         {p: _GENNORM_P, q: _GENNORM_P, c: (2 * B * _S) ** -_GENNORM_P, d: sympy.S.Half},
         id="rate-3-gennorm",
-        summary="The density exp(-|u|^s) gives item 3, for s <= 2",
-        hypotheses="Shifts by b and -b of the density exp(-|u|^s), with 1 < s <= 2.",
-        note="Above s = 2, phi has a further factor exp(-const |log y|^(2-p)). "
-        "The c in the paper's density is not the c of item 3.",
+        summary=marked("The density exp(-|u|^s) gives item 3, for $s <= 2$"),
+        hypotheses=marked("Shifts by $b$ and $-b$ of the density exp(-|u|^s), with $1 < s <= 2$."),
+        note=marked(
+            "Above $s = 2$, $phi$ has a further factor $exp(-const |log y|^(2-p))$. The "
+            "$c$ in the paper's density is not the $c$ of item 3."
+        ),
         proof=_prove_gennorm,
         proved_for="all b > 0 and 1 < s <= 2",
         instances=[shifted(f"gennorm({{}},1,{s})", "1/2") for s in ("3/2", "2", "3")],

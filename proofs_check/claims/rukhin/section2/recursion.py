@@ -16,7 +16,7 @@ from proofs_check.claims.cases import follow
 from proofs_check.claims.examples import EXAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Lines, check, every, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math
 
 Matrix: TypeAlias = Sequence[Sequence[Fraction]]
 # A sample path so far: its last decision, and its probability under each hypothesis.

@@ -18,7 +18,7 @@ from proofs_check.claims.rates import (
     log_ratios,
     rate_like,
 )
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.display import Y_N, OrderedSum, math
 from proofs_check.symbolic.functions import Expr
@@ -53,7 +53,7 @@ def _prove_logarithmic(claimed: Logarithmic) -> Lines:
     yield check(
         any(gap.is_nonnegative for gap in gaps)
         and _PRINTED_ERROR in sympy.Add.make_args(claimed.error),
-        "solving N(y_n) ~ n leaves the remainder ",
+        marked("solving $N(y_n) ~ n$ leaves the remainder "),
         math(OrderedSum(term, sympy.Function("O")(_PRINTED_ERROR))),
     )
 
@@ -65,9 +65,9 @@ def _remainder(formula: Expr, scale: Expr, values: tuple[tuple[Expr, Expr], ...]
 
 def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     rate = rate_like("item 3", model)
-    require(rate.constant("p") >= claimed.least_p, f"p is below {claimed.least_p}")
+    require(rate.constant("p") >= claimed.least_p, marked("$p$ is below {}", f"{claimed.least_p}"))
     values = exact_constants(rate)
-    require(p in values, "p is not a simple fraction")
+    require(p in values, marked("$p$ is not a simple fraction"))
     yield constants_line(rate)
     yield at_powers("item 3", "log y_n less the formula", log_ratios(rate, claimed.formula, model))
     yield clock("item 3")
@@ -85,7 +85,9 @@ def _logarithmic_claim(claimed: Logarithmic, **entry: object) -> Claim:
     return Claim(
         place="Rukhin, Section 2, item 3",
         statement=claimed.statement,
-        hypotheses=prose("y_n falls to 0, and ", form_of("item 3"), f" with {bound}; ", depth, "."),
+        hypotheses=prose(
+            marked("$y_n$ falls to 0, and "), form_of("item 3"), f" with {bound}; ", depth, "."
+        ),
         formula=claimed,
         test=_test_logarithmic,
         kind="maps with the form of item 3",
@@ -101,9 +103,9 @@ CLAIMS = [
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 2),
         id="rate-3",
-        summary="The rate when phi is like the normal's, for p >= 2",
+        summary=marked("The rate when $phi$ is like the normal's, for $p >= 2$"),
         expected="proved",
-        note="For 1 < p < 2 see rate-3-remainder.",
+        note=marked("For $1 < p < 2$ see rate-3-remainder."),
         proof=_prove_logarithmic,
         proved_for="all p >= 2, a > 0, c > 0, d and q",
         instances=[NORMAL, Psi("y - y^2*exp(-abs(log(y))^3/4)", "1/4")],
@@ -111,18 +113,21 @@ CLAIMS = [
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
         id="rate-3-remainder",
-        summary="The O-term of rate-3 holds for every p > 1",
+        summary=marked("The O-term of rate-3 holds for every $p > 1$"),
         expected="refuted",
         fault="error",
         correction="rate-3-remainder-corrected",
-        note="For 1 < p < 2 and d other than 1, the next term is larger than the O-term. "
-        "The remainder nears its limit very slowly, so only the symbolic limit refutes the claim.",
+        note=marked(
+            "For $1 < p < 2$ and $d$ other than 1, the next term is larger than the "
+            "O-term. The remainder nears its limit very slowly, so only the symbolic "
+            "limit refutes the claim."
+        ),
         instances=[_BELOW_2, NORMAL],
     ),
     _logarithmic_claim(
         Logarithmic(PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1),
         id="rate-3-remainder-corrected",
-        summary="Item 3 with its next term, for every p > 1",
+        summary=marked("Item 3 with its next term, for every $p > 1$"),
         expected="proved",
         proof=_prove_logarithmic,
         proved_for="all p > 1, a > 0, c > 0, d and q",

@@ -12,7 +12,7 @@ from proofs_check.claims.cases import Case, decisions, follow, on_model
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.strategies import family_models, probabilities
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic.positivity import identity
 
 _LONGEST = 200  # steps that are followed
@@ -71,7 +71,7 @@ def _last(pair: Pair) -> int:
 @on_model
 def _under_condition(state_at: Formula, case: Case) -> Lines:
     pair, order = _pair(case)
-    require(last := _last(pair), "(3.12) fails at n = 1")
+    require(last := _last(pair), marked("(3.12) fails at $n = 1$"))
     for state in follow(case.model, last):
         for name, k, expected in zip(("y_11", "y_22"), order, state_at(pair, state.n), strict=True):
             yield relate(f"{name}({state.n})", state.matrix[k][k], "==", "the formula", expected)
@@ -88,21 +88,28 @@ def _prove_induction(state_at: Formula) -> Lines:
     g, h, v, u = pair.margins(y11, y22)
     next_g, next_h, _, next_u = pair.margins(*following)
     yield (
-        "The rule goes from 1 to 2 on x = 0 if g >= 0, which is (3.12); it keeps 1 on x = 1 if "
-        "h > 0, and keeps 2 on x = 0 and x = 1 if v, u >= 0. Before n = 1, h > 0 and u = 0."
+        marked(
+            "The rule goes from 1 to 2 on $x = 0$ if $g >= 0$, which is (3.12); it keeps 1 on "
+            "$x = 1$ if $h > 0$, and keeps 2 on $x = 0$ and $x = 1$ if $v$, $u >= 0$. Before "
+            "$n = 1$, $h > 0$ and $u = 0$."
+        )
     )
     yield from proved(
         identity("y_11(0)", state_at(pair, 0)[0], 1),
         identity("y_22(0)", state_at(pair, 0)[1], 0),
-        identity("p_2 g(n) - g(n+1)", p2 * g - next_g, w1 * (1 - p1) * (p1 - p2) * p1**_N),
-        identity("h(n+1) - p_2 h(n)", next_h - p2 * h, w1 * p1 * (p1 - p2) * p1**_N),
-        identity("u(n+1) - u(n) - g(n+1)", next_u - u - next_g, 0),
-        identity("p_2 v - q_2 u", p2 * v - (1 - p2) * u, w1 * (p1 - p2) * (1 - p1**_N)),
+        identity(
+            marked("$p_2 g(n) - g(n+1)$"), p2 * g - next_g, w1 * (1 - p1) * (p1 - p2) * p1**_N
+        ),
+        identity(marked("$h(n+1) - p_2 h(n)$"), next_h - p2 * h, w1 * p1 * (p1 - p2) * p1**_N),
+        identity(marked("$u(n+1) - u(n) - g(n+1)$"), next_u - u - next_g, 0),
+        identity(marked("$p_2 v - q_2 u$"), p2 * v - (1 - p2) * u, w1 * (p1 - p2) * (1 - p1**_N)),
     )
-    yield "So (3.12) at n gives all four signs at every earlier step, and each such step gives"
+    yield marked(
+        "So (3.12) at $n$ gives all four signs at every earlier step, and each such step gives"
+    )
     yield from proved(
         identity("y_11(n+1)", following[0], p1 * y11),
-        identity("1 - y_22(n+1)", 1 - following[1], p2 * (1 - y22)),
+        identity(marked("$1 - y_22(n+1)$"), 1 - following[1], p2 * (1 - y22)),
     )
 
 
@@ -111,15 +118,18 @@ def _at_first_failure(settles: Formula, case: Case) -> Lines:
     pair, _ = _pair(case)
     last = _last(pair)
     require(last < _LONGEST, f"(3.12) is not seen to fail within {_LONGEST} steps")
-    require(pair.slack(last) != 0, f"there is a tie at n = {last + 1}")
+    require(pair.slack(last) != 0, marked("there is a tie at $n =$ {}", f"{last + 1}"))
     state, following = follow(case.model, last + 2)[-2:]
-    yield f"(3.12) first fails at n = {state.n}"
+    yield marked("(3.12) first fails at $n =$ {}", f"{state.n}")
     stops = settles(pair, state.n) >= 0
     yield relate(
         f"rho_{following.n}", following.rho, "==" if stops else ">", f"rho_{state.n}", state.rho
     )
     inside = case.stopped(decisions(state))
-    yield check(inside == stops, f"Y is then {'in' if inside else 'outside'} the stopping set")
+    yield check(
+        inside == stops,
+        marked("$Y$ is then {} the stopping set", f"{('in' if inside else 'outside')}"),
+    )
 
 
 def _prove_stopping(settles: Formula) -> Lines:
@@ -128,10 +138,12 @@ def _prove_stopping(settles: Formula) -> Lines:
     y11, y22 = _all_ones(pair, _N)
     b: Matrix = [[1, (1 - p1) / (1 - p2)], [p2 / p1, 1]]
     first, second = stopping_slacks(weighted(b, [w1, w2]), [[y11, 1 - y11], [1 - y22, y22]])
-    yield "Y is still as in eq-3.12. Of the two conditions for the set, one is that (3.12) fails:"
+    yield marked(
+        "$Y$ is still as in eq-3.12. Of the two conditions for the set, one is that (3.12) fails:"
+    )
     yield from proved(
-        identity("w_2 q_2 (a_12 y_11 - y_21)", w2 * (1 - p2) * first, -pair.slack(_N)),
-        identity("w_1 p_1 (a_21 y_22 - y_12)", w1 * p1 * second, settles(pair, _N)),
+        identity(marked("$w_2 q_2 (a_12 y_11 - y_21)$"), w2 * (1 - p2) * first, -pair.slack(_N)),
+        identity(marked("$w_1 p_1 (a_21 y_22 - y_12)$"), w1 * p1 * second, settles(pair, _N)),
     )
 
 
@@ -139,8 +151,12 @@ def _bernoulli(p1: str, p2: str, prior: str | None = None) -> Model:
     return Model(f"bernoulli({p1})", f"bernoulli({p2})", prior=prior)
 
 
-_HYPOTHESES = "Bernoulli laws with p_2 < p_1, q_i = 1 - p_i, and b_21 < w_1/w_2 < 1/b_12."
-_FIRST = f"{_HYPOTHESES} n is the first step at which (3.12) fails, and no tie has arisen."
+_HYPOTHESES = marked(
+    "Bernoulli laws with $p_2 < p_1$, $q_i = 1 - p_i$, and $b_21 < w_1/w_2 < 1/b_12$."
+)
+_FIRST = marked(
+    "{} $n$ is the first step at which (3.12) fails, and no tie has arisen.", _HYPOTHESES
+)
 _PAIRS = [_bernoulli("3/5", "1/2"), _bernoulli("2/3", "1/5", "2/5,3/5"), _bernoulli("9/10", "4/5")]
 _SEARCH = family_models("bernoulli({})", probabilities())
 
@@ -154,7 +170,7 @@ CLAIMS = [
             "y_11(n) = p_1^n and y_22(n) = 1 - p_2^n",
             r"y_{11}(n) = p_1^n, \quad y_{22}(n) = 1 - p_2^n",
         ),
-        hypotheses=f"{_HYPOTHESES} (3.12): w_1 q_1 p_1^n <= w_2 q_2 p_2^n.",
+        hypotheses=marked("{} (3.12): $w_1 q_1 p_1^n <= w_2 q_2 p_2^n$.", _HYPOTHESES),
         expected="proved",
         formula=_all_ones,
         proof=_prove_induction,

@@ -14,7 +14,7 @@ from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, every
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General, label
 from proofs_check.symbolic.positivity import identity
@@ -34,7 +34,10 @@ def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
         left_name, right_name = label("b", k, j), f"{label('b', k, i)} {label('b', i, j)}"
         left, right = case.b[k][j], through(case.b, k, i, j)
         if sign(left - right) is None and not case.forms[k][j] - through(case.forms, k, i, j):
-            yield check(relation == ">=", f"in closed form, {left_name} = {right_name}")
+            yield check(
+                relation == ">=",
+                marked("in closed form, {} $=$ {}", f"{left_name}", f"{right_name}"),
+            )
         else:
             rows.append((left_name, left, right_name, right))
     yield from every(relation, rows)
@@ -58,13 +61,17 @@ def _weak_triangles(through: Formula, case: Case) -> Lines:
 def _prove_triangles(through: Formula) -> Lines:
     g = General(3)
     b, p = g.b, g.vector("p")
-    yield "Almost everywhere e_ik = p_i - b_ik p_k >= 0, and b_ik is the largest such factor."
+    yield marked(
+        "Almost everywhere $e_ik = p_i - b_ik p_k >= 0$, and $b_ik$ is the largest such factor."
+    )
     first, second = (
         g.nonnegative(label("e", i, i + 1), p[i] - b[i][i + 1] * p[i + 1]) for i in (0, 1)
     )
     rest = p[0] - through(b, 0, 1, 2) * p[2]
     yield from proved(g.proves("p_1 - b_12 b_23 p_3", rest, ">=", first + b[0][1] * second))
-    yield "The integral of e_ik is c_ik = 1 - b_ik, which is positive as the two laws differ."
+    yield marked(
+        "The integral of $e_ik$ is $c_ik = 1 - b_ik$, which is positive as the two laws differ."
+    )
     cycle = 1 - through(b, 0, 1, 0)
     yield from proved(g.proves("1 - b_12 b_21", cycle, ">", g.c(0, 1) + b[0][1] * g.c(1, 0)))
 
@@ -75,13 +82,15 @@ def _prove_cofactors(factor: Formula) -> Lines:
 
 
 def _prove_solution(choose: Formula) -> Lines:
-    yield "It is enough that w > 0 and w = Be, for then B^-1 w = e."
+    yield marked("It is enough that $w > 0$ and $w =$ Be, for then $B^-1 w = e$.")
     for size in _SIZES:
         g = General(size)
         w = choose(g.b)
         yield from proved(*(g.proves(f"m = {size}: {label('w', k)}", w[k], ">") for k in g.indices))
         residual = sympy.Matrix([w[k] - dot(g.b[k], [1] * size) for k in g.indices])
-        yield from proved(identity(f"m = {size}: |w - Be|^2", residual.dot(residual), 0))
+        yield from proved(
+            identity(marked("$m =$ {}: $|w - Be|^2$", f"{size}"), residual.dot(residual), 0)
+        )
 
 
 CLAIMS = [
@@ -91,7 +100,7 @@ CLAIMS = [
         place="Rukhin, (3.1)",
         covers=("(3.1)",),
         statement=Math("b_kj > b_ki b_ij", r"b_{kj} > b_{ki} b_{ij}"),
-        hypotheses=f"{BOUNDED} The index i differs from k and j.",
+        hypotheses=marked("{} The index $i$ differs from $k$ and $j$.", BOUNDED),
         expected="refuted",
         fault="error",
         correction="eq-3.1-corrected",
@@ -115,7 +124,7 @@ CLAIMS = [
             "b_kj >= b_ki b_ij, and b_ik b_ki < 1",
             r"b_{kj} \ge b_{ki} b_{ij}, \quad b_{ik} b_{ki} < 1",
         ),
-        hypotheses="The distributions differ, and i differs from k.",
+        hypotheses=marked("The distributions differ, and $i$ differs from $k$."),
         expected="proved",
         formula=_through,
         proof=_prove_triangles,
@@ -127,13 +136,15 @@ CLAIMS = [
     ),
     Claim(
         id="positive-solution",
-        summary="Some positive w has B^-1 w >= 0",
+        summary=marked("Some positive $w$ has $B^-1 w >= 0$"),
         place="Rukhin, before Theorem 3.1",
         statement=Math("w > 0 and B^-1 w >= 0 for some w", r"\exists\, w > 0 : B^{-1} w \ge 0"),
-        hypotheses="B has an inverse, which can fail from m = 5 on (see lemma-A.3).",
+        hypotheses=marked("$B$ has an inverse, which can fail from $m = 5$ on (see lemma-A.3)."),
         expected="proved",
-        note="Take w = Be, so that B^-1 w = e. It is not so for every positive w: that is the "
-        "point of condition (3.2).",
+        note=marked(
+            "Take $w =$ Be, so that $B^-1 w = e$. It is not so for every positive $w$: "
+            "that is the point of condition (3.2)."
+        ),
         formula=lambda b: [sum(row) for row in b],
         proof=_prove_solution,
         proved_for="m = 2, ..., 5, with general entries",
@@ -141,7 +152,7 @@ CLAIMS = [
     ),
     Claim(
         id="cofactors",
-        summary="A and B share their determinant, and so the bound",
+        summary=marked("$A$ and $B$ share their determinant, and so the bound"),
         place="Rukhin, proof of Theorem 3.1",
         covers=("(3.2)", "(A.7)"),
         statement=Math(
@@ -149,7 +160,9 @@ CLAIMS = [
             r"|A| = |B|, \quad A_{ki} = B_{ki} w_i / w_k, \quad "
             r"\langle A^{-1} w, e \rangle = \langle B^{-1} e, w \rangle",
         ),
-        hypotheses="a_ik = b_ik w_i/w_k, with positive priors; A_ki and B_ki are cofactors.",
+        hypotheses=marked(
+            "$a_ik = b_ik w_i/w_k$, with positive priors; $A_ki$ and $B_ki$ are cofactors."
+        ),
         expected="proved",
         formula=lambda w, k, i: w[i] / w[k],
         proof=_prove_cofactors,

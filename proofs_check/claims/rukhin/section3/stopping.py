@@ -27,7 +27,7 @@ from proofs_check.claims.framework.claim import (
 from proofs_check.claims.framework.evidence import plain, shown
 from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
 from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import Cone, identity
 
@@ -49,7 +49,9 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
         y = decisions(old)
         if (inside := all_signs(slacks(case.a, y), 0, 1)) is None:
             continue
-        yield f"Y at n = {old.n} is {'in' if inside else 'outside'} the set"
+        yield marked(
+            "$Y$ at $n =$ {} is {} the set", f"{old.n}", f"{('in' if inside else 'outside')}"
+        )
         if (simple := case.stopped(y)) is not None:
             yield check(
                 inside == simple, f"the first condition alone {'holds' if simple else 'fails'}"
@@ -75,14 +77,21 @@ def _by_columns(bound: Formula, case: Case) -> Lines:
     require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
     for state in steps:
         yield relate(
-            f"rho_{state.n}", state.rho, "<=", "<B^-1 e, w>", bound(case.b, case.w, case.dual)
+            f"rho_{state.n}",
+            state.rho,
+            "<=",
+            marked("$<B^-1 e, w>$"),
+            bound(case.b, case.w, case.dual),
         )
 
 
 def _prove_by_columns(bound: Formula) -> Lines:
     yield (
-        "After decision j the rule sees one observation, with the priors w_j. For each j, put w "
-        "for w_j and y for the vector in (3.11); the bound is linear in w, and the w_j sum to w."
+        marked(
+            "After decision $j$ the rule sees one observation, with the priors $w_j$. For each "
+            "$j$, put $w$ for $w_j$ and $y$ for the vector in (3.11); the bound is linear in "
+            "$w$, and the $w_j$ sum to $w$."
+        )
     )
     yield from proved(*(matrices.duality(size, bound) for size in range(2, 6)))
 
@@ -91,7 +100,10 @@ def _prove_by_columns(bound: Formula) -> Lines:
 def _walk(slacks: Formula, case: Case) -> Lines:
     states = follow(case.model, _FIGURE_STEPS)
     stop = next((s.n for s in states[:-1] if all_signs(slacks(case.a, decisions(s)), 0, 1)), None)
-    yield check(stop is not None, f"Y first lies in the stopping set at n = {stop or 'none'}")
+    yield check(
+        stop is not None,
+        marked("$Y$ first lies in the stopping set at $n =$ {}", f"{stop or 'none'}"),
+    )
     sums = [state.matrix[0][0].raw + state.matrix[1][1].raw for state in states]
     steps = [
         (f"y_11 + y_22 at n = {n + 1}", sums[n], f"that at n = {n}", sums[n - 1])
@@ -118,39 +130,57 @@ def _exponential(limit: Formula, case: Case) -> Lines:
     final = limit(*(to_fmpq(rates[k]) for k in (slow, fast)), case.w[slow], case.w[fast])
     require(
         rates[slow] * case.model.priors[slow] <= rates[fast] * case.model.priors[fast],
-        f"lambda_1 w_1 > lambda_2 w_2: the printed limit is {final}, but y_22 is "
-        f"{plain(shown(case.states[-1].matrix[fast][fast]))} at n = {STEPS}",
+        marked(
+            "$lambda_1 w_1 > lambda_2 w_2$: the printed limit is {}, but $y_22$ is {} at $n =$ {}",
+            f"{final}",
+            f"{plain(shown(case.states[-1].matrix[fast][fast]))}",
+            STEPS,
+        ),
     )
     yield relate("b_12", case.b[slow][fast], "==", "lambda_1/lambda_2", rates[slow] / rates[fast])
     yield relate("b_21", case.b[fast][slow], "==", "", 0)
     for state in case.states:
         y, name = decisions(state), f"at n = {state.n}, y_21"
-        yield relate(name, y[fast][slow], "==", "(1 - the limit) y_11", (1 - final) * y[slow][slow])
+        yield relate(
+            name, y[fast][slow], "==", marked("(1 - the limit) $y_11$"), (1 - final) * y[slow][slow]
+        )
 
 
 def _prove_exponential(limit: Formula) -> Lines:
     slow, fast, w1, w2, y, u = sympy.symbols("lambda_1 lambda_2 w_1 w_2 y U", positive=True)
     c = 1 - limit(slow, fast, w1, w2)
-    yield "Put c = 1 - the limit, and say y_11 = y and y_21 = c y; so it is at y = 0, before n = 1."
+    yield marked(
+        "Put $c = 1 -$ the limit, and say $y_11 = y$ and $y_21 = c y$; so it is at $y = "
+        "0$, before $n = 1$."
+    )
     a = weighted([[1, slow / fast], [0, 1]], [w1, w2])
     stays, moves = stopping_slacks(a, [[y, 1 - y], [c * y, 1 - c * y]])
-    yield from proved(identity("A decision for 1 is final, as a_12 y_11 - y_21", stays, 0))
+    yield from proved(
+        identity(marked("A decision for 1 is final, as $a_12 y_11 - y_21$"), stays, 0)
+    )
     yield (
-        "A decision for 2 is revised beyond the point x at which w_1 y_12 p_1 = w_2 y_22 p_2. "
-        "There U and V are the two tails, and p_1 = lambda_1 U and p_2 = lambda_2 V."
+        marked(
+            "A decision for 2 is revised beyond the point $x$ at which $w_1 y_12 p_1 = w_2 "
+            "y_22 p_2$. There $U$ and $V$ are the two tails, and $p_1 = lambda_1 U$ and $p_2 = "
+            "lambda_2 V$."
+        )
     )
     v = u * (w1 * (1 - y) * slow) / (w2 * (1 - c * y) * fast)
     cone = Cone()
     spare, wrong = cone.nonnegative("g", 1 - c), cone.positive("h", 1 - c * y)
-    yield "That x is not negative, as g = 1 - c >= 0 and h = 1 - c y > 0:"
+    yield marked("That $x$ is not negative, as $g = 1 - c >= 0$ and $h = 1 - c y > 0$:")
     yield from proved(
         cone.proves("1 - V/U", 1 - v / u, ">=", spare / wrong),
-        identity("the next y_21 - c y_11", c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0),
-        identity("a_21 y_22 - y_12", moves, y - 1),
+        identity(
+            marked("the next $y_21 - c y_11$"), c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0
+        ),
+        identity(marked("$a_21 y_22 - y_12$"), moves, y - 1),
     )
     yield (
-        "Every limit point of Y lies in the stopping set (see theorem-3.1-limit), where that is "
-        "not negative. So y_11 tends to 1, and y_22 to 1 - c."
+        marked(
+            "Every limit point of $Y$ lies in the stopping set (see theorem-3.1-limit), where "
+            "that is not negative. So $y_11$ tends to 1, and $y_22$ to $1 - c$."
+        )
     )
 
 
@@ -164,10 +194,12 @@ CLAIMS = [
             "rho_(n+1) = rho_n if and only if b_ik w_i y_ii >= w_k y_ki for all i and k",
             r"\rho_{n+1} = \rho_n \iff b_{ik} w_i y_{ii} \ge w_k y_{ki} \ \forall i, k",
         ),
-        hypotheses="Any model. Y itself stays fixed if a tie keeps the decision.",
+        hypotheses=marked("Any model. $Y$ itself stays fixed if a tie keeps the decision."),
         expected="supported",
-        note="The printed set has a second condition, which the first implies: take k = j in it. "
-        "Both are read without their denominators, which can be 0.",
+        note=marked(
+            "The printed set has a second condition, which the first implies: take $k = "
+            "j$ in it. Both are read without their denominators, which can be 0."
+        ),
         formula=_printed_slacks,
         test=_absorbing,
         instances=SAMPLE,
@@ -180,8 +212,11 @@ CLAIMS = [
         place="Rukhin, (3.11)",
         covers=("(3.11)",),
         statement=Math("rho_n <= <B^-1 e, w>", r"\rho_n \le \langle B^{-1} e, w \rangle"),
-        hypotheses=f"{BOUNDED} (B^T)^-1 w_j >= 0 for each j, where w_j has the entries w_k y_kj "
-        "at n - 1.",
+        hypotheses=marked(
+            "{} $(B^T)^-1 w_j >= 0$ for each $j$, where $w_j$ has the entries $w_k "
+            "y_kj$ at $n - 1$.",
+            BOUNDED,
+        ),
         expected="proved",
         formula=printed_bound,
         proof=_prove_by_columns,
@@ -216,7 +251,9 @@ CLAIMS = [
             "y_11(n) -> 1 and y_22(n) -> 1 - lambda_1 w_1 / (lambda_2 w_2)",
             r"y_{11}(n) \to 1, \quad y_{22}(n) \to 1 - \frac{\lambda_1 w_1}{\lambda_2 w_2}",
         ),
-        hypotheses="Exponential laws with lambda_1 < lambda_2, and lambda_1 w_1 <= lambda_2 w_2.",
+        hypotheses=marked(
+            "Exponential laws with $lambda_1 < lambda_2$, and $lambda_1 w_1 <= lambda_2 w_2$."
+        ),
         expected="proved",
         note="The text checked omits the last condition. Without it the printed limit is "
         "negative, and the rule always decides 1.",

@@ -38,12 +38,12 @@ from proofs_check.claims.examples import (
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General, label
 
 _BOUND = "<B^-1 e, w>"
-_LP = "LP is the most of <w, z> subject to Bz <= e and z >= 0."
+_LP = marked("LP is the most of $<w, z>$ subject to $B z <= e$ and $z >= 0$.")
 _WEIGHTS = Math("<(B^T)^-1 e_k, e> < 1", r"\langle (B^T)^{-1} e_k, e \rangle < 1")
 
 
@@ -75,8 +75,10 @@ def _at_first(bound: Formula, case: Case) -> Lines:
 
 def _prove_first(bound: Formula) -> Lines:
     yield (
-        "Put z_k = P_k(decide k). Since p_i >= b_ik p_k, the slacks t = e - Bz are not negative; "
-        "nor is y = (B^T)^-1 w, by (3.2). With z = B^-1 e they vanish."
+        marked(
+            "Put $z_k = P_k(decide k)$. Since $p_i >= b_ik p_k$, the slacks $t = e - B z$ are "
+            "not negative; nor is $y = (B^T)^-1 w$, by (3.2). With $z = B^-1 e$ they vanish."
+        )
     )
     yield from proved(*(matrices.duality(size, bound) for size in range(2, 6)))
 
@@ -89,7 +91,10 @@ def _in_the_limit(slacks: Formula, case: Case) -> Lines:
 
 
 def _prove_limit(slacks: Formula) -> Lines:
-    yield "For Y in the stopping set, u_ik = a_ik y_ii - y_ki >= 0; for z in LP, t = e - Bz >= 0."
+    yield marked(
+        "For $Y$ in the stopping set, $u_ik = a_ik y_ii - y_ki >= 0$; for $z$ in LP, $t "
+        "= e - B z >= 0$."
+    )
     for size in range(2, 6):
         g = General(size)
         w, z = [g.positive(label("w", k)) for k in g.indices], g.vector("z")
@@ -125,8 +130,11 @@ def _without_condition(rho: Formula, case: Case) -> Lines:
 def _prove_needed(rho: Formula) -> Lines:
     g = General(2)
     w = g.vector("w")
-    yield "Say (3.2) fails by g = b_21 w_2 - w_1 > 0. Always deciding 2 gives w_2, so rho_n >= w_2."
-    yield "Put c_12 = 1 - b_12 > 0 and d_12 = 1 - b_12 b_21 > 0."
+    yield marked(
+        "Say (3.2) fails by $g = b_21 w_2 - w_1 > 0$. Always deciding 2 gives $w_2$, so "
+        "$rho_n >= w_2$."
+    )
+    yield marked("Put $c_12 = 1 - b_12 > 0$ and $d_12 = 1 - b_12 b_21 > 0$.")
     gap = g.positive("g", g.b[1][0] * w[1] - w[0])
     yield from proved(
         g.proves(f"w_2 - {_BOUND}", w[1] - rho(g.b, w), ">", g.c(0, 1) * gap / g.d(0, 1))
@@ -146,7 +154,7 @@ def _below_one(largest: float, case: Case) -> Lines:
 
 def _prove_below_one(largest: int) -> Lines:
     yield SLACKS
-    yield "c_ij = 1 - b_ij > 0"
+    yield marked("$c_ij = 1 - b_ij > 0$")
     for size in range(2, largest + 1):
         yield from proved(*matrices.weights_below_one(size))
 
@@ -156,17 +164,20 @@ _HEAVY = ("21115", "11125", "22125", "21225")
 CLAIMS = [
     Claim(
         id="theorem-3.1",
-        summary="rho_n never exceeds <B^-1 e, w>",
+        summary=marked("$rho_n$ never exceeds $<B^-1 e, w>$"),
         place="Rukhin, Theorem 3.1",
         covers=("Theorem 3.1", "(3.3)"),
         statement=Math(f"rho_n <= {_BOUND}", r"\rho_n \le \langle B^{-1} e, w \rangle"),
-        hypotheses=f"{BOUNDED} Condition (3.2): (B^T)^-1 w >= 0.",
+        hypotheses=marked("{} Condition (3.2): $(B^T)^-1 w >= 0$.", BOUNDED),
         expected="refuted",
         fault="error",
         correction="theorem-3.1-corrected",
-        note="The proof treats the decision as a function of one observation. From n = 2 on it "
-        "depends on the earlier ones too, whose joint likelihood ratios are not bounded by B. "
-        "Both of the paper's figures exceed it; so does a continuous pair that meets (2.2).",
+        note=marked(
+            "The proof treats the decision as a function of one observation. From $n = 2$ "
+            "on it depends on the earlier ones too, whose joint likelihood ratios are not "
+            "bounded by $B$. Both of the paper's figures exceed it; so does a continuous "
+            "pair that meets (2.2)."
+        ),
         formula=printed_bound,
         test=_at_every_n,
         instances=[EXAMPLE, *FIGURES, SMOOTH_WITNESS],
@@ -175,14 +186,16 @@ CLAIMS = [
     ),
     Claim(
         id="theorem-3.1-corrected",
-        summary="The bound of Theorem 3.1 holds at n = 1",
+        summary=marked("The bound of Theorem 3.1 holds at $n = 1$"),
         place="Rukhin, Theorem 3.1",
         statement=Math(
             f"rho_1 <= LP <= {_BOUND}", r"\rho_1 \le \mathrm{LP} \le \langle B^{-1} e, w \rangle"
         ),
-        hypotheses=f"{_LP} The second inequality needs (3.2), and is an equality if B^-1 e >= 0.",
+        hypotheses=marked(
+            "{} The second inequality needs (3.2), and is an equality if $B^-1 e >= 0$.", _LP
+        ),
         expected="proved",
-        note="For later n see theorem-3.1-limit and theorem-3.1-powers.",
+        note=marked("For later $n$ see theorem-3.1-limit and theorem-3.1-powers."),
         formula=printed_bound,
         proof=_prove_first,
         proved_for="m = 2, ..., 5, with general entries",
@@ -199,10 +212,12 @@ CLAIMS = [
         statement=Math(
             "rho >= LP on the stopping set", r"Y \in \mathcal{Y} \Rightarrow \rho \ge \mathrm{LP}"
         ),
-        hypotheses=f"{_LP} Y lies in the stopping set (3.10).",
+        hypotheses=marked("{} $Y$ lies in the stopping set (3.10).", _LP),
         expected="proved",
-        note="rho rises at every step outside that set, by an amount that is continuous in Y. So "
-        "every limit point of Y lies in it, and LP <= lim rho_n.",
+        note=marked(
+            "$rho$ rises at every step outside that set, by an amount that is continuous "
+            "in $Y$. So every limit point of $Y$ lies in it, and LP $<=$ lim $rho_n$."
+        ),
         formula=stopping_slacks,
         proof=_prove_limit,
         proved_for="m = 2, ..., 5, with general entries",
@@ -214,12 +229,12 @@ CLAIMS = [
     ),
     Claim(
         id="theorem-3.1-powers",
-        summary="For every n, the bound holds with entries b_ik^n",
+        summary=marked("For every $n$, the bound holds with entries $b_ik^n$"),
         place="Rukhin, Theorem 3.1",
         statement=Math("rho_n <= LP(b_ik^n)", r"\rho_n \le \mathrm{LP}(b_{ik}^n)"),
         hypotheses=_LP,
         expected="supported",
-        note="This is theorem-3.1-corrected for n observations taken together.",
+        note=marked("This is theorem-3.1-corrected for $n$ observations taken together."),
         formula=lambda n: n,
         test=_with_powers,
         instances=SAMPLE,
@@ -228,7 +243,7 @@ CLAIMS = [
     ),
     Claim(
         id="condition-3.2-needed",
-        summary="Without (3.2) the bound fails even at n = 1",
+        summary=marked("Without (3.2) the bound fails even at $n = 1$"),
         place="Rukhin, after Theorem 3.1",
         statement=Math(f"rho_1 > {_BOUND}", r"\rho_1 > \langle B^{-1} e, w \rangle"),
         hypotheses="Two hypotheses, for which (3.2) fails.",
@@ -247,14 +262,14 @@ CLAIMS = [
     ),
     Claim(
         id="weights-below-one",
-        summary="Every entry of B^-1 e is below 1",
+        summary=marked("Every entry of $B^-1 e$ is below 1"),
         place="Rukhin, after Theorem 3.1",
         statement=_WEIGHTS,
-        hypotheses=f"{BOUNDED} B has an inverse.",
+        hypotheses=marked("{} $B$ has an inverse.", BOUNDED),
         expected="refuted",
         fault="error",
         correction="weights-below-one-corrected",
-        note="It fails from m = 4 on, where other entries of B^-1 e can be negative.",
+        note=marked("It fails from $m = 4$ on, where other entries of $B^-1 e$ can be negative."),
         formula=float("inf"),
         test=_below_one,
         instances=[finite(*_HEAVY), smoothed(*_HEAVY), *TRIPLES],
@@ -264,7 +279,7 @@ CLAIMS = [
     ),
     Claim(
         id="weights-below-one-corrected",
-        summary="Every entry of B^-1 e is below 1, for m <= 3",
+        summary=marked("Every entry of $B^-1 e$ is below 1, for $m <= 3$"),
         place="Rukhin, after Theorem 3.1",
         statement=_WEIGHTS,
         hypotheses=f"{BOUNDED} There are at most three hypotheses.",

@@ -12,10 +12,10 @@ from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import EXAMPLE, FIGURES, PAIRS, SAMPLE, SMOOTH_LOPSIDED, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic.matrices import General
 
-_ATTAINED = "rho_1 = <B^-1 e, w>"
+_ATTAINED = marked("$rho_1 = <B^-1 e, w>$")
 _CONDITION = Math("rho_1 >= 1 - min w", r"\rho_1 \ge 1 - \min_k w_k")
 
 
@@ -44,8 +44,8 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
     assume(all_signs([excess.raw], 0), "rho_1 differs from <B^-1 e, w>")
     yield case.show("B", case.b)
     yield case.show("w", case.w)
-    yield f"the condition on B and w holds, and {_ATTAINED}"
-    yield relate("rho_1", case.rho(first), ">=", "1 - min w", 1 - min(case.w))
+    yield marked("the condition on $B$ and $w$ holds, and {}", _ATTAINED)
+    yield relate("rho_1", case.rho(first), ">=", marked("$1 - min w$"), 1 - min(case.w))
 
 
 @on_model
@@ -61,7 +61,9 @@ def _remark_corrected(total: Formula, case: Case) -> Lines:
 
 
 def _prove_remark(total: Formula) -> Lines:
-    yield "Write w = B^T y, with y >= 0 by (3.2). The risk at n = 1 is 1 - <B^-1 e, w>."
+    yield marked(
+        "Write $w = B^T y$, with $y >= 0$ by (3.2). The risk at $n = 1$ is $1 - <B^-1 e, w>$."
+    )
     for size in range(2, 6):
         g = General(size)
         y = g.vector("y")
@@ -81,7 +83,7 @@ _SEPARATED = [finite("91", "19"), finite("911", "191", "119"), finite("9001", "0
 CLAIMS = [
     Claim(
         id="eq-3.6",
-        summary="One step raises rho by at most a stated amount",
+        summary=marked("One step raises $rho$ by at most a stated amount"),
         place="Rukhin, Theorem 3.2",
         covers=("Theorem 3.2", "(3.5)", "(3.6)"),
         statement=Math(
@@ -90,10 +92,13 @@ CLAIMS = [
             r"\rho_n \le \max_{k \ne j} \Bigl[ 1 - \frac{w_j b_{jk} (1 - b_{kj}) + "
             r"(1 - \rho_{n-1}) b_{kj} (1 - b_{jk})}{1 - b_{jk} b_{kj}} \Bigr]",
         ),
-        hypotheses="Condition (3.5): rho_(n-1) >= 1 - min w.",
+        hypotheses=marked("Condition (3.5): $rho_(n-1) >= 1 - min w$."),
         expected="supported",
-        note="This is for the recursive Bayes rule. After an arbitrary rule, which could have a "
-        "risk below the corrected (3.7), the bound is the larger of this and rho_(n-1).",
+        note=marked(
+            "This is for the recursive Bayes rule. After an arbitrary rule, which could "
+            "have a risk below the corrected (3.7), the bound is the larger of this and "
+            "$rho_(n-1)$."
+        ),
         formula=step_risks,
         test=_one_step,
         instances=[*PAIRS, *_SEPARATED],
@@ -102,7 +107,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.7",
-        summary="The risk is at least the largest w_k b_kj",
+        summary=marked("The risk is at least the largest $w_k b_kj$"),
         place="Rukhin, Theorem 3.2",
         covers=("Theorem 3.2", "(3.7)"),
         statement=Math(
@@ -112,9 +117,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="eq-3.7-corrected",
-        note="The largest of the numbers 1 - w_k b_kj is 1 less the smallest w_k b_kj. So the "
-        "printed form is neither a sharp bound nor a limit on how far Y enters the stopping set: "
-        "both of the paper's figures exceed it.",
+        note=marked(
+            "The largest of the numbers $1 - w_k b_kj$ is 1 less the smallest $w_k b_kj$. "
+            "So the printed form is neither a sharp bound nor a limit on how far $Y$ "
+            "enters the stopping set: both of the paper's figures exceed it."
+        ),
         formula=lambda b, w: greatest(floor_risks(b, w)),
         test=_always,
         instances=[EXAMPLE, *FIGURES, SMOOTH_LOPSIDED],
@@ -123,7 +130,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.7-corrected",
-        summary="The risk is at least the smallest w_k b_kj",
+        summary=marked("The risk is at least the smallest $w_k b_kj$"),
         place="Rukhin, Theorem 3.2",
         statement=Math(
             "rho_n <= 1 - min over k != j of w_k b_kj", r"\rho_n \le 1 - \min_{k \ne j} w_k b_{kj}"
@@ -140,15 +147,20 @@ CLAIMS = [
     ),
     Claim(
         id="condition-3.5-remark",
-        summary="Large ratio bounds are enough for (3.5) at n = 2",
+        summary=marked("Large ratio bounds are enough for (3.5) at $n = 2$"),
         place="Rukhin, after Theorem 3.2",
         statement=_CONDITION,
-        hypotheses=f"{BOUNDED} {_ATTAINED}, and for each j the sum over k != j of b_kj w_k is "
-        "at least w_j.",
+        hypotheses=marked(
+            "{} {}, and for each $j$ the sum over $k != j$ of $b_kj w_k$ is at least $w_j$.",
+            BOUNDED,
+            _ATTAINED,
+        ),
         expected="refuted",
         fault="error",
         correction="condition-3.5-remark-corrected",
-        note="Large b_kj mean that the hypotheses are close, which makes rho_1 small, not large.",
+        note=marked(
+            "Large $b_kj$ mean that the hypotheses are close, which makes $rho_1$ small, not large."
+        ),
         formula=lambda b, w: [dot(column, w) - 2 * w[j] for j, column in enumerate(transposed(b))],
         test=_remark,
         instances=[_SMOOTH_COUNTER, _COUNTER, *_SEPARATED],
@@ -157,11 +169,13 @@ CLAIMS = [
     ),
     Claim(
         id="condition-3.5-remark-corrected",
-        summary="Small ratio bounds are enough for (3.5) at n = 2",
+        summary=marked("Small ratio bounds are enough for (3.5) at $n = 2$"),
         place="Rukhin, after Theorem 3.2",
         statement=_CONDITION,
-        hypotheses=f"{_ATTAINED}, (3.2) holds, and the sum over all k != j of b_kj w_k is at "
-        "most min w.",
+        hypotheses=marked(
+            "{}, (3.2) holds, and the sum over all $k != j$ of $b_kj w_k$ is at most $min w$.",
+            _ATTAINED,
+        ),
         expected="proved",
         formula=lambda b, w: sum(floor_risks(b, w)),
         proof=_prove_remark,

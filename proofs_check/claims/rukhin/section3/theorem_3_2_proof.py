@@ -30,7 +30,7 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, re
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.section3.two_hypotheses import prove_programme
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 from proofs_check.symbolic.matrices import label
 
 _PROOF = "Rukhin, proof of Theorem 3.2"
@@ -64,7 +64,7 @@ def _trace(term: Formula, case: Case) -> Lines:
                 "<=", ((label("(BZ)", i, j), dot(case.b[i], z), "", 1) for i in indices)
             )
             rho += sum(term(case.w[k], y[k][j], z[k]) for k in indices)
-        yield relate(f"rho_{new.n}", new.rho, "==", "tr(W Y Z^T)", rho)
+        yield relate(f"rho_{new.n}", new.rho, "==", marked("tr(W $Y Z^T$)"), rho)
 
 
 def _corner(b: Matrix) -> Vector:
@@ -82,7 +82,7 @@ def _redundant(limit: int, case: Case) -> Lines:
             strict = False
         assume(strict, "(3.1) is not strict")
     yield case.show("B", case.b)
-    yield "Take the z that meets the constraints for i = j and i = k with equality."
+    yield marked("Take the $z$ that meets the constraints for $i = j$ and $i = k$ with equality.")
 
     def row(i: int, j: int, k: int) -> tuple[Line, Any, str, int]:
         z, names = _corner(block(case.b, (j, k), (j, k))), (label("z", j), label("z", k))
@@ -112,15 +112,17 @@ _CUT_OFF = ("3232", "1243", "4113")
 CLAIMS = [
     Claim(
         id="eq-3.8",
-        summary="Each column of Y sums to 1",
+        summary=marked("Each column of $Y$ sums to 1"),
         place=_PROOF,
         covers=("(3.8)",),
         statement=Math("sum over k of y_kj = 1", r"\sum_k y_{kj} = 1"),
-        hypotheses="y_kj = P_k(decision j).",
+        hypotheses=marked("$y_kj = P_k(decision j)$."),
         expected="refuted",
         fault="slip",
         correction="eq-3.8-corrected",
-        note="In the text checked the sum runs over k. The proof goes on to use the sum over j.",
+        note=marked(
+            "In the text checked the sum runs over $k$. The proof goes on to use the sum over $j$."
+        ),
         formula=transposed,
         test=_unit_sums,
         instances=[EXAMPLE, SMOOTH_WITNESS],
@@ -129,10 +131,10 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.8-corrected",
-        summary="Each row of Y sums to 1",
+        summary=marked("Each row of $Y$ sums to 1"),
         place=_PROOF,
         statement=Math("sum over j of y_kj = 1", r"\sum_j y_{kj} = 1"),
-        hypotheses="y_kj = P_k(decision j).",
+        hypotheses=marked("$y_kj = P_k(decision j)$."),
         expected="supported",
         formula=lambda y: y,
         test=_unit_sums,
@@ -142,14 +144,16 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.9",
-        summary="The next rho is tr(W Y Z^T), where BZ <= E",
+        summary=marked("The next $rho$ is tr(W $Y Z^T$), where BZ $<= E$"),
         place=_PROOF,
         covers=("(3.9)",),
         statement=Math(
             "rho_(n-1) = sum of w_k y_kk, rho_n = tr(W Y Z^T), and BZ <= E",
             r"\rho_{n-1} = \sum_k w_k y_{kk}, \quad \rho_n = \mathrm{tr}(W Y Z^T), \quad BZ \le E",
         ),
-        hypotheses="z_kj is the chance under P_k of deciding k after j. The alphabet is finite.",
+        hypotheses=marked(
+            "$z_kj$ is the chance under $P_k$ of deciding $k$ after $j$. The alphabet is finite."
+        ),
         expected="supported",
         formula=lambda w, y, z: w * y * z,
         test=_trace,
@@ -159,14 +163,14 @@ CLAIMS = [
     ),
     Claim(
         id="redundant-constraints",
-        summary="Two of the constraints on z imply all the others",
+        summary=marked("Two of the constraints on $z$ imply all the others"),
         place=_PROOF,
         statement=Math(
             "b_ij z_j + b_ik z_k <= 1 for every i, if it is so for i = j and i = k",
             r"z_j + b_{jk} z_k \le 1,\ b_{kj} z_j + z_k \le 1 \Rightarrow "
             r"b_{ij} z_j + b_{ik} z_k \le 1",
         ),
-        hypotheses=f"{BOUNDED} The strict inequalities (3.1) hold, and z >= 0.",
+        hypotheses=marked("{} The strict inequalities (3.1) hold, and $z >= 0$.", BOUNDED),
         expected="refuted",
         fault="error",
         correction="redundant-constraints-corrected",
@@ -186,7 +190,10 @@ CLAIMS = [
             r"w_j z_j + r z_k \le \max \Bigl[ w_j, r, "
             r"\frac{w_j (1 - b_{jk}) + r (1 - b_{kj})}{1 - b_{jk} b_{kj}} \Bigr]",
         ),
-        hypotheses="z >= 0 meets the constraints for i = j and i = k, and w_j and r are positive.",
+        hypotheses=marked(
+            "$z >= 0$ meets the constraints for $i = j$ and $i = k$, and $w_j$ and $r$ "
+            "are positive."
+        ),
         expected="proved",
         formula=two_hypotheses_rho,
         proof=prove_programme,

@@ -20,15 +20,15 @@ from proofs_check.claims.examples import (
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.matrices import General
 from proofs_check.symbolic.positivity import identity
 
 _TEXT = "[w_1 (1 - b_12) + w_2 (1 - b_21)] / (1 - b_12 b_21)"
 _LATEX = r"\frac{w_1 (1 - b_{12}) + w_2 (1 - b_{21})}{1 - b_{12} b_{21}}"
-_BALANCED = "Two hypotheses, with w_1 >= b_21 w_2 and w_2 >= b_12 w_1."
-_EQUAL = f"{BOUNDED} Two hypotheses with equal priors, at n = 1."
+_BALANCED = marked("Two hypotheses, with $w_1 >= b_21 w_2$ and $w_2 >= b_12 w_1$.")
+_EQUAL = marked("{} Two hypotheses with equal priors, at $n = 1$.", BOUNDED)
 _PLACE = "Rukhin, (3.4)"
 
 
@@ -60,8 +60,10 @@ def _with_equal_priors(rho: Formula, case: Case) -> Lines:
 
 def prove_programme(rho: Formula) -> Lines:
     yield (
-        "Take any z >= 0 with t = e - Bz >= 0, such as z_k = P_k(decide k) at n = 1. Under (3.2), "
-        "y = (B^T)^-1 w is not negative."
+        marked(
+            "Take any $z >= 0$ with $t = e - B z >= 0$, such as $z_k = P_k(decide k)$ at $n "
+            "= 1$. Under (3.2), $y = (B^T)^-1 w$ is not negative."
+        )
     )
     yield from proved(*matrices.two_by_two(rho))
 
@@ -91,14 +93,16 @@ def _side_cases(bound: Formula, case: Case) -> Lines:
 def _prove_side_cases(bound: Formula) -> Lines:
     g = General(2)
     w, p = [g.positive("w_1"), g.positive("w_2")], g.vector("p")
-    yield "Say g = b_21 w_2 - w_1 > 0; and e = p_2 - b_21 p_1 >= 0. The first decision is 2:"
+    yield marked(
+        "Say $g = b_21 w_2 - w_1 > 0$; and $e = p_2 - b_21 p_1 >= 0$. The first decision is 2:"
+    )
     gap, excess = (
         g.positive("g", g.b[1][0] * w[1] - w[0]),
         g.nonnegative("e", p[1] - g.b[1][0] * p[0]),
     )
     margin = w[1] * p[1] - w[0] * p[0]
     yield from proved(g.proves("w_2 p_2 - w_1 p_1", margin, ">=", w[1] * excess + gap * p[0]))
-    yield "That rule lies in the stopping set, and its rho is w_2:"
+    yield marked("That rule lies in the stopping set, and its $rho$ is $w_2$:")
     first, second = stopping_slacks(weighted(g.b, w), [[0, 1], [0, 1]])
     yield from proved(
         g.proves("a_12 y_11 - y_21", first, ">="),
@@ -118,8 +122,11 @@ def _sharp(rho: Formula, case: Case) -> Lines:
 def _prove_sharp(rho: Formula) -> Lines:
     p1, p2, w1, w2 = sympy.symbols("p_1 p_2 w_1 w_2")
     yield (
-        "With p_2 < p_1, b_12 = q_1/q_2 and b_21 = p_2/p_1; rho_1 is at least the rho of "
-        "the rule that decides 1 on x = 1, and at most (3.4), by eq-3.4-corrected."
+        marked(
+            "With $p_2 < p_1$, $b_12 = q_1/q_2$ and $b_21 = p_2/p_1$; $rho_1$ is at least the "
+            "$rho$ of the rule that decides 1 on $x = 1$, and at most (3.4), by "
+            "eq-3.4-corrected."
+        )
     )
     b = [[1, (1 - p1) / (1 - p2)], [p2 / p1, 1]]
     yield from proved(identity("(3.4)", rho(b, [w1, w2]), w1 * p1 + w2 * (1 - p2)))
@@ -132,11 +139,11 @@ CLAIMS = [
         place=_PLACE,
         covers=("(3.4)",),
         statement=Math(f"rho_n <= {_TEXT}", rf"\rho_n \le {_LATEX}"),
-        hypotheses=f"{BOUNDED} {_BALANCED}",
+        hypotheses=marked("{} {}", BOUNDED, _BALANCED),
         expected="refuted",
         fault="error",
         correction="eq-3.4-corrected",
-        note="It fails from n = 2 on, as Theorem 3.1 does.",
+        note=marked("It fails from $n = 2$ on, as Theorem 3.1 does."),
         formula=two_hypotheses_rho,
         test=_at_every_n,
         instances=[EXAMPLE, *FIGURES, SMOOTH_WITNESS],
@@ -145,7 +152,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.4-corrected",
-        summary="(3.4) holds at n = 1",
+        summary=marked("(3.4) holds at $n = 1$"),
         place=_PLACE,
         statement=Math(f"rho_1 <= {_TEXT}", rf"\rho_1 \le {_LATEX}"),
         hypotheses=_BALANCED,
@@ -160,7 +167,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.4-side-cases",
-        summary="With lopsided priors, rho is at most the larger prior",
+        summary=marked("With lopsided priors, $rho$ is at most the larger prior"),
         place="Rukhin, after (3.4)",
         statement=Math(
             "rho_n <= w_2 if w_1 < b_21 w_2, and rho_n <= w_1 if w_2 < b_12 w_1",
@@ -219,10 +226,10 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.4-sharp",
-        summary="A Bernoulli pair attains (3.4) at n = 1",
+        summary=marked("A Bernoulli pair attains (3.4) at $n = 1$"),
         place="Rukhin, after (3.4)",
         statement=Math(f"rho_1 = {_TEXT}", rf"\rho_1 = {_LATEX}"),
-        hypotheses=f"{_BALANCED} Both are Bernoulli laws.",
+        hypotheses=marked("{} Both are Bernoulli laws.", _BALANCED),
         expected="proved",
         formula=two_hypotheses_rho,
         proof=_prove_sharp,

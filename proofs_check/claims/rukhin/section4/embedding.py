@@ -18,7 +18,7 @@ from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.general_family import RANGE, families, same_polynomials
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 
 MINIMAL = [
     MINIMAL_PAIR,
@@ -53,13 +53,15 @@ def _test_mean(xi: Formula, model: Model) -> Lines:
     def point(step: Fraction) -> list[Fraction]:
         return [Fraction(1, size) + step * sign for sign in [1, -1, *[0] * (size - 2)]]
 
-    yield "chi is convex, so along e_1 - e_2 its slope lies between two difference quotients"
+    yield marked(
+        "$chi$ is convex, so along $e_1 - e_2$ its slope lies between two difference quotients"
+    )
     mean, chis = family.mean(point(0 * h)), [family.chi(point(j * h)) for j in (-1, 0, 1)]
     with working_precision(_BITS) as ops:
         slope = xi(mean[0].ball()) - xi(mean[1].ball())
         back, ahead = ((chis[j + 1].ball() - chis[j].ball()) / ops.number(h) for j in (0, 1))
-    yield relate("the one behind", back, "<=", "xi_1 - xi_2", slope)
-    yield relate("xi_1 - xi_2", slope, "<=", "the one ahead", ahead)
+    yield relate("the one behind", back, "<=", marked("$xi_1 - xi_2$"), slope)
+    yield relate(marked("$xi_1 - xi_2$"), slope, "<=", "the one ahead", ahead)
 
 
 def _prove_one_to_one(spread: Formula) -> Lines:
@@ -82,7 +84,7 @@ def _prove_covariance(power: int) -> Lines:
         sides = {1: (covariance, family.hessian), -1: (covariance @ family.hessian, identity)}
         name = "the Hessian H" if power == 1 else "the inverse of the Hessian H"
         yield same_polynomials(*sides[power], family.name, f"Cov t is {name}")
-    yield "with D theta = H^-1, the information is I(xi) = H^-1 H H^-1 = D theta"
+    yield marked("with $D theta = H^-1$, the information is $I(xi) = H^-1 H H^-1 = D theta$")
 
 
 def _test_covariance(power: int, model: Model) -> Lines:
@@ -91,7 +93,7 @@ def _test_covariance(power: int, model: Model) -> Lines:
     require_minimal(model)
     family, corner = _embedding(model), [1] + [0] * (model.size - 1)
     matrix = {1: family.covariance, -1: family.fisher_information}[power](corner)
-    yield "at theta = e_1, where X has the law P_1"
+    yield marked("at $theta = e_1$, where $X$ has the law $P_1$")
     with working_precision(2 * _BITS) as ops:
         symbols = [list(map(ops.number, x)) for x in zip(*rows or (), strict=True) if x[0]]
         means = [sum(p[0] * p[i].log() for p in symbols) for i in range(model.size)]
@@ -119,12 +121,15 @@ def _prove_recursion(step: Formula) -> Lines:
     hessian, deviation = sympy.MatrixSymbol("H", n, n), sympy.MatrixSymbol("g", n, 1)
     score, information = hessian.I * deviation, hessian.I * hessian * hessian.I
     newton = (information.I * score).doit()
-    yield check(newton == deviation, "in xi, D theta = H^-1, so I^-1 times the score is t - xi")
+    yield check(
+        newton == deviation,
+        marked("in $xi$, $D theta = H^-1$, so $I^-1$ times the score is $t - xi$"),
+    )
     excess = sympy.cancel(n * (step(start, t, n) - start) - (t - start))
-    yield check(excess == 0, "(4.2) moves by 1/n of that, as Sakrison's procedure does")
-    yield check(step(start, t, 1) == t, "delta_1 = t(x_1), whatever delta_0 is")
+    yield check(excess == 0, marked("(4.2) moves by $1/n$ of that, as Sakrison's procedure does"))
+    yield check(step(start, t, 1) == t, marked("$delta_1 = t(x_1)$, whatever $delta_0$ is"))
     excess = sympy.cancel(step(total / (n - 1), t, n) - (total + t) / n)
-    yield check(excess == 0, "the mean of n - 1 terms becomes the mean of n")
+    yield check(excess == 0, marked("the mean of $n - 1$ terms becomes the mean of $n$"))
 
 
 def _test_recursion(step: Formula, model: Model) -> Lines:
@@ -134,15 +139,20 @@ def _test_recursion(step: Formula, model: Model) -> Lines:
     for n, t in enumerate(values, 1):
         delta = step(delta, t, n)
     mean = sum(values, Fraction(0)) / len(values)
-    yield relate("from delta_0 = 7, the first entry of delta_8", delta, "==", "the mean", mean)
+    yield relate(
+        marked("from $delta_0 = 7$, the first entry of $delta_8$"), delta, "==", "the mean", mean
+    )
 
 
 def _prove_spread(variance: Formula) -> Lines:
     n, c, earlier, t = sympy.symbols("n C delta t")
     old, new = (sakrison_step(earlier, t, n).diff(x) for x in (earlier, t))
-    yield check(sympy.cancel(variance(c, 1) - c) == 0, "Cov delta_1 = C = Cov t = I^-1")
+    yield check(sympy.cancel(variance(c, 1) - c) == 0, marked("$Cov delta_1 = C = Cov t = I^-1$"))
     carried = old**2 * variance(c, n - 1) + new**2 * c
-    yield check(sympy.cancel(carried - variance(c, n)) == 0, "x_n is new, so (4.2) carries it to n")
+    yield check(
+        sympy.cancel(carried - variance(c, n)) == 0,
+        marked("$x_n$ is new, so (4.2) carries it to $n$"),
+    )
 
 
 SEARCH = finite_models((2, 3), (2, 4))
@@ -150,14 +160,16 @@ MINIMAL_SEARCH = finite_models((2, 2), (3, 4))
 
 _COVARIANCE = Claim(
     id="fisher-information",
-    summary="Cov t is the inverse of the Hessian of chi",
+    summary=marked("$Cov t$ is the inverse of the Hessian of $chi$"),
     place="Rukhin, Section 4",
     statement=Math("Cov t(X) = (D_2 chi)^-1", r"\mathrm{Cov}\, t(X) = [D_2\chi]^{-1}"),
     hypotheses="A minimal family.",
     expected="refuted",
     fault="slip",
     correction="fisher-information-corrected",
-    note="The inverse is a slip in the text checked. The conclusion I(xi) = D theta stands.",
+    note=marked(
+        "The inverse is a slip in the text checked. The conclusion $I(xi) = D theta$ stands."
+    ),
     formula=-1,
     test=_test_covariance,
     instances=[MINIMAL_PAIR, MINIMAL_TRIPLE],
@@ -170,7 +182,7 @@ _COVARIANCE = Claim(
 CLAIMS = [
     Claim(
         id="eq-4.1",
-        summary="The gradient of chi is the mean of t",
+        summary=marked("The gradient of $chi$ is the mean of $t$"),
         place="Rukhin, (4.1)",
         covers=("(4.1)",),
         statement=Math(
@@ -190,7 +202,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-4.1-one-to-one",
-        summary="The mean parameter determines theta",
+        summary=marked("The mean parameter determines $theta$"),
         place="Rukhin, after (4.1)",
         statement=Math("theta -> xi is one-to-one", r"\theta \mapsto \xi \text{ is one-to-one}"),
         hypotheses="A minimal family. The paper's Bernoulli and exponential pairs are not minimal.",
@@ -204,7 +216,7 @@ CLAIMS = [
     replace(
         _COVARIANCE,
         id="fisher-information-corrected",
-        summary="Cov t is the Hessian of chi, and I(xi) its inverse",
+        summary=marked("$Cov t$ is the Hessian of $chi$, and $I(xi)$ its inverse"),
         statement=Math("Cov t(X) = D_2 chi", r"\mathrm{Cov}\, t(X) = D_2\chi"),
         expected="proved",
         fault=None,
@@ -217,7 +229,7 @@ CLAIMS = [
     ),
     Claim(
         id="eq-4.2",
-        summary="Sakrison's recursion is the running mean of t",
+        summary=marked("Sakrison's recursion is the running mean of $t$"),
         place="Rukhin, (4.2)",
         covers=("(4.2)",),
         statement=Math(
@@ -226,7 +238,7 @@ CLAIMS = [
         ),
         hypotheses="Densities with one support.",
         expected="proved",
-        note="The paper asks for delta_0 = 0, but any start gives the same sequence.",
+        note=marked("The paper asks for $delta_0 = 0$, but any start gives the same sequence."),
         formula=sakrison_step,
         proof=_prove_recursion,
         proved_for=f"the mean: every n; Sakrison's step: {RANGE}",
@@ -243,7 +255,7 @@ CLAIMS = [
         summary="The estimator has the efficient covariance",
         place="Rukhin, after (4.2)",
         statement=Math("Cov delta_n = I(xi)^-1 / n", r"\mathrm{Cov}\, \delta_n = I^{-1}(\xi)/n"),
-        hypotheses="A minimal family in which t has a finite covariance.",
+        hypotheses=marked("A minimal family in which $t$ has a finite covariance."),
         expected="proved",
         note="Consistency and asymptotic normality are those of a sample mean.",
         formula=lambda covariance, n: covariance / n,

@@ -25,7 +25,7 @@ from proofs_check.claims.rukhin.section4.embedding import (
     SEED,
     require_minimal,
 )
-from proofs_check.document.table import Math, prose
+from proofs_check.document import Math, marked, prose
 
 WITH_EXPONENTS = [
     MINIMAL_PAIR,
@@ -63,7 +63,7 @@ def _exponents(model: Model, bound: Formula, relation: Relation, name: str) -> L
     for n, risk in risks.items():
         with working_precision(_BITS):
             exponent, limit = exponent_of(risk, n), Value(bound(n), _inexact(found.alpha))
-        yield relate(f"at n = {n:,}, log(risk)/n", exponent, relation, name, limit)
+        yield relate(marked("at $n =$ {}, log(risk)/n", f"{n:,}"), exponent, relation, name, limit)
 
 
 def _test_upper(exponent: Formula, model: Model) -> Lines:
@@ -110,9 +110,13 @@ def _test_printed(exponent: Formula, model: Model) -> Lines:
         rate, claimed = (Value(x.ball().exp(), _inexact(x)) for x in (found.alpha, exponent(found)))
     first, second = (i + 1 for i in found.worst_pairs[0])
     yield prose(
-        f"for the worst pair, {first} and {second}, let M be the integral of p^(1-s) q^s at s = ",
+        marked(
+            "for the worst pair, {} and {}, let $M$ be the integral of $p^(1-s) q^s$ at $s =$ ",
+            f"{first}",
+            f"{second}",
+        ),
         shown(found.s or Fraction(1, 2), 6),
-        "; the risk is at most a constant times M^n",
+        marked("; the risk is at most a constant times $M^n$"),
     )
     # (4.3) asserts an equality, of which that bound on the risk refutes one half.
     name = "e to the power of the stated limit"
@@ -133,7 +137,7 @@ AFFINITY = r"\log \int p_i^{1-s} p_k^s \, d\mu"
 
 _LIMIT = Claim(
     id="eq-4.3",
-    summary="The best exponent is inf over s of max over pairs",
+    summary=marked("The best exponent is inf over $s$ of $max$ over pairs"),
     place="Rukhin, (4.3)",
     covers=("(4.3)",),
     statement=Math(
@@ -144,7 +148,9 @@ _LIMIT = Claim(
     expected="refuted",
     fault="error",
     correction="eq-4.3-corrected",
-    note="The maximum covers both orders of a pair, so the printed infimum is at s = 1/2.",
+    note=marked(
+        "The maximum covers both orders of a pair, so the printed infimum is at $s = 1/2$."
+    ),
     formula=printed,
     test=_test_printed,
     instances=[MINIMAL_PAIR, Model("poisson(1)", "poisson(3)")],
@@ -156,7 +162,7 @@ _LIMIT = Claim(
 _CORRECTED = replace(
     _LIMIT,
     id="eq-4.3-corrected",
-    summary="The best exponent is max over pairs of inf over s",
+    summary=marked("The best exponent is $max$ over pairs of inf over $s$"),
     covers=(),
     statement=Math(
         "lim log(risk_n)/n = max_(i != k) inf_s log int p_i^(1-s) p_k^s",
@@ -166,7 +172,9 @@ _CORRECTED = replace(
     expected="supported",
     fault=None,
     correction=None,
-    note="At each n the risk is checked against two bounds whose exponents both tend to alpha.",
+    note=marked(
+        "At each $n$ the risk is checked against two bounds whose exponents both tend to $alpha$."
+    ),
     formula=corrected,
     test=_test_limit,
     instances=WITH_EXPONENTS,
@@ -186,7 +194,7 @@ CLAIMS = [
             "liminf log(max_i P_i(error))/n >= alpha",
             r"\liminf_n \tfrac1n \log \max_i P_i(\delta_n \ne i) \ge \alpha",
         ),
-        hypotheses="Any rule, with alpha as in eq-4.3-corrected.",
+        hypotheses=marked("Any rule, with $alpha$ as in eq-4.3-corrected."),
         note="It needs the corrected (4.3), and is false with the printed one. It is checked on "
         "the Bayes risk for equal priors, which bounds the largest error.",
         test=lambda exponent, model: _test_lower(exponent, Model(*model.hypotheses)),
@@ -198,7 +206,9 @@ CLAIMS = [
         place="Rukhin, Theorem 4.1",
         covers=("Theorem 4.1",),
         statement=Math("limsup log(risk_n)/n <= alpha", r"\limsup_n \tfrac1n \log R_n \le \alpha"),
-        hypotheses="The rule arg min K(P_delta, P_i), with alpha as in eq-4.3-corrected.",
+        hypotheses=marked(
+            "The rule arg $min$ K(P_delta, $P_i$), with $alpha$ as in eq-4.3-corrected."
+        ),
         note="It needs the corrected (4.3): the rule's exponent can be below the printed one. The "
         "rule stores a real vector, not a decision, so Sections 2 and 3 do not bind it.",
         test=_test_upper,

@@ -15,7 +15,7 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, re
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.general_family import RANGE, Array, Family, families, same_polynomials
 from proofs_check.claims.rukhin.section4.exponent import AFFINITY, WITH_EXPONENTS
-from proofs_check.document.table import Math
+from proofs_check.document import Math, marked
 
 
 def _divergence(family: Family, log_p: Array) -> Any:
@@ -62,7 +62,9 @@ def _prove_projection(least: Formula) -> Lines:
         yield same_polynomials(
             first, least(curve_at_s) + gap + s * (first - second), family.name, line
         )
-    yield "on Xi the last two terms are not negative, and both vanish at Q_s where Lambda' = 0"
+    yield marked(
+        "on Xi the last two terms are not negative, and both vanish at $Q_s$ where Lambda' $= 0$"
+    )
 
 
 CLAIMS = [
@@ -74,9 +76,9 @@ CLAIMS = [
             "K(P_delta, P_i) - K(P_delta, P_k) = delta_k - delta_i",
             r"K(P_\delta, P_i) - K(P_\delta, P_k) = \delta_k - \delta_i",
         ),
-        hypotheses="P_delta is the member of the family whose mean parameter is delta.",
+        hypotheses=marked("P_delta is the member of the family whose mean parameter is $delta$."),
         expected="proved",
-        note="The right side also defines the rule where no member has the mean delta_n.",
+        note=marked("The right side also defines the rule where no member has the mean $delta_n$."),
         formula=lambda first, second: second - first,
         proof=_prove_likelihood,
         proved_for=RANGE,
@@ -97,7 +99,9 @@ CLAIMS = [
         ),
         hypotheses="Densities with one support.",
         expected="proved",
-        note="The text checked calls this alpha for every pair; it is so for the worst only.",
+        note=marked(
+            "The text checked calls this $alpha$ for every pair; it is so for the worst only."
+        ),
         formula=lambda least: -least,
         proof=_prove_projection,
         proved_for="3, 4 or 5 symbols, with general probabilities",
