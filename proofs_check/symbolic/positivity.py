@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from proofs_check.document import Text
+
 Expr: TypeAlias = Any
 
 
@@ -14,7 +16,7 @@ class Step:
     """A relation that a proof asserts, and whether SymPy confirmed it."""
 
     holds: bool
-    name: str
+    name: Text
     right: Expr
     relation: str = ""  # to 0, if a sign is asserted too
 
@@ -27,7 +29,7 @@ def vanishes(x: Expr, given: Sequence[Expr] = ()) -> bool:
     return bool(numerator == 0)
 
 
-def identity(name: str, left: Expr, right: Expr) -> Step:
+def identity(name: Text, left: Expr, right: Expr) -> Step:
     return Step(vanishes(left - right), name, right)
 
 
@@ -57,7 +59,7 @@ class Cone:
         self._positive.add(symbol := self.nonnegative(name, meaning))
         return symbol
 
-    def proves(self, name: str, target: Expr, relation: str, certificate: Expr = None) -> Step:
+    def proves(self, name: Text, target: Expr, relation: str, certificate: Expr = None) -> Step:
         """`target` > 0 or >= 0, as it equals `certificate`: by default, its own expansion."""
         certificate = sympy.expand(target) if certificate is None else sympy.S(certificate)
         equal = vanishes(sympy.S(target - certificate).xreplace(self._meanings))

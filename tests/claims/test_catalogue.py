@@ -56,7 +56,7 @@ def test_no_mutant_is_left_over():
 @pytest.mark.parametrize("id", CLAIMS)
 def test_entry_is_complete(id):
     claim = CLAIMS[id]
-    assert 0 < len(claim.summary) <= 60
+    assert 0 < len(str(claim.summary)) <= 60
     assert claim.place.startswith(("Rukhin, ", "Fabian and Špaček, "))
     assert isinstance(claim.statement, Math)
     assert bool(claim.fault) == bool(claim.correction) == (claim.expected == "refuted")

@@ -99,7 +99,7 @@ def test_the_corrected_envelope_reaches_1000_for_every_family_that_meets_the_hyp
 
 @pytest.mark.parametrize("id", ["renyi-bound", "theorem-4.1"])
 def test_the_rows_that_need_the_corrected_exponent_say_so(id):
-    assert "corrected (4.3)" in CLAIMS[id].summary
+    assert "corrected (4.3)" in str(CLAIMS[id].summary)
 
 
 def test_renyis_bound_is_false_with_the_printed_exponent():

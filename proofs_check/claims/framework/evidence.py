@@ -31,10 +31,10 @@ class Unmet(Exception):
     """The instance does not meet the claim's hypotheses. The message says which fails."""
 
 
-def require(condition: object, otherwise: str) -> None:
+def require(condition: object, otherwise: Line) -> None:
     """State a hypothesis: `require(model.size == 2, "it has more than two hypotheses")`."""
     if not condition:
-        raise Unmet(otherwise)
+        raise Unmet(plain(otherwise))
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from numeric.scalar.maps import SymmetricPair
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
 from proofs_check.claims.scalar_maps import symmetric_pair
-from proofs_check.document import Math, marked, prose
+from proofs_check.document import Math, Text, marked, prose
 from proofs_check.symbolic import abstract
 from proofs_check.symbolic.abstract import ODDS, F, Y, Z, abstract_map, f, in_odds
 from proofs_check.symbolic.algebra import vanishes
@@ -165,7 +165,7 @@ def _test_concavity(sign: int, model: Model) -> Lines:
     yield relate("psi'(y_1)", _at_start(pair, 1)[0], ">=", "", 0)
 
 
-def _derivative_claim(order: int, *formulas: Expr, **entry: str | Math) -> Claim:
+def _derivative_claim(order: int, *formulas: Expr, **entry: Text) -> Claim:
     return Claim(
         place="Rukhin, Section 2",
         hypotheses=marked(
