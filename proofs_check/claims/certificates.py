@@ -10,7 +10,7 @@ def proved(*steps: Step) -> Lines:
     for step in steps:
         right = step.right if isinstance(step.right, str) else math(step.right)
         sign: list[Cell] = [" ", math(step.relation, 0)] if step.relation else []
-        yield check(step.holds, marked("{} $=$ ", f"{step.name}"), right, *sign)
+        yield check(step.holds, marked("{} $=$ ", step.name), right, *sign)
 
 
 SLACKS = Math(

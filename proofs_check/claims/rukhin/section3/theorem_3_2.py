@@ -40,6 +40,7 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
     assume(holds, "the condition on B and w fails")
     case.require_inverse()
     first = case.states[0]
+    assert case.theorem_risk is not None
     excess = 1 - case.rho(first) - Value.of(case.theorem_risk)
     assume(all_signs([excess.raw], 0), "rho_1 differs from <B^-1 e, w>")
     yield case.show("B", case.b)
