@@ -12,8 +12,8 @@ from itertools import count, groupby
 
 import sympy
 
-from numeric.core.arithmetic import Arithmetic, Formula, Function, Number
-from proofs_check.symbolic.algebra import sign
+from numeric.core.arithmetic import Arithmetic, Formula, Function
+from proofs_check.symbolic.algebra import is_zero, sign
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
 from proofs_check.symbolic.evaluation import NotReal, substitute
 from proofs_check.symbolic.functions import Expr, U
@@ -52,6 +52,7 @@ class Germ:
     @property
     def leading(self) -> Term:
         if self.terms:
+            certain_sign(self.terms[0].coefficient)  # or it could be 0 for some parameters
             return self.terms[0]
         if self.error is None:
             raise NoExpansion("it vanishes there")
@@ -96,7 +97,7 @@ class Germ:
         return self.ops.germ(other) / self
 
 
-class Germs(Arithmetic):
+class Germs(Arithmetic[Germ]):
     """Germs of at most `depth` terms. `x` is the variable."""
 
     def __init__(self, depth: int, work: Iterator[int]) -> None:
@@ -110,7 +111,7 @@ class Germs(Arithmetic):
         self.log_gamma = lambda x: self._smooth(SYMBOLIC.log_gamma, x)
 
     def collect(self, terms: Iterable[Term], errors: Iterable[Scale | None]) -> Germ:
-        """Like terms are summed; those past `depth`, or of unknown sign, join the O-term."""
+        """Like terms are summed. Those past `depth`, or numbers of unknown sign, go in the O."""
         error = min((e for e in errors if e is not None), key=LARGEST_FIRST, default=None)
         kept: list[Term] = []
         ordered = sorted(terms, key=lambda term: LARGEST_FIRST(term.scale))
@@ -119,9 +120,9 @@ class Germs(Arithmetic):
             if error is not None and compare(scale, error) >= 0:
                 break
             total = self._sum(coefficients)
-            if sign(total) == 0:
+            if is_zero(total):
                 continue
-            if sign(total) is None or len(kept) == self.depth:
+            if len(kept) == self.depth or not (total.free_symbols or sign(total)):
                 return Germ(self, tuple(kept), scale)
             kept.append(Term(total, scale))
         return Germ(self, tuple(kept), error)
@@ -143,10 +144,10 @@ class Germs(Arithmetic):
     def germ(self, x: Germ | int) -> Germ:
         return x if isinstance(x, Germ) else self._term(x)
 
-    def number(self, value: Fraction | int) -> Number:
+    def number(self, value: Fraction | int) -> Germ:
         return self._term(value)
 
-    def pi(self) -> Number:
+    def pi(self) -> Germ:
         return self._term(sympy.pi)
 
     def _taylor(self, coefficient: Callable[[int], Expr], small: Germ) -> Germ:
@@ -196,7 +197,7 @@ class Germs(Arithmetic):
         return self.collect(terms, []) + rest
 
     def _exp(self, x: Germ) -> Germ:
-        if x.terms and sign(x.leading.coefficient) == -1 and _outgrows_logs(x.leading.scale):
+        if x.terms and _outgrows_logs(x.terms[0].scale) and sign(x.terms[0].coefficient) == -1:
             return Germ(self, (), _FLAT)
         large, constant, small = self._split(x)
         scale: Scale = ()
@@ -210,7 +211,7 @@ class Germs(Arithmetic):
         rest = self._taylor(lambda k: 1 / sympy.factorial(k), small)
         return self._term(SYMBOLIC.exp(constant), scale) * rest
 
-    def _smooth(self, f: Function, x: Germ) -> Germ:
+    def _smooth(self, f: Function[Expr], x: Germ) -> Germ:
         large, constant, small = self._split(x)
         if large:
             raise NoExpansion("it holds a special function of an unbounded argument")
@@ -226,13 +227,13 @@ class Germs(Arithmetic):
     def _is_large(self, x: Germ) -> bool:
         return x.size is not None and compare(x.size) < 0
 
-    def _wave(self, f: Function) -> Function:
+    def _wave(self, f: Function[Expr]) -> Function[Germ]:
         return lambda x: Germ(self, (), ()) if self._is_large(x) else self._smooth(f, x)
 
     def _atan(self, x: Germ) -> Germ:
         if not self._is_large(x):
             return self._smooth(sympy.atan, x)
-        return self._term(sign(x.leading.coefficient) * sympy.pi / 2) - self._atan(1 / x)
+        return self._term(certain_sign(x.leading.coefficient) * sympy.pi / 2) - self._atan(1 / x)
 
     def _erfc(self, x: Germ) -> Germ:
         if not self._is_large(x):
@@ -242,23 +243,25 @@ class Germs(Arithmetic):
         rest = self._taylor(lambda k: sympy.rf(sympy.S.Half, k), -1 / (x * x))
         return self._exp(-x * x) / (x * self._term(sympy.sqrt(sympy.pi))) * rest
 
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: Germ) -> Germ:
         return self._smooth(lambda u: SYMBOLIC.gamma_tail(shape, u), x)
 
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: Germ) -> Germ:
         return self._smooth(lambda u: SYMBOLIC.beta_cdf(a, b, u), x)
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: Germ) -> Germ:
         return self._smooth(lambda v: SYMBOLIC.cosh_tail(alpha, v), u)
 
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(
+        self, formula: Formula, low: Fraction | None, high: Fraction | None
+    ) -> Function[Germ]:
         raise NoExpansion("it holds an implicit function")
 
-    def branch(self, x: Number, negative: Function, positive: Function) -> Number:
+    def branch(self, x: Germ, negative: Function[Germ], positive: Function[Germ]) -> Germ:
         return negative(x) if x.size is not None and self.is_negative(x) else positive(x)
 
-    def is_negative(self, x: Number) -> bool:
-        return sign(x.leading.coefficient) == -1
+    def is_negative(self, x: Germ) -> bool:
+        return certain_sign(x.leading.coefficient) == -1
 
 
 def _outgrows_logs(scale: Scale) -> bool:
@@ -287,4 +290,5 @@ def leading_term(formula: Formula) -> Term | None:
     >>> leading_term(lambda ops: lambda x: x - ops.sin(x))
     Term(coefficient=1/6, scale=((1, 3),))
     """
-    return next(iter(expanded(formula).terms), None)
+    germ = expanded(formula)
+    return germ.leading if germ.terms else None

@@ -1,12 +1,14 @@
 """A SymPy expression in any arithmetic. `lambdify` would round 1/3 and pi to doubles."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from numeric.core.arithmetic import Arithmetic, Formula, Number
 from proofs_check.symbolic import functions
@@ -48,6 +50,19 @@ def substitute(expr: Expr, values: Values) -> Expr:
 def as_formula(expr: Expr, variable: Expr, values: Values | None = None) -> Formula:
     """The expression as a function of `variable`, with fractions for its other symbols."""
     return lambda ops: lambda x: evaluate(expr, ops, {**(values or {}), variable: x})
+
+
+def with_unknowns(expr: Expr) -> Expr:
+    """With a symbol for each value of an unspecified function, such as F(z) or psi'(y)."""
+    unknowns: dict[Expr, Expr] = defaultdict(lambda: sympy.Dummy(real=True))
+    known = (*_ELEMENTARY, *_SHAPED, functions.Gamma, functions.Power, functions.Branch)
+
+    def is_unspecified(part: Expr) -> bool:
+        kinds = AppliedUndef, functions.Real, sympy.Derivative, sympy.Indexed
+        return isinstance(part, kinds) and not isinstance(part, (*known, functions.Root))
+
+    parts = filter(is_unspecified, sympy.preorder_traversal(expr))
+    return expr.xreplace({part: unknowns[sympy.expand(part)] for part in parts})
 
 
 class _Evaluation:

@@ -61,9 +61,17 @@ def of_family(forms: PairForms) -> Leading:
         size, scale = power_law_term(exact(family.shape), int(family.shape))
         return Leading(Term(size / family.normaliser(SYMBOLIC), scale))
     if isinstance(forms, BetaForms):
-        size, scale = _term(-forms.curvature(), Y).integral().integral()
+        # psi'' is a power of y times powers of sums that do not vanish at 0.
+        # The order of their smaller terms depends on the shapes, and is of no matter.
+        at_zero = forms.curvature().replace(lambda x: x.is_Add and x.has(Y), _nonzero_limit)
+        size, scale = _term(-at_zero, Y).integral().integral()
         return Leading(Term(sympy.factor(size), scale))
     return Leading(_tidied(_term(-forms.explicit.psi_second, Y).integral().integral()))
+
+
+def _nonzero_limit(continuous: Expr) -> Expr:
+    limit = continuous.xreplace({Y: sympy.S.Zero})
+    return limit if sign(limit) else continuous
 
 
 def power_law_term(s: Expr, last: int) -> Term:

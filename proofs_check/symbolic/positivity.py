@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import sympy
 
 from proofs_check.document import Text
+from proofs_check.symbolic.algebra import is_defined, vanishes
+from proofs_check.symbolic.functions import Expr
 
-Expr: TypeAlias = Any
+# For each relation to 0, the signs that make the quantity evident, and whether strictly.
+_SIDES = {">": ([1], True), ">=": ([1], False), "<": ([-1], True), "<=": ([-1], False)}
+_SIDES["=="] = ([1, -1], False)
 
 
 @dataclass(frozen=True)
@@ -21,16 +24,9 @@ class Step:
     relation: str = ""  # to 0, if a sign is asserted too
 
 
-def vanishes(x: Expr, given: Sequence[Expr] = ()) -> bool:
-    """Whether a rational function is 0 wherever the polynomials `given` are."""
-    numerator = sympy.expand(sympy.fraction(sympy.together(x))[0])
-    if given and numerator != 0:
-        numerator = sympy.reduced(numerator, list(given))[1]
-    return bool(numerator == 0)
-
-
 def identity(name: Text, left: Expr, right: Expr) -> Step:
-    return Step(vanishes(left - right), name, right)
+    defined = is_defined(sympy.Tuple(left, right))  # the two could share a 0/0, which would cancel
+    return Step(defined and vanishes(left - right), name, right)
 
 
 class Cone:
@@ -52,7 +48,9 @@ class Cone:
     def nonnegative(self, name: str, meaning: Expr = None) -> Expr:
         """A symbol: free, or short for `meaning`, which is written in free symbols."""
         symbol = sympy.Symbol(name)
-        self._meanings[symbol] = symbol if meaning is None else sympy.sympify(meaning, strict=True)
+        meaning = symbol if meaning is None else sympy.sympify(meaning, strict=True)
+        if self._meanings.setdefault(symbol, meaning) != meaning:
+            raise ValueError(f"{name} already has another meaning")
         return symbol
 
     def positive(self, name: str, meaning: Expr = None) -> Expr:
@@ -60,9 +58,9 @@ class Cone:
         return symbol
 
     def proves(self, name: Text, target: Expr, relation: str, certificate: Expr = None) -> Step:
-        """`target` > 0 or >= 0, as it equals `certificate`: by default, its own expansion."""
+        """`target relation 0`, as it equals `certificate`: by default, its own expansion."""
         certificate = sympy.expand(target) if certificate is None else sympy.S(certificate)
-        equal = vanishes(sympy.S(target - certificate).xreplace(self._meanings))
+        equal = identity(name, *sympy.Tuple(target, certificate).xreplace(self._meanings)).holds
         return Step(equal and self._shows(certificate, relation), name, certificate, relation)
 
     def excludes(self, name: str, equations: Sequence[Expr], certificate: Expr) -> Step:
@@ -72,14 +70,17 @@ class Cone:
 
     def _shows(self, certificate: Expr, relation: str) -> bool:
         top, bottom = sympy.fraction(sympy.together(certificate))
-        return self._evident(top, relation == ">") and self._evident(bottom, strict=True)
+        sides, strict = _SIDES[relation]
+        return all(self._evident(side * top, strict) for side in sides) and self._evident(
+            bottom, True
+        )
 
     def _evident(self, polynomial: Expr, strict: bool) -> bool:
         """No coefficient is negative, and if `strict` some term has positive factors only."""
         symbols = list(polynomial.free_symbols)
         if not symbols:
             return bool(polynomial > 0 if strict else polynomial >= 0)
-        if not self._meanings.keys() >= set(symbols):
+        if not (self._meanings.keys() >= set(symbols) and polynomial.is_polynomial(*symbols)):
             return False
         terms = sympy.Poly(polynomial, *symbols).terms()
         factors = [

@@ -23,7 +23,7 @@ from proofs_check.symbolic.functions import Expr, Magnitude
 from proofs_check.symbolic.leading import Leading, leading, of_family
 from proofs_check.symbolic.pairs import LEVEL as L
 from proofs_check.symbolic.pairs import PairForms, Parameters
-from proofs_check.symbolic.scales import LOG, POWER, NoExpansion
+from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, certain_sign
 
 Kind: TypeAlias = Literal["item 1", "item 2", "item 3", "geometric"]
 
@@ -200,7 +200,7 @@ def classify(found: Leading) -> Rate:
         return Rate(kind, FORMS[kind], constants, found.parameters, printed, power_rate(kind))
     if degree != 1 or logs != 0:
         raise NoExpansion("phi is neither proportional to the distance nor smaller by a power")
-    if sign(size - 1) == 0:
+    if certain_sign(size - 1) == 0:
         raise NoExpansion("psi' is 0 at the limit, so the approach is faster than geometric")
     if sign(2 - size) != 1:
         raise NoExpansion("psi' is -1 or less at the fixed point")

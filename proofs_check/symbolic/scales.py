@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
-from proofs_check.symbolic.algebra import sign
+from proofs_check.symbolic.algebra import is_zero, sign
 from proofs_check.symbolic.functions import Expr
 
 # Pairs (p, c), largest p first, for the product of the exp(-c L^p). So p = 1 gives x^c; beyond
@@ -25,13 +25,15 @@ class Term(NamedTuple):
     def integral(self) -> "Term":
         """The leading term of the integral from 0: that of e^-W dL is e^-W / W'."""
         scale = product(self.scale, ((POWER, sympy.S.One),))
+        if compare(scale) != 1 or not scale[0][0] > 0:
+            raise NoExpansion("its integral diverges, or converges too slowly")
         p, c = scale[0]
         return Term(self.coefficient / (c * p), product(scale, ((LOG, p - 1),)))
 
 
 def certain_sign(constant: Expr) -> int:
     if (found := sign(constant)) is None:
-        raise NoExpansion("two of its exponents cannot be told apart")
+        raise NoExpansion("the sign of an exponent or a coefficient cannot be told")
     return found
 
 
@@ -46,7 +48,7 @@ def product(first: Scale, second: Scale, exponent: Expr = 1) -> Scale:
     for p, c in second:
         parts[p] = parts.get(p, 0) + sympy.expand_mul(exponent * c)
     order = sorted(parts, key=cmp_to_key(_descending))
-    return tuple((p, parts[p]) for p in order if sign(parts[p]) != 0)
+    return tuple((p, parts[p]) for p in order if not is_zero(parts[p]))
 
 
 @lru_cache(maxsize=1 << 14)

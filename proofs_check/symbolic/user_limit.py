@@ -17,7 +17,7 @@ from numeric.scalar.limit import Limit
 from numeric.scalar.maps import Psi
 from numeric.scalar.orbit import gaps, orbit
 from proofs_check.symbolic.abstract import Y
-from proofs_check.symbolic.algebra import sign
+from proofs_check.symbolic.algebra import is_zero, sign
 from proofs_check.symbolic.arithmetic import exact
 from proofs_check.symbolic.asymptotic_series import Germ, expanded
 from proofs_check.symbolic.evaluation import NotReal, evaluate, substitute
@@ -51,7 +51,7 @@ def term_at_limit(user: Psi) -> tuple[Term, Expr]:
     term = germs[0].leading
     if term.scale != _LINEAR:
         return term, limit
-    if sign(term.coefficient - 1) == 1:  # a step overshoots
+    if sign(term.coefficient - 1) not in (-1, 0):  # a step may overshoot
         germs.append(germ_from(-side))
         if germs[1].terms[:1] != (term,):
             raise NoExpansion("the orbit alternates about a kink of psi")
@@ -103,7 +103,7 @@ def _closed_form(user: Psi, near: Number) -> Expr | None:
         try:
             with working_precision(128) as ops:
                 close = abs(evaluate(root, ops) - near) < 2.0**-60
-            if close and sign(substitute(phi, {Y: root})) == 0:
+            if close and is_zero(substitute(phi, {Y: root})):
                 return root
         except NotReal:
             continue

@@ -17,7 +17,7 @@ import sympy
 from numeric.scalar.maps import SymmetricPair
 from proofs_check.document import Math
 from proofs_check.symbolic.abstract import ODDS, F, Y, abstract_map, f, with_positive_base
-from proofs_check.symbolic.algebra import shortest, vanishes
+from proofs_check.symbolic.algebra import is_defined, shortest, vanishes
 from proofs_check.symbolic.arithmetic import SYMBOLIC
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.functions import (
@@ -178,6 +178,6 @@ class PairForms(ABC):
 def vanishes_as_written(expr: Expr) -> bool:
     """Whether the terms cancel, with every function and root in them taken as an unknown."""
     roots = {part for part in expr.atoms(sympy.Pow) if not part.exp.is_Integer}
-    return vanishes(
+    return is_defined(expr) and vanishes(
         expr.xreplace({part: sympy.Dummy() for part in expr.atoms(sympy.Function) | roots})
     )
