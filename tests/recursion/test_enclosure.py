@@ -124,7 +124,7 @@ def test_the_doubt_covers_the_bend_of_a_step_across_the_ball(monkeypatch):
     with working_precision(200) as balls:
         walk = EnclosingWalk(model, balls, Origin(model, None), False, 0, 10)
         walk.advance()
-        centre, radius = [y.mid() for column in walk.columns for y in column], arb(2) ** -58
+        centre, radius = [y.mid() for column in walk.columns for y in column], arb(2) ** -90
 
         def stepped(errors):
             plain = RegionWalk(model, balls)
@@ -134,7 +134,7 @@ def test_the_doubt_covers_the_bend_of_a_step_across_the_ball(monkeypatch):
             return np.array([y for column in plain.columns for y in column])
 
         walk.columns = [[y.mid() * arb(1, radius) for y in column] for column in walk.columns]
-        walk.tracking, walk.accuracy = True, 57
+        walk.tracking, walk.accuracy = True, 89
         walk.advance()
         # The bend is the second difference, in which the slopes and their rounding cancel.
         for signs in product((-1, 1), repeat=4):
