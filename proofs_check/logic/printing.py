@@ -1,0 +1,279 @@
+"""Terms as a mathematician writes them. All that is shown comes from the term itself."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from fractions import Fraction
+from itertools import pairwise
+from typing import TypeAlias
+
+from proofs_check.document import Math, Prose, Text, formula, prose
+from proofs_check.logic.tactics.matching import match
+from proofs_check.logic.trusted.language import maximum, minimum
+from proofs_check.logic.trusted.statement import Definition, Statement
+from proofs_check.logic.trusted.terms import INTEGER, REAL, Sort, Symbol, Term
+
+
+class _Level(IntEnum):
+    """How tightly a form binds. A part that binds less than its place asks gets brackets."""
+
+    QUANTIFIER = 0
+    IMPLICATION = 1
+    CONNECTIVE = 2
+    RELATION = 3
+    SUM = 4
+    BIG = 5  # a sum over an index, or an integral
+    PRODUCT = 6
+    POWER = 7
+    ATOM = 8
+
+
+_Shown: TypeAlias = tuple[str, _Level]
+_RELATIONS = ("<", "<=", "=", ">=", ">")
+
+
+class Printer:
+    """Folds the definitions that it is given, and keeps those that it used in `used`."""
+
+    def __init__(self, definitions: Iterable[Definition] = ()) -> None:
+        self.definitions = list(definitions)
+        self.used: list[Definition] = []
+        self.ranges: dict[Sort, dict[str, None]] = {}  # the variables shown, by their sorts
+
+    def math(self, t: Term) -> Math:
+        return formula(self._show(t)[0])
+
+    def definition(self, definition: Definition) -> Text:
+        head = formula(
+            _applied(definition.name, [self._argument(p) for p in definition.parameters])
+        )
+        if definition.meaning:
+            return prose(head, " is ", definition.meaning)
+        sign = "<=>" if definition.body.sort.kind == "truth" else "="
+        body = self._show(definition.body, unfolded=definition)[0]
+        return formula(f"{head} {sign} {body}")
+
+    def _at(self, level: int, t: Term) -> str:
+        text, own = self._show(t)
+        return f"({text})" if own < level else text
+
+    def _argument(self, t: Term) -> tuple[str, Sort]:
+        return self._at(_Level.SUM, t), t.sort
+
+    def _open(self, f: Term) -> tuple[str, Term]:
+        """A lambda's variable, under a name that is not in use, and its body."""
+        name = f.hint or "x"
+        taken = {_name(s) for s in f.free} | {d.name for d in self.definitions}
+        while name in taken:
+            name += "'"
+        self.ranges.setdefault(f.domain, {})[name] = None
+        return name, f(Symbol(name, (), f.domain)())
+
+    def _show(self, t: Term, unfolded: Definition | None = None) -> _Shown:
+        for definition in self.definitions if t.args else ():
+            unknowns = [p.symbol for p in definition.parameters]
+            found = None if definition is unfolded else match(definition.body, t, unknowns)
+            if found is not None and len(found) == len(unknowns) and definition.body.args:
+                self.used += [definition] * (definition not in self.used)
+                args = [(self._argument(found[p])[0], p.sort) for p in unknowns]
+                return _applied(definition.name, args), _Level.ATOM
+        if isinstance(t.data, Fraction):
+            level = _Level.ATOM if t.data.denominator == 1 else _Level.PRODUCT
+            return str(t.data), _Level.SUM if t.data < 0 else level
+        if isinstance(t.data, Symbol):
+            if not t.args or t.sort != REAL:
+                self.ranges.setdefault(t.sort, {})[_name(t.data)] = None
+            args = [(self._argument(a)[0], s) for a, s in zip(t.args, t.data.domain, strict=True)]
+            return _applied(_name(t.data), args), _Level.ATOM
+        if t.sort.kind == "truth":
+            return self._formula(t)
+        return self._arithmetic(t)
+
+    def _formula(self, t: Term) -> _Shown:
+        match t.op, t.args:
+            case "true", _:
+                return "true", _Level.ATOM
+            case "not", (inner,):
+                return self._negation(inner)
+            case "forall", _:
+                return self._quantified(t)
+            case "implies", (*conditions, conclusion):
+                text = " and ".join(self._at(_Level.RELATION, c) for c in conditions)
+                return f"{text} => {self._at(_Level.CONNECTIVE, conclusion)}", _Level.IMPLICATION
+            case "and", args if chained := self._chain(args):
+                return chained, _Level.RELATION
+            case "and", (Term(op="differentiable") as smooth, Term(op="=") as equal) if (
+                equal.args[0].key == Term("slope", *smooth.args).key
+            ):
+                found, value = (self._at(_Level.SUM, side) for side in equal.args)
+                return f"{found} is defined and equals {value}", _Level.CONNECTIVE
+            case "and" | "or", args:
+                return f" {t.op} ".join(
+                    self._at(_Level.RELATION, a) for a in args
+                ), _Level.CONNECTIVE
+            case "=", (a, b) if a.sort.kind == "truth":
+                sides = (self._at(_Level.CONNECTIVE, side) for side in (a, b))
+                return " <=> ".join(sides), _Level.IMPLICATION
+            case op, args if op in _RELATIONS:
+                return f" {op} ".join(self._at(_Level.SUM, a) for a in args), _Level.RELATION
+            case "limit", (f, limit):
+                n, body = self._open(f)
+                sides = (self._at(_Level.SUM, side) for side in (body, limit))
+                return f"{' -> '.join(sides)} as {n} -> inf", _Level.RELATION
+            case "differentiable", _:
+                return f"{self._slope(*t.args)[0]} is defined", _Level.RELATION
+            case "integrable", (f,):
+                x, body = self._open(f)
+                return f"{self._at(_Level.SUM, body)} is integrable over {x}", _Level.RELATION
+            case "measurable", (f,):
+                x, body = self._open(f)
+                return f"{{{x}: {self._at(0, body)}}} is measurable", _Level.RELATION
+        return self._arithmetic(t)
+
+    def _negation(self, t: Term) -> _Shown:
+        if t.op == "true":
+            return "false", _Level.ATOM
+        if t.op == "=" and t.args[0].sort.kind != "truth":
+            return " != ".join(self._at(_Level.SUM, a) for a in t.args), _Level.RELATION
+        names, t = [], ~t
+        while t.op == "not" and t.args[0].op == "forall" and t.args[0].args[0].args[0].op == "not":
+            name, body = self._open(t.args[0].args[0])
+            names.append(name)
+            t = body.args[0]
+        if names:
+            return f"for some {', '.join(names)}: {self._at(0, t)}", _Level.QUANTIFIER
+        return f"not {self._at(_Level.ATOM, t.args[0])}", _Level.RELATION
+
+    def _quantified(self, t: Term) -> _Shown:
+        names = []
+        while t.op == "forall":
+            name, t = self._open(t.args[0])
+            names.append(name)
+        head = ", ".join(names)
+        if t.op == "implies":
+            *conditions, t = t.args
+            shown = " and ".join(self._at(_Level.RELATION, c) for c in conditions)
+            short = len(conditions) == 1 and re.fullmatch(f"{re.escape(head)} [<>]=? [^ ]+", shown)
+            head = shown if short else f"{head} with {shown}"
+        return f"for all {head}: {self._at(0, t)}", _Level.QUANTIFIER
+
+    def _chain(self, links: Sequence[Term]) -> str:
+        """a < b and b <= c, as a < b <= c."""
+        plain = all(t.op in _RELATIONS and REAL.holds(t.args[0].sort) for t in links)
+        pairs = pairwise(links)
+        if not plain or any(a.args[1].key != b.args[0].key for a, b in pairs):
+            return ""
+        rest = "".join(f" {t.op} {self._at(_Level.SUM, t.args[1])}" for t in links)
+        return self._at(_Level.SUM, links[0].args[0]) + rest
+
+    def _arithmetic(self, t: Term) -> _Shown:
+        match t.op, t.args:
+            case "+" | "-", (a, b):
+                return f"{self._at(_Level.SUM, a)} {t.op} {self._at(_Level.BIG, b)}", _Level.SUM
+            case "minus", (a,):
+                return f"-{self._at(_Level.BIG, a)}", _Level.SUM
+            case "*", (a, b):
+                base, exponent = a, 2
+                while base.key != b.key and base.op == "*" and base.args[1].key == b.key:
+                    base, exponent = base.args[0], exponent + 1
+                if base.key == b.key:
+                    return f"{self._at(_Level.ATOM, b)}^{exponent}", _Level.POWER
+                left, (right, level) = self._at(_Level.PRODUCT, a), self._show(b)
+                bare = level > _Level.PRODUCT or level == _Level.BIG
+                text = f"{left}*{right}" if bare else f"{left}*({right})"
+                return text, _Level.BIG if level == _Level.BIG else _Level.PRODUCT
+            case "/", (a, b):
+                return f"{self._at(_Level.PRODUCT, a)}/{self._at(_Level.POWER, b)}", _Level.PRODUCT
+            case "power", (a, b):
+                return f"{self._at(_Level.ATOM, a)}^{self._at(_Level.ATOM, b)}", _Level.POWER
+            case "exp" | "log", (a,):
+                return f"{t.op}({self._at(0, a)})", _Level.ATOM
+            case "sum", (f,):
+                k, body = self._open(f)
+                return (
+                    f"{_applied('sum', [(k, f.domain)])} {self._at(_Level.BIG, body)}",
+                    _Level.BIG,
+                )
+            case "integral", (f,):
+                x, body = self._open(f)
+                return f"integral {self._at(_Level.BIG, body)} d{x}", _Level.BIG
+            case "slope", (f, at):
+                return self._slope(f, at)
+            case "if", _:
+                return self._cases(t), _Level.ATOM
+            case "lambda", _:
+                x, body = self._open(t)
+                return f"({x} -> {self._at(0, body)})", _Level.ATOM
+        return f"{t.op}({', '.join(self._at(0, a) for a in t.args)})", _Level.ATOM
+
+    def _cases(self, t: Term) -> str:
+        test, a, b = t.args
+        if REAL.holds(a.sort):
+            if t.key == abs(a).key:
+                return f"abs({self._at(0, a)})"
+            for name, form in (("max", maximum), ("min", minimum)):
+                if t.key == form(a, b).key:
+                    return f"{name}({self._at(0, a)}, {self._at(0, b)})"
+        condition = self._at(_Level.CONNECTIVE, test)
+        return f"({self._at(_Level.SUM, a)} if {condition}, else {self._at(_Level.SUM, b)})"
+
+    def _slope(self, f: Term, at: Term) -> _Shown:
+        x, body = self._open(f)
+        text, level = self._show(body)
+        if (named := re.fullmatch(rf"([\w']+)\({re.escape(x)}\)", text)) and named[1] != "abs":
+            return f"{named[1]}'({self._at(0, at)})", _Level.ATOM
+        inner = text if level >= _Level.POWER else f"({text})"
+        point = self._at(_Level.SUM, at)
+        return f"(d/d{x} {inner}{f' at {x} = {point}' * (point != x)})", _Level.ATOM
+
+
+def _name(symbol: Symbol) -> str:
+    return symbol.name.partition("#")[0]
+
+
+def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
+    """Indices are subscripts: p_k(x), y_n, and pi_kj(n) where there are both kinds."""
+    low = [sort.kind == "finite" for _, sort in args]
+    if not any(low):
+        low = [sort == INTEGER for _, sort in args]
+    if "_" in name or "'" in name or " " in name:
+        low = [False] * len(args)
+    below = [text for (text, _), is_low in zip(args, low, strict=True) if is_low]
+    beside = [text for (text, _), is_low in zip(args, low, strict=True) if not is_low]
+    if below:
+        simple = len(below) < 3 and all(len(text) == 1 for text in below)
+        name += f"_{''.join(below)}" if simple else f"_({', '.join(below)})"
+    return f"{name}({', '.join(beside)})" if beside else name
+
+
+_RANGES = {
+    "integer": "the integers",
+    "finite": "any finite set",
+    "space": "any measure space",
+}
+
+
+def listed(items: Sequence[Text], separator: str = "; ") -> Prose:
+    return prose(*[part for item in items for part in (separator, item)][1:])
+
+
+class Wording:
+    """A statement in print: its conclusion, its hypotheses by name, and its notation."""
+
+    def __init__(self, statement: Statement) -> None:
+        printer = Printer(statement.where)
+        self.conclusion = printer.math(statement.then)
+        self.hypotheses = [(name, printer.math(t)) for name, t in statement.given.items()]
+        # `used` grows while it is read, as one definition calls for another.
+        self.notation = [printer.definition(definition) for definition in printer.used]
+        for sort, names in printer.ranges.items():
+            if sort.kind in _RANGES:
+                shown = formula(", ".join(sorted({name.rstrip("'") for name in names})))
+                self.notation.append(prose(shown, " in ", _RANGES[sort.kind]))
+
+    @property
+    def setting(self) -> Prose:
+        """The hypotheses and the notation, in one paragraph."""
+        named = [prose(f"({name}) ", shown, ".") for name, shown in self.hypotheses]
+        where = [prose("Here ", listed(self.notation), ".")] if self.notation else []
+        return listed([*named, *where], " ")

@@ -1,0 +1,1 @@
+"""Ways to call the kernel. A mistake here can only make a proof fail."""

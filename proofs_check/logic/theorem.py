@@ -1,0 +1,116 @@
+"""A statement with its proof, and an example of which its hypotheses are true."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from proofs_check.logic.printing import Wording
+from proofs_check.logic.proof import Meaning, Proof, Reason, as_term
+from proofs_check.logic.trusted.acceptance import accept, obligations
+from proofs_check.logic.trusted.kernel import Sequent
+from proofs_check.logic.trusted.language import when
+from proofs_check.logic.trusted.statement import Statement
+from proofs_check.logic.trusted.terms import (
+    INTEGER,
+    Operand,
+    Refused,
+    Sort,
+    Symbol,
+    Term,
+    need,
+    term,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """Meanings for the symbols. A finite set or a sample space of some size is 1, ..., size.
+
+    Where arithmetic alone does not show a hypothesis of it, `reasons` is given a proof whose goal
+    is that hypothesis, and its name. It may make steps, and returns the reasons.
+    """
+
+    meanings: Mapping[Symbol | str, Meaning]
+    sizes: Mapping[Sort, int] = field(default_factory=dict)
+    reasons: Callable[[Proof, str], Sequence[Reason]] = lambda proof, hypothesis: ()
+
+
+def tabled(entries: Sequence[object]) -> Callable[..., Term]:
+    """Nested lists, as a function of indices that count from 1."""
+
+    def entry(rows: object, *indices: Term) -> Term:
+        if not isinstance(rows, Sequence):
+            return term(rows)  # type: ignore[arg-type]
+        found: Operand = entry(rows[-1], *indices[1:])
+        for place in range(len(rows) - 1, 0, -1):
+            found = when(indices[0] == place, entry(rows[place - 1], *indices[1:]), found)
+        return term(found)
+
+    return lambda *indices: entry(entries, *indices)
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """Nothing is checked until it is asked for, and then only once."""
+
+    name: str
+    statement: Statement
+    argument: Callable[[Proof], object]
+    example: Example | None = None
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.statement)
+
+    @cached_property
+    def checked(self) -> tuple[Proof, Sequent]:
+        need(self not in _UNDER_WAY, f"the proof of {self.name} goes round in a circle")
+        _UNDER_WAY.append(self)
+        try:
+            self.argument(proof := Proof(self.statement))
+            sequent = proof.conclude()
+        finally:
+            _UNDER_WAY.remove(self)
+        accept([self.statement.formula], [sequent])
+        return proof, sequent
+
+    def sequent(self) -> Sequent:
+        return self.checked[1]
+
+    def satisfied(self) -> list[Sequent]:
+        """That the example meets each hypothesis, so that the theorem is not true vacuously."""
+        if not self.statement.given:
+            return []
+        if self.example is None:
+            raise Refused("no example shows that the hypotheses can hold together")
+        symbols = {symbol.name: symbol for symbol in self.statement.formula.free}
+        values = {}
+        for key, meaning in self.example.meanings.items():
+            if symbol := symbols.get(key) if isinstance(key, str) else key:
+                values[symbol] = _concrete(meaning, symbol)
+        required, shown = obligations(self.statement, values, self.example.sizes), []
+        for name, formula in required:
+            proof = Proof(Statement(then=formula))
+            try:
+                shown.append(proof.have(formula, *self.example.reasons(proof, name)).sequent)
+            except Refused as refusal:
+                why = str(refusal)
+                why = why if len(why) < 300 else "... " + why[-300:]
+                raise Refused(f"the example is not shown to meet ({name}): {why}") from None
+        accept([formula for _, formula in required], shown)
+        return shown
+
+
+_UNDER_WAY: list[Theorem] = []
+
+
+def _concrete(meaning: Meaning, symbol: Symbol) -> Term:
+    domain = tuple(INTEGER if sort.is_abstract else sort for sort in symbol.domain)
+    return as_term(meaning, Symbol(symbol.name, domain))
+
+
+def theorem(
+    name: str, statement: Statement, example: Example | None = None
+) -> Callable[[Callable[[Proof], object]], Theorem]:
+    """Decorates the function that proves the statement."""
+    return lambda argument: Theorem(name, statement, argument, example)

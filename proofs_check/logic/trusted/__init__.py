@@ -1,0 +1,1 @@
+"""What a reader must audit to trust `proved`: terms, facts, the rules, and what they call."""
