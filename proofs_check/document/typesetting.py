@@ -32,10 +32,9 @@ _ENCLOSING = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "floor": r"\lfloo
 _ENCLOSING |= {"hat": r"\hat{%s}", "bar": r"\bar{%s}"}
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _TALL = re.compile(r"\\(frac|sum|prod|int)(?![a-z])")
+_NUMBER = r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _TOKEN = re.compile(
-    r"(?<=_)[A-Za-z0-9]+|log1p|expm1|[A-Za-z]+|"
-    r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
-    r"|\s+|<=>|[<>!=]=|[-=]>|\.\.\.?|\|\||."
+    rf"(?<=_)[A-Za-z0-9]+|log1p|expm1|[A-Za-z]+|{_NUMBER}|\s+|<=>|[<>!=]=|[-=]>|\.\.\.?|\|\||."
 )
 
 
@@ -65,6 +64,11 @@ def formula(text: str, *, stacked: bool = False) -> Math:
         if tokens:  # a bracket that was never opened
             pieces.append(_sign(tokens.popleft()))
     return Math(text, _joined(pieces, stacked))
+
+
+def number_latex(decimal: str) -> str:
+    significand, _, exponent = decimal.partition("e")
+    return significand + rf"\times 10^{{{exponent.lstrip('+')}}}" if exponent else significand
 
 
 @dataclass(frozen=True)
@@ -130,14 +134,12 @@ def _atom(tokens: deque[str], stacked: bool) -> _Piece:
         left, right = (r"\left", r"\right") if closer and _TALL.search(latex) else ("", "")
         latex = left + _SIGNS[token] + latex + right + _SIGNS.get(closer, "")
         return _Piece(latex, inside=tuple(inside) if token + closer == "()" else None)
-    if number := re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(?:e\+?(-?[0-9]+))?", token):
-        if not number[2]:
-            return _Piece(token)
-        latex = (number[1] + r"\times ") * (number[1] != "1") + f"10^{{{number[2]}}}"
-        return _Piece(f"({latex})" if tokens and tokens[0] == "^" else latex)
+    following = tokens[0] if tokens else ""
+    if re.fullmatch(_NUMBER, token):
+        latex = number_latex(token).removeprefix(r"1\times ")
+        return _Piece(f"({latex})" if following == "^" and "e" in token else latex)
     if token in _SIGNS or not (token.isascii() and token.isalnum()):
         return _sign(token)
-    following = tokens[0] if tokens else ""
     if following == "(" and token in _ENCLOSING:
         return _Piece(_ENCLOSING[token] % _atom(tokens, stacked).bare(stacked))
     if following == "(" and token in ("sum", "product", "integral"):

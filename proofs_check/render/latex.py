@@ -1,10 +1,11 @@
-"""LaTeX to paste into a paper: booktabs rules, siunitx columns, a caption and a label."""
+"""LaTeX to paste into a paper: booktabs rules, aligned numbers, a caption and a label."""
 
+import math
 import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from numeric.core.value import Value
 from proofs_check.document import (
@@ -19,27 +20,33 @@ from proofs_check.document import (
     is_matrix,
     is_number,
 )
-from proofs_check.render.latex_grid import Grid, cell_width, grids
-from proofs_check.render.latex_notation import FIT, FIT_DEFINITION, Latex
+from proofs_check.render.latex_grid import Grid, grids
+from proofs_check.render.latex_notation import FIT, FIT_DEFINITION, Latex, width_of
 from proofs_check.render.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.render.notation import Notation, shell_line
 
 # The digits that fit a line in \small: in the article class at any size, and under PREAMBLE.
 ARTICLE_ROOM, DOCUMENT_ROOM = 71, 101
-_FLOAT_LINES = 36  # a table that is longer runs over pages
+_COLUMN_ROOM = 58  # a table that is wider spans both columns of a page that has two
+_FLOAT_LINES = 36  # a table that is longer is continued in a further float
+_SLIDE_LINES = 12  # and one longer than this may have to shrink to a slide
+_MOST_FLOATS = 16  # that may wait for their page
 _ROW_LINES = 24  # a row cannot break between pages, so one that is longer becomes a paragraph
-_SHORT_FACT = 48  # digit widths, with its name
+_SHORT_FACT = 40  # digit widths, with its name
 
-PACKAGES = "amsmath,amssymb,booktabs,graphicx,longtable,siunitx"
+PACKAGES = "amsmath,amssymb,array,booktabs,graphicx"
 PREAMBLE = rf"""\documentclass[a4paper]{{article}}
 \usepackage[T1]{{fontenc}}
 \usepackage{{lmodern}}
 \usepackage[margin=22mm]{{geometry}}
 \usepackage{{{PACKAGES}}}
 \usepackage[font=small,labelfont=bf]{{caption}}
-\usepackage{{float}}
+\usepackage{{float,longtable}}
 """
-_NUMBERS = r"\sisetup{group-digits=integer,table-align-exponent=false}"
+_AT_MOST_WIDE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_AT_MOST_HIGH = r"\resizebox*{!}{\ifdim\totalheight>.7\textheight.7\textheight\else\totalheight\fi}"
+# Slides have no floats, and so none that spans columns.
+_SPANNING = r"\ifcsname table*\endcsname\else\newenvironment{table*}{\begin{table}}{\end{table}}\fi"
 _LINES = r"\raggedright\parskip=.4\baselineskip\clubpenalty=9999 \widowpenalty=9999"
 _ACCURACY_NOTES = {
     "exact": "The entries are computed exactly, and rounded to the digits shown.",
@@ -60,7 +67,8 @@ def render_latex(
     body = "\n\n".join(part for table in tables for part in page.parts(table))
     lines = [f"% {shell_line(command)}" if command else "% Made by proofs-check."]
     lines += [PREAMBLE + r"\begin{document}" if standalone else rf"% \usepackage{{{PACKAGES}}}"]
-    lines += [FIT_DEFINITION] * (FIT in body) + [body] + [r"\end{document}"] * standalone
+    lines += [FIT_DEFINITION] * (FIT in body) + [_SPANNING] * ("{table*}" in body)
+    lines += [body] + [r"\end{document}"] * standalone
     return "\n".join(lines) + "\n"
 
 
@@ -68,7 +76,7 @@ class _Page:
     def __init__(self, own_document: bool, subject: Cell) -> None:
         self.subject = subject  # the first title, which names the model
         self.room = DOCUMENT_ROOM if own_document else ARTICLE_ROOM
-        self.placement = "H" if own_document else "htbp"
+        self.own_document = own_document
         self.labels: list[str] = []
 
     def parts(self, table: Table) -> Iterator[str]:
@@ -77,7 +85,7 @@ class _Page:
         strips, repeats = without_repeats([strip for strip in strips if not _is_blank(strip)])
         notes = [latex.cell(note) for note in table.notes]
         facts = shown_facts(table)
-        large = [fact for fact in facts if self._needs_a_table(fact, table.fractions)]
+        large = [fact for fact in facts if self._needs_a_table(fact.cell, latex)]
         about = " ".join([*accuracy, *map(latex.cell, repeats)])
         lines = [about] if about else []
         lines += _facts(latex, [fact for fact in facts if fact not in large])
@@ -95,18 +103,21 @@ class _Page:
             title = title.replace(FIT, rf"\protect{FIT}")
             caption = title and rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
-            if around + sum(sum(grid.heights) + 3 for grid in laid_out) <= _FLOAT_LINES:
-                yield self._float(caption, laid_out, lines + notes)
-            else:
+            pages = _pages(laid_out, _FLOAT_LINES - min(around, _FLOAT_LINES // 3))
+            if self.own_document and (pages[1:] or around > _FLOAT_LINES // 3):
                 yield from _long_tables(caption, laid_out)
                 yield _paragraphs(lines + notes, r"\small")
+            elif around > _FLOAT_LINES // 3:
+                yield from self._floats(caption, pages, [])
+                yield _paragraphs(lines + notes, r"\small")
+            else:
+                yield from self._floats(caption, pages, lines + notes)
         for fact in large:
             yield from self.parts(_matrix_table(fact, table))
 
-    def _needs_a_table(self, fact: Fact, fractions: bool) -> bool:
+    def _needs_a_table(self, cell: Cell, latex: Latex) -> bool:
         """Whether it is a matrix that would have to be shrunk past legibility."""
-        cell = fact.cell
-        return is_matrix(cell) and (len(cell) > 12 or cell_width(cell, fractions) > 1.1 * self.room)
+        return is_matrix(cell) and (len(cell) > 12 or width_of(latex.cell(cell)) > 1.1 * self.room)
 
     def _label(self, table: Table) -> str:
         """It depends on no row, so references survive a change of n or of digits."""
@@ -117,22 +128,45 @@ class _Page:
         self.labels.append(label)
         return label if (count := self.labels.count(label)) == 1 else f"{label}-{count}"
 
-    def _float(self, caption: str, laid_out: Sequence[Grid], notes: Sequence[str]) -> str:
-        tabulars = (
-            "\n".join(
-                [
-                    rf"\begin{{tabular}}{{{grid.columns}}}",
-                    *_head(grid),
-                    *grid.rows,
-                    r"\bottomrule",
-                    r"\end{tabular}",
-                ]
-            )
-            for grid in laid_out
-        )
-        lines = [rf"\begin{{table}}[{self.placement}]", r"\centering", caption + r"\smallskip"]
-        lines += [rf"\small{_NUMBERS}", "\n\\par\\bigskip\n".join(tabulars)]
-        return "\n".join(filter(None, [*lines, _paragraphs(notes), r"\end{table}"]))
+    def _floats(self, caption: str, pages: list[list[Grid]], notes: list[str]) -> Iterator[str]:
+        """One number for them all. A longtable would not do: it fails on a page of two columns."""
+        wide = not self.own_document and max(g.width for p in pages for g in p) > _COLUMN_ROOM
+        name, placement = "table" + "*" * wide, "H" if self.own_document else "!htbp"
+        for index, page in enumerate(pages):
+            body = "\n\\par\\bigskip\n".join(map(_tabular, page))
+            if not self.own_document and sum(sum(g.heights) + 3 for g in page) > _SLIDE_LINES:
+                column = rf"\begin{{minipage}}{{\linewidth}}\centering{body}\end{{minipage}}"
+                body = f"{_AT_MOST_HIGH}{{%\n{column}}}"
+            continued = r"\addtocounter{table}{-1}\caption[]{(continued)}" * bool(caption)
+            lines = [r"\clearpage"] * (index % _MOST_FLOATS == _MOST_FLOATS - 1)
+            lines += [rf"\begin{{{name}}}[{placement}]", r"\centering"]
+            lines += [(continued if index else caption) + r"\smallskip\small\tabcolsep=6pt", body]
+            lines += [_paragraphs(notes)] * (page is pages[-1] and bool(notes))
+            yield "\n".join([*lines, rf"\end{{{name}}}"])
+
+
+def _pages(laid_out: Sequence[Grid], room: int) -> list[list[Grid]]:
+    """The grids, cut between rows into even parts of at most `room` lines with their headers."""
+    pages: list[list[Grid]] = []
+    used = room
+    for grid in laid_out:
+        ends = list(accumulate(grid.heights))
+        share = ends[-1] / math.ceil(ends[-1] / (room - 3))
+        places = [(end - 1) // share for end in ends]
+        starts = [row for row, place in enumerate(places) if not row or place > places[row - 1]]
+        for rows in map(slice, starts, [*starts[1:], None]):
+            part = replace(grid, rows=grid.rows[rows], heights=grid.heights[rows])
+            if (used := used + sum(part.heights) + 3) > room:
+                pages.append([])
+                used = sum(part.heights) + 3
+            pages[-1].append(part)
+    return pages
+
+
+def _tabular(grid: Grid) -> str:
+    """It shrinks if the line is narrower than we took it to be."""
+    lines = [_AT_MOST_WIDE + "{%", rf"\begin{{tabular}}{{{grid.columns}}}", *_head(grid)]
+    return "\n".join([*lines, *grid.rows, r"\bottomrule", r"\end{tabular}}"])
 
 
 def _head(grid: Grid) -> list[str]:
@@ -144,11 +178,10 @@ def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
     caption, continued = (caption + r"\\", r"\caption[]{(continued)}\\") if caption else ("", "")
     for index, grid in enumerate(laid_out):
         lines = [r"\addtocounter{table}{-1}"] * bool(index or not caption)
-        lines += [rf"{{\small{_NUMBERS}\setlength{{\LTcapwidth}}{{\linewidth}}"]
-        lines += [rf"\begin{{longtable}}{{{grid.columns}l@{{}}}}"]
+        lines += [r"{\small\setlength{\LTcapwidth}{\linewidth}"]
+        lines += [rf"\begin{{longtable}}{{{grid.columns}}}"]
         # A row that is measured but not shown aligns the header on the first run of LaTeX.
-        # It ends in a column of no width, since siunitx would read \kill as part of a number.
-        lines += [grid.widest + r" & \kill"]
+        lines += [grid.widest + r" \kill"]
         lines += [continued if index else caption, *_head(grid), r"\endfirsthead"]
         lines += [continued, *_head(grid), r"\endhead", r"\bottomrule", r"\endfoot"]
         yield "\n".join([*lines, *grid.rows, r"\end{longtable}}"])
@@ -179,7 +212,7 @@ def _facts(latex: Latex, facts: Sequence[Fact]) -> Iterator[str]:
 
     def is_short(fact: Fact) -> bool:
         plain = not isinstance(fact.cell, Math | Prose) and not is_matrix(fact.cell)
-        return plain and cell_width((fact.column.header, fact.cell), latex.fractions) < _SHORT_FACT
+        return plain and width_of(written(fact)) < _SHORT_FACT
 
     for short, run in groupby(facts, is_short):
         if short:

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from numeric.calculus.counts import integer_text
 from numeric.core.value import Rounding
-from proofs_check.document import Cell, Math, is_matrix, is_number
+from proofs_check.document import Cell, Math, Strip, is_matrix
+from proofs_check.document.typesetting import number_latex
 from proofs_check.render.notation import Notation, Readable, as_power
 
 _LONG_NUMBER = 38  # characters, past which a number in running text may be broken
@@ -74,8 +76,7 @@ class Formula(Notation):
     """Cells inside a formula."""
 
     def decimal(self, text: str) -> str:
-        significand, _, exponent = text.partition("e")
-        return significand + rf"\times 10^{{{exponent}}}" if exponent else significand
+        return number_latex(text)
 
     def integer(self, n: int) -> str:
         return power.latex if (power := as_power(n)) else super().integer(n)
@@ -106,23 +107,30 @@ def matrix_formula(rows: tuple[tuple[Cell, ...], ...], rounding: Rounding, fract
 class Latex(Readable):
     """Cells in running text."""
 
-    def cell(self, cell: Cell, rounding: Rounding = "nearest") -> str:
-        if not is_number(cell):
-            return super().cell(cell, rounding)
-        if isinstance(cell, int) and 10**4 <= abs(cell) < 10**15 and not as_power(cell):
-            return rf"\num{{{cell}}}"
-        number = Formula(self.fractions).cell(cell, rounding)
-        if len(number) > _LONG_NUMBER:
-            number = _breakable(number)
-        elif len(number) > _LONG_WORD:
-            number = number.replace("/", r"/\allowbreak ")
-        return f"${number}$"
+    def decimal(self, text: str) -> str:
+        number = number_latex(text)
+        return f"${_breakable(number) if len(number) > _LONG_NUMBER else number}$"
+
+    def fraction(self, top: str, bottom: str) -> str:
+        slash = r"/\allowbreak " if _LONG_WORD < len(top + bottom) < _LONG_NUMBER - 12 else "/"
+        return self.decimal(top + "/" + bottom).replace("/", slash)
+
+    def integer(self, n: int) -> str:
+        if power := as_power(n):
+            return self.math(power)
+        grouped = 10**4 <= abs(n) < 10**15
+        return f"${n:,}$".replace(",", r"\,") if grouped else self.decimal(integer_text(n))
+
+    def column(self, strip: Strip) -> list[str]:
+        if Math in strip.kinds or strip.is_small_counts:
+            return [self.alone(cell, strip.column.rounding) for cell in strip.cells]
+        return super().column(strip)
 
     def alone(self, cell: Cell, rounding: Rounding) -> str:
         """A cell that stands by itself, where a formula has room for full-size fractions."""
         if isinstance(cell, Math) and r"\frac" in cell.latex:
             return self.math(cell, r"\displaystyle ")
-        return self.cell(cell, rounding)
+        return self.integer(cell) if type(cell) is int else self.cell(cell, rounding)
 
     def text(self, text: str) -> str:
         # A hyphen before a number, as in normal(-1,1), is a minus sign.
@@ -130,7 +138,7 @@ class Latex(Readable):
 
     def math(self, formula: Math, style: str = "") -> str:
         terms = (
-            f"{FIT}{{{style}{term}}}" if formula_width(term) > _LONG_TERM else term
+            f"{FIT}{{{style}{term}}}" if _formula_width(term) > _LONG_TERM else term
             for term in _terms(formula.latex.strip())
         )
         return f"${style}{''.join(terms)}$" if formula.latex.strip() else ""
@@ -167,21 +175,33 @@ def _terms(latex: str) -> Iterator[str]:
     yield term
 
 
-def formula_width(latex: str) -> float:
-    """About how many digits wide a formula is set; rather too many than too few."""
+def width_of(latex: str) -> float:
+    """About how many digits wide a cell is set on one line; rather too many than too few."""
+    pieces = re.split(
+        r"(?<!\\)\$", re.sub(r"\\(allowbreak|phantom|proofscheckfit|texttt)", "", latex)
+    )
+    text = re.sub("[{}]", "", re.sub(r"\\[A-Za-z]+|\\.", "M", "".join(pieces[::2])))
+    return (
+        1.05 * len(text)
+        + 0.6 * sum(map(str.isupper, text))
+        + sum(map(_formula_width, pieces[1::2]))
+    )
+
+
+def _formula_width(latex: str) -> float:
     latex = re.sub(
         r"\\(left|right|math[a-z]+|text|operatorname|displaystyle|[dt]?frac)\b", "", latex
     )
     latex = re.sub(r"\\(log|exp|max|min|inf|sup|lim|det|[a-z]{3}h|sin|cos|tan)\b", r"\1", latex)
     if rows := re.search(r"\\begin\{\w+\}(.*)\\end\{\w+\}", latex, re.DOTALL):
-        grid = [list(map(formula_width, row.split("&"))) for row in rows[1].split(r"\\")]
+        grid = [list(map(_formula_width, row.split("&"))) for row in rows[1].split(r"\\")]
         widths = (max(row[j] for row in grid if j < len(row)) for j in range(max(map(len, grid))))
-        return sum(width + 2.2 for width in widths) + 3 + formula_width(latex.replace(rows[0], ""))
+        return sum(width + 2.2 for width in widths) + 3 + _formula_width(latex.replace(rows[0], ""))
     return sum(map(_token_width, _TOKEN.findall(latex)))
 
 
 def _token_width(token: str) -> float:
-    if token in "{}^_ \n":
+    if token in "{}^_ \n" or token == r"\,":
         return 0
     if token in _BREAKS - {",", ";"} or token in (r"\times", r"\to", r"\sum", r"\int", r"\sim"):
         return 2.7

@@ -6,17 +6,13 @@ import shlex
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeVar
-
-from flint import arb
+from itertools import pairwise
+from typing import Any
 
 from numeric.calculus.counts import integer_text
-from numeric.core.value import Rounding, Value, bits_for
+from numeric.core.value import Rounding, Value
 from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
 from proofs_check.document.cells import UNPRINTABLE
-
-_R = TypeVar("_R")
-_bits_for = cache(bits_for)
 
 FLOAT_DIGITS = 6
 
@@ -73,7 +69,7 @@ class Notation:
         cells: Any = strip.cells
         rounding, kinds = strip.column.rounding, strip.kinds
         if kinds == {Value} and rounding == "nearest" and not self.fractions:
-            return list(map(self.decimal, each_value(_nearest, cells)))
+            return list(map(self.decimal, each_value(Value.decimal, cells)))
         if kinds == {Value}:
             return each_value(lambda value: self.cell(value, rounding), cells)
         if strip.is_small_counts:
@@ -113,30 +109,13 @@ class Notation:
         return f"[{entries}]" if is_matrix(cells) else f"({entries})"
 
 
-def each_value(function: Callable[[Value], _R], values: Sequence[Value]) -> list[_R]:
+def each_value(function: Callable[[Value], str], values: Sequence[Value]) -> list[str]:
     """`function` of each, worked out once for a run of equal values, as after the rule freezes."""
-    results: list[_R] = []
-    raw, digits = None, 0
-    for value in values:
-        same = value.raw is raw or (type(value.raw) is type(raw) and _equal(value.raw, raw))
-        results.append(results[-1] if same and value.digits == digits else function(value))
-        raw, digits = value.raw, value.digits
-    return results
-
-
-def _equal(a: Any, b: Any) -> bool:
-    """Whether two fractions, or two balls, are the same."""
-    return bool(a.mid() == b.mid() and a.rad() == b.rad() if type(a) is arb else a == b)
-
-
-def _nearest(value: Value) -> str:
-    """`value.decimal()`. Arb writes a narrow ball inside (0, 1) the same way, and faster."""
-    ball, digits = value.raw, value.digits
-    if type(ball) is arb and digits > 1 and ball.rel_accuracy_bits() >= _bits_for(digits):
-        text: str = ball.str(digits, radius=False)
-        if text[:2] == "0." or (text[1:2] == "." and "e-" in text):
-            return text
-    return value.decimal()
+    texts = [function(values[0])]
+    for last, value in pairwise(values):
+        same = value is last or (value.digits == last.digits and value == last)
+        texts.append(texts[-1] if same else function(value))
+    return texts
 
 
 class Readable(Notation):

@@ -24,7 +24,7 @@ EXAMPLES = {
     "simulate": f"{NORMAL} --n 1,2,5 --samples 1000",
     "experience": "--n 1,10,100",
     "compare": "'normal(-1,1) normal(1,1)' 'psi y/2; y1 1/4' --n 1..3 --label Špaček --label half",
-    "vectors": "--family laplace --difficulty easy --quantity psi --format text",
+    "vectors": "--family laplace --difficulty easy --quantity psi",
     "validate": f"{shlex.quote(str(RESULTS))} 'normal(0,1)' 'normal(1,1)' --prior 0.3,0.7",
 }
 
@@ -121,12 +121,12 @@ def read_pdf(program):
 
 @pytest.fixture
 def pdflatex(program, read_pdf, tmp_path):
-    """Compiles a document, or a fragment in a plain article with the packages that it names."""
+    """Compiles a document, or a fragment with the packages that it names."""
 
-    def build(source, size="10pt"):
+    def build(source, kind="{article}", preamble=""):
         if r"\documentclass" not in source:
             packages = re.search(r"^% (\\usepackage.*)", source, re.MULTILINE)[1]
-            start = rf"\documentclass[{size}]{{article}}{packages}\usepackage{{lmodern}}"
+            start = rf"\documentclass{kind}{packages}\usepackage{{lmodern}}{preamble}"
             source = f"{start}\\begin{{document}}\n{source}\\end{{document}}\n"
         (tmp_path / "paper.tex").write_text(source, encoding="utf-8")
         command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper"]

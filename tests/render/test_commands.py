@@ -35,7 +35,9 @@ def test_a_command_gives_latex_that_fits_and_holds_its_numbers(cli, pdflatex, ex
 
 
 def test_extreme_results_fit_one_paper(cli, pdflatex):
-    pdf = pdflatex("".join(cli(line, "--format", "latex").out for line in EXTREMES), "12pt")
+    pdf = pdflatex(
+        "".join(cli(line, "--format", "latex").out for line in EXTREMES), "[12pt]{article}"
+    )
     assert pdf.flaws == []
     for line in EXTREMES:
         missing, count = pdf.lacks(cli(line, "--format", "json").out)

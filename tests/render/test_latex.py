@@ -77,10 +77,10 @@ def awkward_tables():
     ]
 
 
-@pytest.mark.parametrize("size", ["10pt", "12pt", "standalone"])
+@pytest.mark.parametrize("size", ["10pt", "12pt", "twocolumn", "standalone"])
 def test_awkward_tables_fit_the_page_and_keep_their_numbers(shown, pdflatex, size):
     result = shown(*awkward_tables())
-    pdf = pdflatex(result.render("latex", standalone=size == "standalone"), size)
+    pdf = pdflatex(result.render("latex", standalone=size == "standalone"), f"[{size}]{{article}}")
     assert pdf.flaws == []
     numbers = re.findall(r'"(-?\d[\d.e-]{0,60})"', result.render("json"))
     assert len(numbers) > 300
@@ -92,7 +92,7 @@ def test_awkward_tables_fit_the_page_and_keep_their_numbers(shown, pdflatex, siz
 
 def test_a_fragment_has_rules_aligned_numbers_a_caption_and_a_label(shown):
     source = shown(awkward_tables()[0]).render("latex")
-    for part in (r"\toprule", "S[table-format=-1.2e-3]", r"\caption{Magnitudes.}", "10^{1000}"):
+    for part in (r"\toprule", r"\phantom{${-}$}$0.25$", r"\caption{Magnitudes.}", "10^{1000}"):
         assert part in source
     assert r"\documentclass" not in source
     assert "computed exactly" in source
@@ -132,3 +132,64 @@ def test_bounds_are_rounded_outward_and_unknown_digits_left_off(shown, format):
     found = re.findall(r"0\.\d{3,}", result.render(format))
     assert found == ["0.666", "0.334", "0.1235", "0.123456", "0.123457"]
     assert json.loads(result.render("json"))["rows"][1]["x"] is None
+
+
+NORMAL = "iterate 'normal(-1,1)' 'normal(1,1)' --digits 6 --format"
+SIUNITX = [
+    "exponent-mode=scientific",
+    "exponent-mode=fixed,fixed-exponent=2,drop-exponent",
+    "round-mode=places,round-precision=2,round-minimum=0.01",
+    "round-mode=figures,round-precision=1,minimum-decimal-digits=9,minimum-integer-digits=3",
+    "input-decimal-markers={,},input-ignore={.},output-decimal-marker={},exponent-base=2",
+    "evaluate-expression,expression=2*(#1),print-zero-integer=false,bracket-negative-numbers",
+]
+
+
+def test_no_setting_of_siunitx_changes_a_number(cli, pdflatex):
+    source = cli(NORMAL, "latex", "--n", "1,2,10,50,12345,1e30").out
+    plain = pdflatex(source).text
+    assert re.search(r"^1 0\.158655 .*^10 0\.0205\d+ .*^50 ", plain, re.MULTILINE | re.DOTALL)
+    body = "".join(
+        rf"{{\sisetup{{{x}}}\setcounter{{table}}{{0}}{source}\clearpage}}" for x in SIUNITX
+    )
+    pages = pdflatex(body.replace("% proofs", "\n% proofs"), preamble=r"\usepackage{siunitx}").text
+    numbers = [page.rpartition("certified")[0] for page in pages.split("\f")[:-1]]
+    assert numbers == [plain.rpartition("certified")[0]] * len(SIUNITX)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "[twocolumn]{article}",
+        "{amsart}",
+        "[twocolumn]{amsart}",
+        "{IEEEtran}",
+        "[onecolumn]{IEEEtran}",
+        "[reprint]{revtex4-2}",
+        "[preprint]{revtex4-2}",
+        "{elsarticle}",
+        "[5p]{elsarticle}",
+        "{beamer}",
+    ],
+)
+def test_fragments_fit_the_journals_and_slides(cli, pdflatex, kind):
+    lines = [
+        "iterate 'normal(-1,1)' 'normal(1,1)' --n 1..60",
+        "iterate 'normal(0,1)' 'normal(1,1)' --prior 0.3,0.7 --n 1..5",
+        "iterate 'normal(0,1)' 'normal(1,1)' 'normal(2,1)' --n 1..3 --digits 5",
+        "efficiency 'normal(-1,1)' 'normal(1,1)' --n 1,10 --digits 6",
+        "bounds 'bernoulli(1/2)' 'bernoulli(4/5)' --n 1..3",
+        "rates --psi 'y - y^2' --y1 1/4 --n 10,1e1000 --digits 6",
+    ]
+    frame = "\\begin{frame}[allowframebreaks,fragile]\n%s\\end{frame}\n"
+    around = frame if "beamer" in kind else "Some text.\n\n%s"
+    pdf = pdflatex("".join(around % cli(line, "--format", "latex").out for line in lines), kind)
+    assert pdf.flaws == []
+    assert [pdf.lacks(cli(line, "--format", "json").out)[0] for line in lines] == [[]] * len(lines)
+
+
+def test_a_table_of_many_pages_is_no_trouble_in_two_columns(shown, pdflatex):
+    table = Table("Long", [N_COLUMN, Column("x", "square")], [(n, n * n) for n in range(2000)])
+    pdf = pdflatex(shown(table).render("latex"), "[twocolumn]{article}")
+    assert pdf.flaws == []
+    assert re.findall(r"^(\d+) \d", pdf.text, re.MULTILINE) == list(map(str, range(2000)))
