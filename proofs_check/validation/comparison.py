@@ -13,7 +13,8 @@ from numeric.core import limits
 from numeric.core.arithmetic import Number, working_precision
 from numeric.core.errors import InputError
 from numeric.core.value import Accuracy, Value, bits_for
-from proofs_check.validation.numerals import Numeral, Printing
+from proofs_check.validation.numerals import Numeral
+from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Found, Results
 
 # n -> the name of a quantity -> a ball or a fraction
@@ -23,7 +24,9 @@ DEFAULT_RTOL = 1e-9
 
 _USUAL_DIGITS = 50  # compared in a longer column, unless the tolerance asks for more
 _SPARE_DIGITS = 3
-_HALF_UNIT = 0.501  # a result that is right to a few more digits may still round the other way
+_HALF_UNIT = 0.55  # which a number may lose if it is rounded twice, first to one digit more
+# How far a printed size may lie above the right one, in units of its last place.
+_ROUNDED, _CUT = (-_HALF_UNIT, _HALF_UNIT), (-1.0, 0.0)
 
 
 class Grade(Enum):
@@ -31,6 +34,9 @@ class Grade(Enum):
     ROUNDED = "within the rounding of its column"
     COARSE = "within a rounding that leaves it no more than one digit, so it confirms nothing"
     WRONG = "wrong or missing"
+
+
+_Graded: TypeAlias = tuple[int, Number, float, Grade]  # the last four of `Judged`, and quicker
 
 
 class Judged(NamedTuple):
@@ -46,6 +52,12 @@ class Judged(NamedTuple):
     @property
     def numeral(self) -> Numeral | None:
         return self.column.numerals[self.row]
+
+    @property
+    def unit(self) -> float:
+        """The unit of the place at which it was rounded, or 0."""
+        place = self.numeral and _last_place(self.numeral, self.column.printing, self.expected)
+        return 0 if place is None else float(arb(10) ** place)
 
 
 @dataclass(frozen=True)
@@ -100,12 +112,23 @@ class Judge:
             return [
                 Judged(results.ns[row], column, row, expected, error, grade)
                 for column in results.columns
-                for row, expected, error, grade in self._grades(results.ns, column, outcomes)
+                for row, expected, error, grade in self._column(results.ns, column, outcomes)
             ]
 
+    def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> list[_Graded]:
+        """A column is rounded throughout or cut off throughout, whichever leaves fewer faults."""
+
+        def faults(cells: list[_Graded]) -> int:
+            return sum(cell[-1] is Grade.WRONG for cell in cells)
+
+        rounded = [*self._grades(ns, column, outcomes, _ROUNDED)]
+        if not faults(rounded):
+            return rounded
+        return min(rounded, [*self._grades(ns, column, outcomes, _CUT)], key=faults)
+
     def _grades(
-        self, ns: Sequence[int], column: Found, outcomes: Outcomes
-    ) -> Iterator[tuple[int, Number, float, Grade]]:
+        self, ns: Sequence[int], column: Found, outcomes: Outcomes, room: tuple[float, float]
+    ) -> Iterator[_Graded]:
         name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
         nothing: dict[str, Number] = {}
         for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
@@ -120,7 +143,12 @@ class Judge:
             if error <= rtol:
                 yield row, expected, error, Grade.CLOSE
             else:
-                yield row, expected, error, _by_rounding(numeral, column.printing, expected, rtol)
+                yield (
+                    row,
+                    expected,
+                    error,
+                    _by_rounding(numeral, column.printing, expected, rtol, room),
+                )
 
     def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
         faults: list[Judged] = []
@@ -133,7 +161,7 @@ class Judge:
     ) -> Agreement:
         """How the column fared. Its faults are added to `faults`."""
         errors, counts, missing = [], Counter[Grade](), 0
-        for row, expected, error, grade in self._grades(ns, column, outcomes):
+        for row, expected, error, grade in self._column(ns, column, outcomes):
             if grade is not Grade.CLOSE:
                 counts[grade] += 1
                 if grade is Grade.WRONG:
@@ -158,7 +186,7 @@ class Judge:
         most = min(printing.digits or self.digits, self.digits - _SPARE_DIGITS)
         if error >= 0.5:
             return 0
-        return min(math.floor(math.log10(10 * _HALF_UNIT) - math.log10(error or 1e-300)), most)
+        return min(math.floor(math.log10(5.01) - math.log10(error or 1e-300)), most)
 
 
 def reference(x: Number, digits: int) -> Value:
@@ -166,17 +194,24 @@ def reference(x: Number, digits: int) -> Value:
     return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.ESTIMATED, digits)
 
 
-def _by_rounding(numeral: Numeral, printing: Printing, expected: Number, rtol: float) -> Grade:
+def _last_place(numeral: Numeral, printing: Printing, expected: Number) -> int | None:
+    size = abs(arb(expected))
+    if numeral.digits:  # it may have been rounded up to a power of ten
+        magnitude = numeral.magnitude - (size < arb(10) ** (numeral.magnitude - 1))
+    else:
+        magnitude = math.floor(math.log10(float(size) or 1e-320)) + 1
+    return printing.last_place(numeral, magnitude)
+
+
+def _by_rounding(
+    numeral: Numeral, printing: Printing, expected: Number, rtol: float, room: tuple[float, float]
+) -> Grade:
     """The grade of a value that is outside the tolerance."""
-    if (place := printing.last_place(numeral)) is None:
+    if (place := _last_place(numeral, printing, expected)) is None or expected == 0:
         return Grade.WRONG
-    found, size = arb(numeral.value), abs(arb(expected))
-    if not numeral.digits and printing.small is not None and size < arb(10) ** printing.small:
-        return Grade.WRONG  # so small a number would have been given an exponent
-    # Just below a power of ten, the same number of digits reaches one place further.
-    is_power_of_ten = str(numeral.value).partition("e")[0].strip("+-0") == "1"
-    unit = arb(10) ** (place - (printing.place is None and is_power_of_ten and abs(found) > size))
-    if not abs(found - expected) <= _HALF_UNIT * unit + rtol * size:
+    size, unit = abs(arb(expected)), arb(10) ** place
+    excess = (arb(numeral.value) - expected) * size / expected
+    fits = room[0] * unit - rtol * size <= excess <= room[1] * unit + rtol * size
+    if not fits or abs(excess / unit + 1) < 1e-9:  # cutting never loses a whole unit
         return Grade.WRONG
-    telling = numeral.digits and numeral.place + numeral.digits - place > 1
-    return Grade.ROUNDED if telling else Grade.COARSE
+    return Grade.ROUNDED if numeral.digits and numeral.magnitude - place > 1 else Grade.COARSE

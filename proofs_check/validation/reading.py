@@ -9,13 +9,8 @@ from numeric.core import limits
 from numeric.core.errors import InputError, quoted
 from proofs_check.validation.layouts import Grid, read_grid
 from proofs_check.validation.names import is_count, is_quantity, quantity_name
-from proofs_check.validation.numerals import (
-    Numeral,
-    Printing,
-    infer_printing,
-    read_count,
-    read_numeral,
-)
+from proofs_check.validation.numerals import Numeral, read_count, read_numeral
+from proofs_check.validation.printing import Printing
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 T = TypeVar("T")
@@ -105,13 +100,13 @@ def _results(grid: Grid, size: int) -> Results:
                 columns.append(replace(twin, name=name))
             else:
                 numerals = read(index, read_numeral)
-                columns.append(Found(name, cells[index], numerals, infer_printing(numerals)))
+                columns.append(Found(name, cells[index], numerals, Printing(numerals)))
     count_columns = [index for index, header in enumerate(grid.header) if is_count(header)]
     ignored = [name for name in grid.header if name and not (is_count(name) or is_quantity(name))]
-    # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the file's finest.
-    finest = max((column.printing for column in columns), key=lambda printing: printing.digits)
-    bare = (Printing(), Printing(digits=1))
-    columns = [replace(c, printing=finest) if c.printing in bare else c for c in columns]
+    # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the whole file's.
+    if bare := [c for c in columns if all(x.digits < 2 and x.place > -2 for x in c.numerals if x)]:
+        whole = Printing(x for column in columns for x in column.numerals)
+        columns = [replace(c, printing=whole) if c in bare else c for c in columns]
     mark = "," if any("," in "".join(column.texts) for column in columns) else "."
     ns, *others = (read(index, lambda text: read_count(text, mark)) for index in count_columns)
     if any(other != ns for other in others):

@@ -77,12 +77,7 @@ def _gap(cell: Judged) -> float:
     """The absolute error beyond what printing explains; NaN if the value is missing."""
     if cell.numeral is None:
         return math.nan
-    return max(abs(float(arb(cell.numeral.value) - cell.expected)) - _unit(cell) / 2, 0)
-
-
-def _unit(cell: Judged) -> float:
-    place = cell.column.printing.last_place(cell.numeral) if cell.numeral else None
-    return 0 if place is None else float(arb(10) ** place)
+    return max(abs(float(arb(cell.numeral.value) - cell.expected)) - cell.unit / 2, 0)
 
 
 def _wrong(cells: Cells) -> list[Judged]:
@@ -120,7 +115,7 @@ def cancellation_sign(subject: Subject, cells: Cells) -> str | None:
         """Whether that rounding would show here, and could not be mistaken for another error."""
         if cell.grade is Grade.WRONG and (cell.expected == 0 or _found(cell) == 0):
             return True
-        return _unit(cell) < _DOUBLE / 100 and _DOUBLE / 10 < _size(cell) < 1e-7
+        return cell.unit < _DOUBLE / 100 and _DOUBLE / 10 < _size(cell) < 1e-7
 
     exposed = [cell for cell in cells if cell.column.name in damaged and is_exposed(cell)]
     noisy = sum(_gap(cell) > _DOUBLE / 1000 or _found(cell) == 0 for cell in exposed)
@@ -136,7 +131,7 @@ def single_precision_sign(subject: Subject, cells: Cells) -> str | None:
     chances: dict[str, float] = {}
     for cell in wrong:
         if (found := _found(cell)) and cell.numeral:
-            unit = _unit(cell) or float(arb(10) ** cell.numeral.place) * bool(cell.numeral.digits)
+            unit = cell.unit or float(arb(10) ** cell.numeral.place) * bool(cell.numeral.digits)
             if cell.column.printing.digits <= 9:  # perhaps the shortest text that names the float
                 unit = max(unit, float(arb(10) ** cell.numeral.place))
             is_single = abs(_single(found) - found) <= unit / 2 + 2 * _DOUBLE * abs(found)

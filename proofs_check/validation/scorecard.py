@@ -15,7 +15,8 @@ from proofs_check.validation.cases import VERSION, Case
 from proofs_check.validation.comparison import Comparison, Judge
 from proofs_check.validation.diagnosis import MISTAKES, Diagnosis, Mistake, diagnose
 from proofs_check.validation.names import entry_name
-from proofs_check.validation.numerals import Printing, read_numeral
+from proofs_check.validation.numerals import read_numeral
+from proofs_check.validation.printing import Printing
 from proofs_check.validation.protocol import Replies
 from proofs_check.validation.reading import Found, Results
 from proofs_check.validation.subject import Subject

@@ -105,8 +105,8 @@ def _agrees(values: dict[str, float], cells: list[Judged]) -> bool:
     for cell in cells:
         if cell.numeral is None:
             return False
-        value, place = values[cell.column.name], cell.column.printing.last_place(cell.numeral)
-        room = _TIE * value + (0 if place is None else arb(10) ** place / 2)
+        value = values[cell.column.name]
+        room = _TIE * value + cell.unit / 2
         if not abs(arb(cell.numeral.value) - value) <= room:
             return False
     return True
