@@ -5,24 +5,23 @@ atom or where a likelihood ratio is constant, are made exactly or in balls, so t
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from numeric.calculus.counts import number_text
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
-from numeric.core.errors import InputError
+from numeric.core.arithmetic import Balls, Rationals, to_fmpq, working_precision
+from numeric.core.errors import InputError, NotRational
 from numeric.core.progress import paced
 from numeric.core.random_streams import CONFIDENCE
 from numeric.core.value import Value, bits_for
-from numeric.efficiency.statistic import statistic
-from numeric.families.base import Continuous, Distribution, Finite, Random, Samples
-from numeric.families.poisson import Poisson
+from numeric.families.base import Continuous, Discrete, Distribution, Random, Samples
 from numeric.model.model import Model
+from numeric.model.statistic import statistic
 from numeric.recursion.walk import recipients
 
 _BATCH = 1 << 13  # paths at a time; their arrays stay in the cache
@@ -65,8 +64,8 @@ def _require_resolved_ends(model: Model) -> None:
 
 def digits_for_ties(model: Model) -> int:
     """Enough to tell a tie from a near miss that the priors or parameters were written to make."""
-    numbers = [*model.priors, *(x for law in model.hypotheses for x in law.parameters)]
-    bits = max(x.denominator.bit_length() for x in numbers if isinstance(x, Fraction))
+    numbers = [*model.priors, *(x for law in model.hypotheses for x in law.fractions)]
+    bits = max(x.denominator.bit_length() for x in numbers)
     return _TIE_DIGITS + min(bits // 3, 2_000)
 
 
@@ -166,7 +165,7 @@ class _Rule:
         laws, priors, matrix = self.model.hypotheses, self.model.priors, self.matrices[step]
         with working_precision(self.bits) as balls:
             scores = {
-                k: to_fmpq(priors[k]) * matrix[k][j].raw * _likelihood(balls, laws[k])(x)
+                k: to_fmpq(priors[k]) * matrix[k][j].raw * _likelihood(balls, laws[k], x)
                 for k in rivals
             }
             best = rivals[:1]
@@ -175,7 +174,7 @@ class _Rule:
                 best = [k] if sign > 0 else best if sign < 0 else [*best, k]
         return best
 
-    def _compare(self, a: Number, b: Number, key: tuple[int, int, int, int]) -> int:
+    def _compare(self, a: arb | fmpq, b: arb | fmpq, key: tuple[int, int, int, int]) -> int:
         """Balls that overlap are tied, unless they were last seen closing in from one side."""
         sign = bool(a > b) - bool(a < b)
         if sign or a == b:
@@ -183,9 +182,11 @@ class _Rule:
         return self.verdicts.get(key, 0)
 
 
-def _likelihood(balls: Balls, law: Distribution) -> Callable[[float], Number]:
-    if isinstance(law, Finite):
-        return lambda x: to_fmpq(law.probabilities[int(x)])
-    assert isinstance(law, Continuous | Poisson)
-    log = law.log_mass(balls) if isinstance(law, Poisson) else law.log_density(balls)
-    return lambda x: balls.exp(log(arb(x)))
+def _likelihood(balls: Balls, law: Distribution, x: float) -> arb | fmpq:
+    if isinstance(law, Discrete):
+        try:
+            return law.mass(Rationals())(int(x))
+        except NotRational:
+            return law.mass(balls)(int(x))
+    assert isinstance(law, Continuous)
+    return balls.exp(law.log_density(balls)(arb(x)))

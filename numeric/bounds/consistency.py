@@ -4,9 +4,8 @@ from enum import StrEnum
 
 from numeric.bounds.formulas import Matrix, pairs
 from numeric.core.precision import Precision
-from numeric.families.base import Continuous, Distribution, Finite
 from numeric.model.model import Model
-from numeric.model.ratios.layout import layout
+from numeric.model.supports import spills
 from numeric.recursion.solve import trajectory
 
 
@@ -29,7 +28,7 @@ def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
         return Consistency.NOT_DECIDED, "B has a 0 in every row, but is not the identity"
     for i in absorbing:
         for k in indices:
-            if k != i and (b[k][i] != 0 or _covers(laws[k], laws[i])):
+            if k != i and (b[k][i] != 0 or not spills(laws[i], laws[k])):
                 return Consistency.INCONSISTENT, (
                     f"row {i + 1} of B has no 0, so at a low risk a decision for hypothesis "
                     f"{i + 1} is never revised; and hypothesis {k + 1} has the same support, so "
@@ -45,12 +44,3 @@ def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
             "never dies out"
         )
     return Consistency.CONSISTENT, f"{wider} the other, and is never chosen wrongly"
-
-
-def _covers(p: Distribution, q: Distribution) -> bool:
-    """Whether p is positive almost everywhere that q is, given the converse."""
-    if isinstance(p, Continuous) and isinstance(q, Continuous):
-        stretches = (s for s in layout(p, q).stretches if not s.neglected)
-        gaps = (s for s in stretches if not s.direction and isinstance(s.start, int))
-        return p.support == q.support and not any(gaps)
-    return not isinstance(p, Finite)  # two finite laws with one support have a bounded ratio

@@ -1,5 +1,6 @@
 """The entries b_ik = ess inf p_i / p_k of B, as numbers and as closed forms."""
 
+from fractions import Fraction
 from functools import cache, lru_cache
 
 from flint import fmpq
@@ -8,15 +9,15 @@ from numeric.bounds.formulas import Matrix
 from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.signs import Root
-from numeric.core.arithmetic import Arithmetic, Balls, Number, Pointwise, to_fmpq, to_fraction
+from numeric.core.arithmetic import Arithmetic, Balls, N, Pointwise, R, to_fmpq, to_fraction
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Value
-from numeric.families.base import Continuous, Distribution, Shift
-from numeric.families.cauchy import Cauchy
+from numeric.families.base import Continuous, Discrete, Distribution
+from numeric.families.shift import Shift
 from numeric.model.model import Model
+from numeric.model.ratios.counts import least_ratio
 from numeric.model.ratios.infimum import is_rigorous, ratio_infimum
 from numeric.model.ratios.pieces import pieces
-from numeric.scalar.maps import ShiftPair, scalar_map
 
 
 def ratio_values(model: Model, precision: Precision, guard: int) -> list[list[Value]]:
@@ -25,11 +26,11 @@ def ratio_values(model: Model, precision: Precision, guard: int) -> list[list[Va
     places = [(p, q, _shifts(p, q)) for p in laws for q in laws]
     proved = [p is q or pair is not None or is_rigorous(p, q) for p, q, pair in places]
 
-    def entry(ops: Pointwise, index: int) -> Number:
+    def entry(ops: Pointwise[R], index: int) -> R | fmpq:
         p, q, pair = places[index]
         if pair:
-            exact = _shift_form(pair).rational
-            return _shift_infimum(ops, pair) if exact is None else to_fmpq(exact)
+            exact = _shift_form(*pair).rational
+            return _shift_infimum(ops, *pair) if exact is None else to_fmpq(exact)
         found = ratio_infimum(ops, p, q)
         if isinstance(found, fmpq) and not proved[index]:  # sampling led to it: an estimate
             return ops.number(to_fraction(found))
@@ -58,11 +59,15 @@ class ClosedForms:
             return Form()
         if isinstance(entry, fmpq):
             return Form.of(to_fraction(entry))
-        # Cauchy ratios peak at irrational points, which pairs of unequal scale can share.
-        if not isinstance(p, Cauchy) and (pair := _shifts(p, q)):
-            return _shift_form(pair)
-        if not (isinstance(p, Continuous) and isinstance(q, Continuous)):
-            return Form.of(ratio_infimum(Cell(), p, q))
+        if isinstance(p, Discrete) and isinstance(q, Discrete):
+            return least_ratio(p, q)
+        assert isinstance(p, Continuous)
+        assert isinstance(q, Continuous)
+        # A peak that is not a plain exponential is kept as a symbol, which other pairs can share.
+        if pair := _shifts(p, q):
+            form = _shift_form(*pair)
+            if all(atom.head == "exp" for monomial in form.terms for atom, _ in monomial):
+                return form
         # The infimum is the limit at an end of some piece, and that one is not above `entry`.
         level = entry.log()
         logs = {
@@ -91,19 +96,16 @@ class ClosedForms:
         )
 
 
-def _shifts(p: Distribution, q: Distribution) -> ShiftPair | None:
+def _shifts(p: Distribution, q: Distribution) -> tuple[Shift, Fraction] | None:
     """Two shifts of one law. Their ratio has a known peak, so it need not be cut into pieces."""
-    if p is q or not isinstance(p, Shift) or type(p) is not type(q):
-        return None
-    pair = scalar_map(Model(p, q))
-    return pair if isinstance(pair, ShiftPair) else None
+    return (p.standard, b) if isinstance(p, Shift) and (b := p.separation(q)) else None
 
 
-def _shift_infimum(ops: Arithmetic, pair: ShiftPair) -> Number:
-    peak = pair.family.peak(ops, pair.b)
+def _shift_infimum(ops: Arithmetic[N], law: Shift, b: Fraction) -> N:
+    peak = law.peak(ops, b)
     return ops.number(0) if peak is None else ops.exp(-peak)
 
 
 @lru_cache(maxsize=1 << 13)
-def _shift_form(pair: ShiftPair) -> Form:
-    return Form.of(_shift_infimum(Cell(), pair))
+def _shift_form(law: Shift, b: Fraction) -> Form:
+    return _shift_infimum(Cell(), law, b)

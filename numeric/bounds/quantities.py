@@ -1,7 +1,6 @@
 """What Section 3 draws from B and the priors, at one precision; and raising that precision."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from typing import TypeVar
@@ -181,7 +180,5 @@ def settle(model: Model, precision: Precision, build: Callable[[Quantities], T])
 
 
 def _input_bits(model: Model, b: list[list[Value]]) -> int:
-    given = [*model.priors, *(p for h in model.hypotheses for p in h.parameters)]
-    exact = [to_fmpq(x) for x in given if isinstance(x, Fraction)]
-    exact += [x.raw for row in b for x in row if x.is_exact]
-    return max(int(x.height_bits()) for x in exact)
+    exact = [*map(to_fmpq, model.priors), *(x.raw for row in b for x in row if x.is_exact)]
+    return max(*(int(x.height_bits()) for x in exact), *(law.detail for law in model.hypotheses))

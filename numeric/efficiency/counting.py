@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from numeric.efficiency.masses import whole_masses
-from numeric.model.model import Ties
+from numeric.model.model import Ties, whole_masses
 
 
 def chosen(best: list[int], ties: Ties) -> list[int]:

@@ -7,6 +7,7 @@ function of s; in general it is the cumulant function of Section 4's exponential
 import functools
 import itertools
 import math
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,19 +15,22 @@ from typing import TypeAlias
 
 from flint import arb
 
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
+from numeric.calculus.forms.tails import Tail, Unsettled
+from numeric.calculus.quadrature import integral, is_rigorous
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, Series
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series
 from numeric.core.errors import InputError
-from numeric.efficiency.masses import common_atoms, log_mass
-from numeric.efficiency.natural import natural_form
-from numeric.efficiency.supports import Interval, common_intervals
-from numeric.families.base import Continuous, Distribution
-from numeric.families.uniform import Uniform
+from numeric.families.base import Continuous, Discrete, Distribution
+from numeric.families.countable import Countable
+from numeric.families.natural import Natural
+from numeric.model.ratios.counts import UPWARD
+from numeric.model.supports import Interval, common_intervals, count_ranges
 
-Vector: TypeAlias = Sequence[Number]
 Theta: TypeAlias = Sequence[Fraction]
 # theta, a direction d, a length -> so many numbers that describe the line theta + u d
-AlongLine: TypeAlias = Callable[[Theta, Sequence[int], int], list[Number]]
+AlongLine: TypeAlias = Callable[[Theta, Sequence[int], int], list[arb]]
 
 
 @dataclass
@@ -41,43 +45,61 @@ class Cumulant:
     by_quadrature: bool = False
 
 
-def cumulant(ops: Balls, laws: Sequence[Distribution]) -> Cumulant | None:
-    """chi for these laws, or None if no observation is possible under all of them."""
-    if form := natural_form(laws):
-        return in_closed_form(ops, form.cumulant)
+def cumulant(ops: Balls, laws: Sequence[Distribution], unit_sum: bool = False) -> Cumulant | None:
+    """chi for these laws, or None if no observation is possible under all of them.
+
+    With `unit_sum` it serves only where theta sums to 1, and is more often in closed form.
+    """
+    naturals = [natural for law in laws if (natural := law.natural) and natural == laws[0].natural]
+    if len(naturals) == len(laws) and (unit_sum or naturals[0].carrier is None):
+        return _in_closed_form(ops, naturals, 2 * max(law.detail for law in laws))
     if densities := [law for law in laws if isinstance(law, Continuous)]:
         intervals = common_intervals(laws)
         return _by_integrals(ops, densities, intervals) if intervals else None
-    if (symbols := common_atoms(laws)) is None:
-        return _from_moments(ops, _poisson_moments(ops, laws))
-    masses = [log_mass(ops, law) for law in laws]
-    return from_table(ops, [[mass(x) for mass in masses] for x in symbols]) if symbols else None
+    discrete = [law for law in laws if isinstance(law, Discrete)]
+    ranges = [ends for ends in count_ranges(discrete) if all(x.gives(ends[0]) for x in discrete)]
+    return _by_series(ops, discrete, ranges) if ranges else None
 
 
-def from_table(ops: Balls, table: Sequence[Vector]) -> Cumulant:
+def from_table(ops: Balls, table: Sequence[Sequence[arb]]) -> Cumulant:
     """For an alphabet, given t at each symbol."""
-
-    def moments(theta: Theta, direction: Sequence[int], length: int) -> list[Number]:
-        point = list(map(ops.number, theta))
-        rows = (_integrands(ops, t, point, direction, length) for t in table)
-        return [sum(column) for column in zip(*rows, strict=True)]
-
-    return _from_moments(ops, moments)
+    return _from_moments(ops, functools.partial(_table_moments, ops, table))
 
 
-def in_closed_form(ops: Balls, chi: Callable[[Series, Vector], Number]) -> Cumulant:
-    def coefficients(theta: Theta, direction: Sequence[int], length: int) -> list[Number]:
+def _table_moments(
+    ops: Balls, table: Sequence[Sequence[arb]], theta: Theta, direction: Sequence[int], length: int
+) -> list[arb]:
+    point = list(map(ops.number, theta))
+    rows = (_integrands(ops, t, point, direction, length) for t in table)
+    return [sum(column, arb(0)) for column in zip(*rows, strict=True)]
+
+
+def _in_closed_form(ops: Balls, naturals: list[Natural], guard: int) -> Cumulant:
+    """The integral is exp(A(sum theta_i eta_i) - sum theta_i A(eta_i)). Those terms may cancel."""
+    partition, size = naturals[0].partition, naturals[0].size
+    with ops.extra_bits(guard):
+        etas = [[Form.of(x).value(ops) for x in natural.eta] for natural in naturals]
+        columns = list(zip(*([partition(ops, eta), *eta] for eta in etas), strict=True))
+
+    def coefficients(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
         series = Series(ops, length)
-        line = [series.of(ops.number(x), d) for x, d in zip(theta, direction, strict=True)]
-        return series.taylor(lambda _: chi(series, line), arb(0))
+        with ops.extra_bits(guard):
+            point = list(map(ops.number, theta))
+            own, *mixed = (series.of(_dot(xs, point), _dot(xs, direction)) for xs in columns)
+            chi = series.taylor(lambda _: partition(series, mixed) - own, arb(0))
+            return [x * ops.number(size) for x in chi]
 
     return Cumulant(coefficients)
+
+
+def _dot(first: Sequence[N], second: Sequence[N | int]) -> N:
+    return functools.reduce(operator.add, (x * y for x, y in zip(first, second, strict=True)))
 
 
 def _from_moments(ops: Balls, moments: AlongLine) -> Cumulant:
     """From the integrals of <d, t>^j exp <theta, t>, for j below the length."""
 
-    def coefficients(theta: Theta, direction: Sequence[int], length: int) -> list[Number]:
+    def coefficients(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
         series, sums = Series(ops, length), moments(theta, direction, length)
         total = series.of(*(x / math.factorial(j) for j, x in enumerate(sums)))
         return [sums[0].log(), *series.coefficients(series.log(total))[1:]]
@@ -86,11 +108,10 @@ def _from_moments(ops: Balls, moments: AlongLine) -> Cumulant:
 
 
 def _integrands(
-    ops: Arithmetic, t: Vector, theta: Vector, direction: Sequence[int], length: int
-) -> list[Number]:
+    ops: Arithmetic[N], t: Sequence[N], theta: Sequence[N], direction: Sequence[int], length: int
+) -> list[N]:
     """Those of the moments, at an observation whose statistic is t."""
-    values = [ops.exp(sum(x * y for x, y in zip(theta, t, strict=True)))]
-    score = sum(d * y for d, y in zip(direction, t, strict=True))
+    values, score = [ops.exp(_dot(t, theta))], _dot(t, direction)
     while len(values) < length:
         values.append(values[-1] * score)
     return values
@@ -98,19 +119,17 @@ def _integrands(
 
 def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval]) -> Cumulant:
     @functools.cache
-    def moment(theta: Theta, direction: Sequence[int], order: int) -> Number:
-        def formula(ops: Arithmetic) -> Function:
+    def moment(theta: Theta, direction: Sequence[int], order: int) -> arb:
+        def formula(ops: Arithmetic[N]) -> Function[N]:
             logs, point = [law.log_density(ops) for law in laws], list(map(ops.number, theta))
             return lambda x: _integrands(ops, [f(x) for f in logs], point, direction, order + 1)[-1]
 
-        if all(isinstance(law, Uniform) for law in laws):
+        if all(law.flat for law in laws):
             ((low, high),) = intervals
             return formula(ops)(arb(0)) * ops.number((high or 0) - (low or 0))
-        from numeric.calculus.quadrature import integral, is_rigorous
-
         try:
             # The quadrature adds guard bits of its own.
-            total = sum(integral(Balls(ops.bits - 16), formula, *ends) for ends in intervals)
+            total = sum((integral(Balls(ops.bits - 16), formula, *x) for x in intervals), arb(0))
         except InputError:
             if min(theta) > 0 and sum(theta) == 1:  # there it converges, by Hölder's inequality
                 raise
@@ -118,7 +137,7 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
         chi.rigorous &= all(is_rigorous(formula, *interval) for interval in intervals)
         return total
 
-    def moments(theta: Theta, direction: Sequence[int], length: int) -> list[Number]:
+    def moments(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
         lines = [(0,) * len(laws), *[tuple(direction)] * (length - 1)]  # the first needs none
         return [moment(tuple(theta), line, order) for order, line in enumerate(lines)]
 
@@ -127,29 +146,60 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
     return chi
 
 
-def _poisson_moments(ops: Balls, laws: Sequence[Distribution]) -> AlongLine:
-    masses, means = [log_mass(ops, law) for law in laws], [law.parameters[0] for law in laws]
-    log_means = [ops.log(ops.number(mean)) for mean in means]
-    # |log P(X = x)| is at most `height` (x + 1)^2, for every law and every x.
-    height = 1 + ops.number(max(means)) + sum(map(abs, log_means))
+def _by_series(ops: Balls, laws: list[Discrete], ranges: list[tuple[int, int | None]]) -> Cumulant:
+    """Counts are added to the table until the rest is shown to be negligible."""
+    logs, table = [law.log_mass_at(ops) for law in laws], []
+    counts = itertools.chain.from_iterable(
+        itertools.count(first) if last is None else range(first, last + 1) for first, last in ranges
+    )
+    tails = [functools.cache(law.tail(ops, True)) for law in laws]
+    reached, endless = -1, ranges[-1][1] is None
 
-    def moments(exact: Theta, direction: Sequence[int], length: int) -> list[Number]:
-        theta = list(map(ops.number, exact))
-        power, log_rate = sum(theta), sum(x * y for x, y in zip(theta, log_means, strict=True))
-        if not power > 0:
-            return [arb.nan()] * length
-        if not log_rate < power * math.log(limits.POISSON_TERMS):
-            raise InputError("at this theta the series has too many terms")
-        totals, reach = [arb(0)] * length, height * sum(map(abs, direction))
-        for x in itertools.count():
-            added = _integrands(ops, [mass(x) for mass in masses], theta, direction, length)
-            totals = [total + term for total, term in zip(totals, added, strict=True)]
-            # From here on the bounds on the terms fall at least by this ratio.
-            ratio = (log_rate - power * arb(x + 1).log() + arb(2 * length) / (x + 1)).exp()
-            if ratio < 1:
-                rest = added[0] * ratio / (1 - ratio) * (1 + reach * (x + 1) ** 2) ** (length - 1)
-                if rest.mid() * (1 << ops.bits) < totals[0].mid():
-                    break
-        return [ops.widen(total, rest) for total in totals]
+    def extend(most: int | None) -> None:
+        nonlocal reached
+        for reached in itertools.islice(counts, most):
+            if len(table) >= limits.SERIES_TERMS:
+                raise InputError("a sum over the counts would take too many terms")
+            table.append([log(reached) for log in logs])
 
-    return moments
+    def rest(theta: Theta) -> arb | None:
+        """A bound on the sum beyond the table; None if the series is not shown to converge."""
+        if min(theta) >= 0 and sum(theta) >= 1:  # by Hölder's inequality
+            powers = (tail(reached) ** ops.number(x) for tail, x in zip(tails, theta, strict=True))
+            return math.prod(powers, start=arb(1))
+        if (found := _decay(ops, laws, theta, ranges[-1][0])) is None:
+            return None
+        last = _dot(table[-1], list(map(ops.number, theta))).exp()
+        return last / (1 - found[1]) if reached >= found[0] else arb.pos_inf()
+
+    def moments(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
+        # |u|^j <= j! (e^(h u) + e^(-h u)) / h^j, which bounds the rest of every moment.
+        h = min([Fraction(1, 64), *(x / 2 for x in theta if x > 0)]) * (length > 1)
+        sides = [[x + s * h * d for x, d in zip(theta, direction, strict=True)] for s in (1, -1)]
+        factor = ops.number(math.factorial(length - 1) / h ** (length - 1))
+        while True:
+            sums = _table_moments(ops, table, theta, direction, length)
+            left, right = map(rest, sides)
+            if left is None or right is None:
+                return [arb.nan()] * length
+            if (error := factor * (left + right)) * (1 << ops.bits) < sums[0]:
+                return [ops.widen(total, error) for total in sums]
+            extend(len(table) // 2)
+
+    extend(len(ranges) + 32 if endless else None)
+    return _from_moments(ops, moments) if endless else from_table(ops, table)
+
+
+def _decay(ops: Balls, laws: list[Discrete], theta: Theta, first: int) -> tuple[int, arb] | None:
+    """A count from which the terms fall by a certain ratio, and that ratio."""
+
+    def ratio(tail: Tail, u: Form) -> tuple[int, arb]:
+        if not (most := tail.range(u).upper()) < 1:
+            raise Unsettled
+        return max(tail.start, first + 1), most
+
+    cell = Cell(Fraction(first), None)
+    steps = [law.step(cell) for law in laws if isinstance(law, Countable)]
+    if len(steps) < len(laws):
+        return None
+    return UPWARD.settle(ops, cell.exp(_dot(steps, list(map(Form.of, theta)))), ratio)

@@ -16,8 +16,8 @@ from numeric.core.precision import Precision, is_tight
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.efficiency.cumulant import Cumulant, cumulant
 from numeric.efficiency.minimality import Minimality, minimality
-from numeric.efficiency.supports import share_support
 from numeric.model.model import Exact, Model
+from numeric.model.supports import share_support
 
 Theta: TypeAlias = str | Iterable[Exact]
 Matrix: TypeAlias = tuple[tuple[Value, ...], ...]

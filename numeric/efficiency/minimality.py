@@ -5,25 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-import flint
+from flint import arb, arb_mat, fmpq_mat
 
-from numeric.calculus.forms.cell import over_cells
+from numeric.calculus.forms.cell import Cell, over_cells
 from numeric.calculus.forms.form import X
-from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
-from numeric.efficiency.masses import atoms, log_mass
-from numeric.efficiency.natural import natural_form
-from numeric.efficiency.supports import share_support
-from numeric.families.base import Continuous, Distribution, Shift
-from numeric.families.binomial import Binomial
-from numeric.families.expcosh import ExpCosh
-from numeric.families.poisson import Poisson
-from numeric.families.uniform import Uniform
+from numeric.core.arithmetic import Balls, to_fmpq, working_precision
+from numeric.families.base import Continuous, Discrete, Distribution
+from numeric.families.shift import Shift
 from numeric.model.model import Model
+from numeric.model.supports import count_ranges, share_support
 
 _EXACT_ENTRIES = 400  # of a finite model whose logarithms are searched for a rational relation
-_flint: Any = flint
 
 
 @dataclass(frozen=True)
@@ -47,9 +40,8 @@ def minimality(model: Model) -> Minimality:
     laws = model.hypotheses
     if not share_support(laws):
         return Minimality(False, "the supports differ, so there is no such family")
-    if form := natural_form(laws):
-        return _INDEPENDENT if _rank(form.coordinates) == model.size else _DEPENDENT
-    if _crowded(laws):
+    densities = [law for law in laws if isinstance(law, Continuous)]
+    if _crowded(laws) or (densities and _slopes_dependent(densities)):
         return _DEPENDENT
     rows = model.probabilities()
     symbols = (
@@ -57,36 +49,30 @@ def minimality(model: Model) -> Minimality:
     )
     if symbols and len(symbols) <= model.size:
         return _DEPENDENT
-    for bits in (64 + 8 * model.size, 512 + 32 * model.size):
+    for bits in (64 + 8 * model.size, 512 + 32 * model.size + 8 * max(x.detail for x in laws)):
         with working_precision(bits) as ops:
             first, *others = _statistics(ops, laws)
-            steps = _flint.arb_mat([[x - y for x, y in zip(t, first, strict=True)] for t in others])
+            steps = arb_mat([[x - y for x, y in zip(t, first, strict=True)] for t in others])
             if (steps.transpose() * steps).det() > 0:
                 return _INDEPENDENT
     if symbols and len(symbols) * model.size <= _EXACT_ENTRIES and _related(symbols):
-        return _DEPENDENT
-    if all(isinstance(law, Shift) for law in laws) and _slopes_related(laws):
         return _DEPENDENT
     return Minimality(None, "the log-densities may be dependent, but no relation was proved")
 
 
 def _crowded(laws: Sequence[Distribution]) -> bool:
     """Whether some family holds more laws than its log-densities have dimensions."""
-    # Beside a constant: x and log x!; x and log C(N, x); cosh and sinh; nothing.
-    planes = Counter(
-        law.trials if isinstance(law, Binomial) else law.beta if isinstance(law, ExpCosh) else None
-        for law in laws
-        if isinstance(law, Poisson | Binomial | ExpCosh)
-    )
-    return max(planes.values(), default=0) > 2 or any(isinstance(law, Uniform) for law in laws)
+    sizes = Counter(natural for law in laws if (natural := law.natural))
+    return any(size > len(x.eta) + (x.carrier is not None) for x, size in sizes.items())
 
 
-def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[Number]]:
+def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[arb]]:
     """t at some points of the support, where the densities are continuous."""
+    if discrete := [law for law in laws if isinstance(law, Discrete)]:
+        masses = [law.log_mass_at(ops) for law in discrete]
+        starts = {x + j for x, _ in count_ranges(discrete) for j in range(len(laws) + 2)}
+        return [[mass(x) for mass in masses] for x in sorted(filter(discrete[0].gives, starts))]
     densities = [law for law in laws if isinstance(law, Continuous)]
-    if not densities:
-        masses = [log_mass(ops, law) for law in laws]
-        return [[mass(x) for mass in masses] for x in atoms(laws[0]) or range(len(laws) + 2)]
     count, (low, high) = 2 * len(laws) + 3, densities[0].support
     shares = [Fraction(7 * j + 2, 7 * count + 1) for j in range(count)]
     if low is not None and high is not None:
@@ -95,24 +81,38 @@ def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[Number]]:
         points = [(low or high or 0) + u / (1 - u) * (1 if high is None else -1) for u in shares]
     else:
         points = [8 * u - 4 for u in shares]
-        shifts = [law for law in laws if isinstance(law, Shift)]
-        points += [law.loc + law.width * j / 3 for law in shifts for j in (-2, 0, 1)]
+    near = (at + width * j / 3 for x in densities for at, width in x.bulks for j in (-2, 0, 1))
+    points += filter(Cell(low, high).contains, near)
     logs = [law.log_density(ops) for law in densities]
     values = [[log(ops.number(x)) for log in logs] for x in points]
     return [t for t in values if all(x.is_finite() for x in t)]
 
 
-def _slopes_related(laws: Sequence[Any]) -> bool:
-    """Whether the derivatives of continuous log-densities obey a rational relation."""
+def _slopes_dependent(laws: Sequence[Continuous]) -> bool:
+    """Whether the derivatives of continuous log-densities are proved dependent.
+
+    They are if they obey a rational relation, or if some are made of fewer functions of x.
+    """
+    laws = [law for law in laws if isinstance(law, Shift) or not law.kinks]  # the rest may jump
     cells = over_cells(
-        lambda cell: [law.log_density(cell)(X).derivative() for law in laws], None, None
+        lambda cell: [law.log_density(cell)(X).derivative() for law in laws],
+        *(laws[0].support if laws else (None, None)),
     )
     rows = [
         [slope.terms.get(monomial, 0) for slope in slopes]
         for slopes in cells
         for monomial in set().union(*(slope.terms for slope in slopes))
     ]
-    return _rank(rows) < len(laws)
+    spans = [
+        {
+            (index, frozenset(power for power in monomial if not power[0].is_constant))
+            for index, slope in enumerate(slopes)
+            for monomial in slope.terms
+        }
+        for slopes in zip(*cells, strict=True)
+    ]
+    crowded = any(sum(other <= span for other in spans) > len(span) for span in spans)
+    return crowded or _rank(rows) < len(laws)
 
 
 def _related(symbols: Sequence[Sequence[Fraction]]) -> bool:
@@ -158,4 +158,4 @@ def _order(factor: int, n: int) -> int:
 
 
 def _rank(rows: Sequence[Sequence[Fraction | int]]) -> int:
-    return int(_flint.fmpq_mat([list(map(to_fmpq, row)) for row in rows]).rank())
+    return int(fmpq_mat([list(map(to_fmpq, row)) for row in rows]).rank())

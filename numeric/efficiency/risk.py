@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numeric.efficiency.sampling import Sampler
 
 TYPES_LOG_WORK = 6.6  # some seconds; past it the risk is sampled
-TYPES_LOG_WORK_INSISTED = 9.5  # about an hour, under --exact or --force
+TYPES_LOG_WORK_INSISTED = 9.5  # about an hour, if the user insists
 SAMPLES = 10_000
 
 

@@ -9,22 +9,20 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from statistics import NormalDist
 
 import numpy as np
 from flint import arb
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number, working_precision
-from numeric.core.errors import InputError, Undecided
-from numeric.core.random_streams import CONFIDENCE
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError, Undecided, option
 from numeric.core.value import Accuracy, Value
 from numeric.efficiency.chernoff_function import Curve, pair_curves
-from numeric.efficiency.masses import common_atoms
-from numeric.efficiency.statistic import interval_in_doubles, statistic
-from numeric.efficiency.supports import common_intervals
-from numeric.families.base import Continuous, Random, Samples, Shift
+from numeric.families.base import Continuous, Discrete, Random, Samples, interval_in_doubles
+from numeric.model.confidence import margin
 from numeric.model.model import Model
+from numeric.model.statistic import likely_counts, statistic
+from numeric.model.supports import common_intervals
 
 DRAWS_PER_SAMPLE = 200  # on average; at larger n fewer samples are taken
 FEWEST_SAMPLES = 100  # so n stops at this fraction of the draws, unless counts are drawn
@@ -33,16 +31,6 @@ _BITS = 53
 _BLOCK = 1 << 18  # numbers held at once
 _TIE = 1e-13
 _NEGLIGIBLE = 1e-7  # a pair with this share of the union bound only widens the interval
-
-
-def margin(variance: float, span: float) -> float:
-    """The half-width of an interval for a sum of independent terms, each within `span`.
-
-    The second term, as in Bernstein's inequality, allows for outcomes too rare to have been seen.
-    """
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    allowance = z * z * span / 2
-    return allowance + math.sqrt(allowance**2 + z * z * max(variance, 0))
 
 
 class Sampler:
@@ -71,7 +59,9 @@ class Sampler:
             draws = tilt.draws(n)
             affordable = min(samples, samples * DRAWS_PER_SAMPLE // draws)
             if affordable < min(samples, FEWEST_SAMPLES):
-                raise InputError("importance sampling needs more --samples to reach this n")
+                raise InputError(
+                    f"importance sampling needs more {option('samples')} to reach this n"
+                )
             count = math.ceil(affordable * bound / union) + 1
             block, sums = max(1, _BLOCK // (draws * self.model.size)), np.zeros(2)
             for done in range(0, count, block):
@@ -162,12 +152,13 @@ class _Tilt:
     @cached_property
     def cells(self) -> _Cells:
         with np.errstate(all="ignore"):
-            if isinstance(self.laws[0], Continuous):
+            if not (discrete := [law for law in self.laws if isinstance(law, Discrete)]):
                 starts, widths, masses, roughness = self._steps()
             else:
-                most = max(law.parameters[0] for law in self.laws)
-                symbols = common_atoms(self.laws) or range(int(most + 12 * math.sqrt(most) + 60))
-                starts, widths, roughness = np.array(symbols), None, 0.0
+                lasts = [last for law in discrete if (last := law.support[1]) is not None]
+                far = lasts or [max(likely_counts(law, 2 * _BITS)[-1] for law in discrete)]
+                starts = np.arange(min(far) + 1)
+                widths, roughness = None, 0.0
                 masses = np.exp(self._height(starts))
             kept, total = masses > 1e-20, masses.sum()
             bias = float(abs(np.log(total)))
@@ -190,13 +181,13 @@ class _Tilt:
 
     def _first_points(self) -> Samples:
         """Points where either law has its mass, between them, and on ladders out to the ends."""
-        laws: Number = self.laws
+        laws = [law for law in self.laws if isinstance(law, Continuous)]
         intervals = common_intervals(laws)
         low, high = interval_in_doubles((intervals[0][0], intervals[-1][1]))
         rng = np.random.default_rng(0)
         drawn = np.concatenate([law.sample(rng, 256) for law in laws])
         marks = [float(x) for law in laws for x in law.kinks]
-        marks += [float(law.loc) for law in laws if isinstance(law, Shift)]
+        marks += [float(centre) for law in laws for centre, _ in law.bulks]
         ladder = np.outer([-1, 1], np.exp2(np.arange(-990, 990))).ravel()
         between = np.linspace(np.quantile(drawn, 0.05), np.quantile(drawn, 0.95), 512)
         ladders = np.add.outer([low, high, *marks], ladder).ravel()

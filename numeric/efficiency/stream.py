@@ -10,9 +10,9 @@ import numpy as np
 from numeric.core.arithmetic import Number
 from numeric.core.errors import InputError
 from numeric.efficiency.counting import chosen
-from numeric.efficiency.statistic import statistic
 from numeric.families.base import Discrete
 from numeric.model.model import Model
+from numeric.model.statistic import statistic
 
 _CLOSE = 1e-9  # on a finite alphabet, means this close are compared exactly
 _FAR, _RESOLUTION = 1e9, 1e-13  # log-densities that large and that close may be in either order

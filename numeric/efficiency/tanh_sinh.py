@@ -9,14 +9,15 @@ from fractions import Fraction
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Number
-from numeric.efficiency.supports import lives_on, stretches
-from numeric.families.base import Bound, Continuous, Shift
+from numeric.calculus.forms.cell import Bound
+from numeric.core.arithmetic import Balls
+from numeric.families.base import Continuous
+from numeric.model.supports import lives_on, stretches
 
 
-def weighted_points(ops: Balls, laws: Sequence[Continuous], fineness: int) -> list[list[Number]]:
+def weighted_points(ops: Balls, laws: Sequence[Continuous], fineness: int) -> list[list[arb]]:
     """For each point, the logarithm of its weight times each density there."""
-    scale = min((law.width for law in laws if isinstance(law, Shift)), default=Fraction(1))
+    scale = min((width for law in laws for _, width in law.bulks), default=Fraction(1))
     reach = math.ceil(fineness * math.asinh(ops.bits / 2))
     table = []
     with ops.extra_bits(3 * ops.bits):  # to tell the outer points from the ends
@@ -34,8 +35,8 @@ def weighted_points(ops: Balls, laws: Sequence[Continuous], fineness: int) -> li
 
 
 def _mapped(
-    ops: Balls, nodes: list[tuple[Number, Number]], low: Bound, high: Bound, scale: Fraction
-) -> Iterator[tuple[Number, Number]]:
+    ops: Balls, nodes: list[tuple[arb, arb]], low: Bound, high: Bound, scale: Fraction
+) -> Iterator[tuple[arb, arb]]:
     """Points r of (0, infinity), each with its weight over r, moved onto a stretch."""
     if low is not None and high is not None:
         start, width = ops.number(low), ops.number(high - low)

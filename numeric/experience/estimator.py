@@ -13,13 +13,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
+from flint import arb
 
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.errors import InputError
-from numeric.efficiency.statistic import interval_in_doubles
 from numeric.experience.induction import TIE
 from numeric.experience.problem import Problem
-from numeric.families.base import Continuous, Distribution, Finite, Samples
+from numeric.families.base import Continuous, Discrete, Distribution, Samples, interval_in_doubles
 from numeric.model.model import Model
 
 _SINGULAR = 1e-12  # an eigenvalue of G this small leaves no digit of the estimate
@@ -93,7 +93,7 @@ def _cuts(laws: Sequence[Distribution]) -> Samples:
     """The right ends of the cells: quantiles of each law, and the ends of the supports."""
     rng, count = np.random.default_rng(0), max(4, _CUTS // len(laws))
     cuts = [np.sort(law.sample(rng, 16 * count))[8::16] for law in laws]
-    cuts += [np.arange(len(law.probabilities)) for law in laws if isinstance(law, Finite)]
+    cuts += [np.arange(law.irregular) for law in laws if isinstance(law, Discrete)]
     points = np.concatenate(cuts).astype(float)
     if supports := [
         interval_in_doubles(law.support) for law in laws if isinstance(law, Continuous)
@@ -105,13 +105,10 @@ def _cuts(laws: Sequence[Distribution]) -> Samples:
     return np.unique(points)
 
 
-def _cdf(ops: Balls, law: Distribution) -> Callable[[float], Number]:
-    if isinstance(law, Finite):
-        sums = np.cumsum(np.array(law.probabilities, dtype=float))
-        return lambda x: sums[min(int(x), len(sums) - 1)].item()
-    if not isinstance(law, Continuous):
-        from scipy.special import pdtr
-
-        return lambda x: float(pdtr(x, float(law.parameters[0])))
+def _cdf(ops: Balls, law: Distribution) -> Callable[[float], arb | int]:
+    if isinstance(law, Discrete):
+        below = law.tail(ops, False)
+        return lambda x: below(int(x))
+    assert isinstance(law, Continuous)
     cdf, (low, high) = law.cdf(ops), interval_in_doubles(law.support)
     return lambda x: cdf(ops.number(Fraction(x))) if low < x < high else int(x >= high)

@@ -16,9 +16,9 @@ from numeric.core.arithmetic import Arithmetic, Number
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, evaluate
 from numeric.core.value import Value
-from numeric.efficiency.tails import binomial_below
 from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
+from numeric.families.tails import binomial_below
 
 Line: TypeAlias = tuple[Fraction, ...]
 

@@ -17,11 +17,10 @@ import numpy as np
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError
-from numeric.efficiency.masses import whole_masses
 from numeric.experience.problem import Matrix, Problem
 from numeric.families.base import Samples
 from numeric.families.categorical import require_unit_sum
-from numeric.model.model import Exact
+from numeric.model.model import Exact, whole_masses
 
 CONTINUE = -1
 TIE = 1e-12  # doubles that agree this well are taken as tied

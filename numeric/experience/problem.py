@@ -9,7 +9,7 @@ from typing import TypeAlias
 from numeric.calculus.counts import number_text, parse_count
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option
 from numeric.model.model import Exact, Model
 
 Losses: TypeAlias = str | Iterable[Iterable[Exact]] | None
@@ -47,10 +47,12 @@ class Problem:
             raise InputError(f"a problem is limited to {limits.OBSERVATIONS:,} observations")
         if self.observations > 1 and model.probabilities() is None:
             raise InputError(
-                "several observations need a finite alphabet: bernoulli, binomial or categorical"
+                "several observations need a finite alphabet, as bernoulli and categorical have"
             )
         if model.ties == "split":
-            raise InputError("a decision function here is not random; use --ties lowest or highest")
+            raise InputError(
+                f"a decision function here is not random; use {option('ties')} lowest or highest"
+            )
 
     @property
     def decisions(self) -> int:

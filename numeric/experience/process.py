@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from numeric.core.progress import paced
-from numeric.efficiency.sampling import margin
-from numeric.efficiency.statistic import statistic
 from numeric.experience.estimator import Estimator, project
 from numeric.experience.induction import CONTINUE, TIE, Lattice, best_decisions
 from numeric.experience.problem import Problem
 from numeric.families.base import Random, Samples
+from numeric.model.confidence import margin
+from numeric.model.statistic import statistic
 
 _BATCH = 1 << 14
 _BLOCK = 1 << 19  # numbers held at once

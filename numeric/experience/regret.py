@@ -1,59 +1,45 @@
 """The integral of min over d of sum_i c_di h_i(x), for c >= 0: one observation, any loss."""
 
 import functools
-import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-import flint
-from flint import arb
+from flint import arb, arb_mat, arb_poly
 
-from numeric.core.arithmetic import Balls, Number, Series
+from numeric.calculus.forms.cell import Bound
+from numeric.core.arithmetic import Balls, Function, Series
 from numeric.core.errors import InputError
-from numeric.efficiency.masses import atoms, log_mass
-from numeric.efficiency.supports import lives_on, stretches
-from numeric.families.base import Bound, Continuous, Distribution
+from numeric.families.base import Continuous, Discrete, Distribution
+from numeric.model.statistic import likely_counts
+from numeric.model.supports import lives_on, stretches
 
 SUBDIVISIONS = 20_000
 
 _TAYLOR_TERMS = 16
-_flint: Any = flint
 
 
 def least_regret(
     ops: Balls, laws: Sequence[Distribution], regrets: Sequence[Sequence[Fraction]]
-) -> Number:
+) -> arb:
     """An enclosure, for c_di = regrets[d][i]. It narrows as the precision grows."""
     weights = [[ops.number(c) for c in row] for row in regrets]
     if densities := [law for law in laws if isinstance(law, Continuous)]:
         return _Subdivision(ops, densities, weights).integral()
-    return _sum(ops, laws, weights)
+    return _sum(ops, [law for law in laws if isinstance(law, Discrete)], weights)
 
 
-def _risks(weights: Sequence[Sequence[Number]], masses: Sequence[Number]) -> list[Number]:
+def _risks(weights: Sequence[Sequence[arb]], masses: Sequence[arb]) -> list[arb]:
     return [sum(c * mass for c, mass in zip(row, masses, strict=True)) for row in weights]
 
 
-def _sum(ops: Balls, laws: Sequence[Distribution], weights: list[list[Number]]) -> Number:
-    supports = list(map(atoms, laws))
-    means = [law.parameters[0] for law, finite in zip(laws, supports, strict=True) if not finite]
-    # Past this a Poisson law has less than 2^-bits of its mass.
-    last = math.ceil(max(means) + math.sqrt(2 * max(means) * ops.bits) + ops.bits)
-    first = max(0, math.floor(min(means) - math.sqrt(2 * min(means) * ops.bits)))
-    logs = [log_mass(ops, law) for law in laws]
-    total, left_out = arb(0), [arb(0 if support else 1) for support in supports]
-    for x in set(range(first, last)).union(*filter(None, supports)):
-        masses = [
-            log(x).exp() if support is None or x in support else arb(0)
-            for log, support in zip(logs, supports, strict=True)
-        ]
+def _sum(ops: Balls, laws: list[Discrete], weights: list[list[arb]]) -> arb:
+    formulas, total, left_out = [law.mass(ops) for law in laws], arb(0), [arb(1)] * len(laws)
+    for x in set().union(*(likely_counts(law, ops.bits).tolist() for law in laws)):
+        masses = [f(x) if law.gives(x) else arb(0) for law, f in zip(laws, formulas, strict=True)]
         total += functools.reduce(arb.min, _risks(weights, masses))
-        left_out = [
-            rest if support else rest - mass
-            for rest, mass, support in zip(left_out, masses, supports, strict=True)
-        ]
+        left_out = list(map(operator.sub, left_out, masses))
     return ops.widen(total, functools.reduce(arb.min, _risks(weights, left_out)))
 
 
@@ -63,21 +49,21 @@ class _Cell:
 
     low: Bound
     high: Bound
-    risk: Number
-    slack: Number
+    risk: arb
+    slack: arb
 
 
 class _Subdivision:
     """Cells are halved where the best decision may change. A cell's risk comes from the cdfs."""
 
-    def __init__(self, ops: Balls, laws: list[Continuous], weights: list[list[Number]]) -> None:
+    def __init__(self, ops: Balls, laws: list[Continuous], weights: list[list[arb]]) -> None:
         self.ops, self.laws, self.weights = ops, laws, weights
         self.series = Series(ops, _TAYLOR_TERMS)
         self.densities = [(law.density(ops), law.density(self.series)) for law in laws]
         self.cdfs = [_cached(ops, law.cdf(ops)) for law in laws]
         self.sfs = [_cached(ops, law.sf(ops)) for law in laws]
 
-    def integral(self) -> Number:
+    def integral(self) -> arb:
         cells = [self._cell(*ends) for ends in stretches(self.laws)]
         settled, made = arb(0), 0
         while cells:
@@ -105,7 +91,7 @@ class _Subdivision:
             slack = saving.abs_upper() if saving < slack else slack
         return _Cell(low, high, risks[best], slack)
 
-    def _mass(self, i: int, low: Bound, high: Bound) -> Number:
+    def _mass(self, i: int, low: Bound, high: Bound) -> arb:
         if not lives_on(self.laws[i], low, high):
             return arb(0)
         start, end = self.laws[i].support
@@ -117,7 +103,7 @@ class _Subdivision:
             return self.cdfs[i](high) - self.cdfs[i](low)
         return self.sfs[i](low) - self.sfs[i](high)
 
-    def _saving(self, best: int, low: Fraction, high: Fraction) -> Number:
+    def _saving(self, best: int, low: Fraction, high: Fraction) -> arb:
         """A bound on how far another decision's integrand falls below that of `best`."""
         number = self.ops.number
         span, centre = number(low).union(number(high)), number((low + high) / 2)
@@ -138,13 +124,13 @@ class _Subdivision:
         ]
         saving = arb(0)
         # Taylor's form keeps what cancels between the densities; the direct one survives a kink.
-        for direct, *taylor in (_flint.arb_mat(gains) * _flint.arb_mat(rows)).tolist():
-            forms = direct, _flint.arb_poly(taylor)(span - centre)
+        for direct, *taylor in (arb_mat(gains) * arb_mat(rows)).tolist():
+            forms = direct, arb_poly(taylor)(span - centre)
             saving = saving.max(min((x.upper() for x in forms if x.is_finite()), default=arb.nan()))
         return saving
 
 
-def _cached(ops: Balls, f: Number) -> Number:
+def _cached(ops: Balls, f: Function[arb]) -> Callable[[Fraction], arb]:
     return functools.cache(lambda x: f(ops.number(x)))
 
 

@@ -1,25 +1,37 @@
-"""What every distribution provides. Parameters are exact; functions are formulas of `ops`."""
+"""What every law provides, and what it may declare. Engines ask, and then fall back or refuse.
+
+Parameters are exact, and functions are formulas of an arithmetic `ops`.
+"""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, dataclass, fields, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from numeric.calculus.counts import number_text
+from numeric.calculus.expression import parse_number
+from numeric.calculus.forms.cell import Bound
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Function, Number
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, R
 from numeric.core.errors import InputError, quoted
+from numeric.families.natural import Natural
+from numeric.families.sums import Sum
 
 if TYPE_CHECKING:
+    from flint import arb
     from numpy.random import Generator
     from numpy.typing import NDArray
 
+    from numeric.core.arithmetic.doubles import Doubles
+
 Samples: TypeAlias = "NDArray[Any]"
 Random: TypeAlias = "Generator"
-Bound: TypeAlias = Fraction | None  # None is infinite
-Ends: TypeAlias = Callable[[Number], tuple[Number, ...]]
+Ends: TypeAlias = Callable[[N], tuple[N, ...]]
+Reader: TypeAlias = Callable[[str], "Distribution"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,12 @@ class Distribution(ABC):
     """A member of a family. SymPy symbols may stand for parameters; they are not checked."""
 
     name: ClassVar[str]
-    domains: ClassVar[tuple[Domain, ...]]  # one for each field
+    domains: ClassVar[tuple[Domain, ...]] = ()  # one for each field
+    aliases: ClassVar[tuple[str, ...]] = ()
+    ambiguous_aliases: ClassVar[tuple[str, ...]] = ()  # only suggested: people differ on them
+    labels: ClassVar[Mapping[str, str]] = {}  # a field -> what its users call it
+    keywords: ClassVar[Mapping[str, str]] = {}  # any other name -> its field
+    scipy_name: ClassVar[str | None] = None
     costly_tails: ClassVar[bool] = False  # which can take minutes at some thousands of bits
 
     def __post_init__(self) -> None:
@@ -55,34 +72,108 @@ class Distribution(ABC):
                 object.__setattr__(self, field.name, Fraction(value))
                 self.require(field.name, Fraction(value), domain)
 
-    def require(self, parameter: str, value: Fraction, domain: Domain) -> None:
+    @classmethod
+    def require(cls, parameter: str, value: Fraction, domain: Domain) -> None:
         height = max(abs(value.numerator), value.denominator)
         if math.log10(height) > limits.PARAMETER_DIGITS:
             raise InputError(
-                f"{self.name}: {parameter} is limited to {limits.PARAMETER_DIGITS:,} digits"
+                f"{cls.name}: {parameter} is limited to {limits.PARAMETER_DIGITS:,} digits"
             )
         if not domain.contains(value):
             shown = quoted(number_text(value)).strip("'")
-            raise InputError(f"{self.name}: {parameter} must be {domain.wording}, not {shown}")
+            raise InputError(f"{cls.name}: {parameter} must be {domain.wording}, not {shown}")
+
+    @classmethod
+    def signature(cls) -> str:
+        return f"{cls.name}({','.join(cls.labels.get(f.name, f.name) for f in fields(cls))})"
+
+    @classmethod
+    def parse(cls, arguments: list[str], read: Reader) -> "Distribution":
+        """From arguments given by position or as `key=value`. `read` reads a law among them."""
+        names = [field.name for field in fields(cls)]
+        known = {**cls.keywords, **{label: name for name, label in cls.labels.items()}}
+        found = {}
+        for position, argument in zip(names, arguments, strict=False):
+            key, _, value = argument.rpartition("=")
+            key = key.strip().lower() or position
+            found[known.get(key, key)] = value.strip()
+        needed = {field.name for field in fields(cls) if field.default is MISSING}
+        fits = needed <= found.keys() <= set(names) and len(found) == len(arguments)
+        if not (fits and all(found.values())):
+            given = quoted(f"{cls.name}({','.join(arguments)})")
+            raise InputError(f"{given} does not fit {cls.signature()}")
+        return cls(**{key: parse_number(value) for key, value in found.items()})
+
+    @classmethod
+    def from_scipy(cls, *shapes: Fraction) -> "Distribution":
+        """SciPy's law of that name with these shapes, at its default `loc` and `scale`."""
+        return cls(*shapes)
 
     @property
-    def parameters(self) -> tuple[Any, ...]:
+    def parameters(self) -> tuple[object, ...]:
         return tuple(getattr(self, field.name) for field in fields(self))
+
+    @property
+    def fractions(self) -> list[Fraction]:
+        """The numbers that it is written with."""
+        laws = (x for x in self.parameters if isinstance(x, Distribution))
+        own = (x for x in self.parameters if isinstance(x, Fraction))
+        return [*own, *(x for law in laws for x in law.fractions)]
+
+    @property
+    def detail(self) -> int:
+        """The bits of its longest number, which say how fine its features can be."""
+        heights = (max(abs(x.numerator), x.denominator) for x in self.fractions)
+        return max(heights, default=0).bit_length()
 
     def __str__(self) -> str:
         texts = (number_text(p) if isinstance(p, Fraction) else str(p) for p in self.parameters)
         return f"{self.name}({','.join(texts)})"
 
+    @abstractmethod
+    def sample(self, rng: Random, size: int) -> Samples: ...
+
+    @abstractmethod
+    def log_likelihood(self) -> Callable[[Samples], Samples]:
+        """The log-density or log-mass of an array of doubles: minus infinity off the support."""
+
+    # What follows is optional. It gives closed forms, where general methods would be slower.
+
     def canonical(self) -> "Distribution":
         """The same law in its simplest family, so that equal laws compare equal."""
         return self
 
-    @abstractmethod
-    def sample(self, rng: Random, size: int) -> Samples: ...
+    def moved(self, loc: Fraction, scale: Fraction) -> "Distribution | None":
+        """The law of loc + scale X, if it is in the same family."""
+        return None
+
+    def summed(self, n: int) -> "Distribution | None":
+        """The law of the sum of n observations, if it is in the same family."""
+        return None
+
+    @property
+    def natural(self) -> Natural | None:
+        """Its place in an exponential family."""
+        return None
+
+    @property
+    def sums(self) -> Mapping[Sum, Fraction]:
+        """Its parameter in each family that has only one, and so a sufficient sum."""
+        return {}
+
+    def is_swapped_with(self, other: "Distribution") -> bool:
+        """Whether some map of the observations is known to exchange the two laws."""
+        return False
+
+    def log_affinity(self, ops: Balls, other: "Distribution") -> "arb | None":
+        """The logarithm of the integral of sqrt(p q)."""
+        return None
 
 
 class Continuous(Distribution):
     """A density on an interval. Its formulas hold for x in the support only."""
+
+    flat: ClassVar[bool] = False  # whether the density is constant
 
     @property
     def support(self) -> tuple[Bound, Bound]:
@@ -98,24 +189,89 @@ class Continuous(Distribution):
         """Whether balls from `cdf` and `sf` are sure to contain the true values."""
         return True
 
-    @abstractmethod
-    def log_density(self, ops: Arithmetic) -> Function: ...
+    @property
+    def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
+        """Roughly where the mass lies, as centres with their widths. It guides searches only."""
+        return ()
 
-    def density(self, ops: Arithmetic) -> Function:
+    @property
+    def beta_shapes(self) -> tuple[Fraction, Fraction] | None:
+        """a and b, if `cdf` is the incomplete beta function I_x(a, b)."""
+        return None
+
+    @abstractmethod
+    def log_density(self, ops: Arithmetic[N]) -> Function[N]: ...
+
+    def density(self, ops: Arithmetic[N]) -> Function[N]:
         log_density = self.log_density(ops)
         return lambda x: ops.exp(log_density(x))
 
     @abstractmethod
-    def cdf(self, ops: Arithmetic) -> Function:
+    def cdf(self, ops: Arithmetic[N]) -> Function[N]:
         """P(X <= x), with full relative accuracy when it is small."""
 
     @abstractmethod
-    def sf(self, ops: Arithmetic) -> Function:
+    def sf(self, ops: Arithmetic[N]) -> Function[N]:
         """P(X > x), with full relative accuracy when it is small."""
+
+    def log_likelihood(self) -> Callable[[Samples], Samples]:
+        import numpy as np
+
+        log_density = self.log_density(in_doubles(self))
+        if any(abs(centre) > limits.DOUBLE_OFFSET * width for centre, width in self.bulks):
+            raise _unresolved(self)
+        if self.support == (None, None):
+            return log_density
+        low, high = interval_in_doubles(self.support)
+        inner = np.nextafter(low, high), np.nextafter(high, low)  # it may be infinite at an end
+        return lambda x: np.where(
+            (low <= x) & (x <= high), log_density(np.clip(x, *inner)), -np.inf
+        )
 
 
 class Discrete(Distribution):
-    """A law on 0, 1, 2, ..."""
+    """A law on 0, 1, 2, ... A new one extends `Finite` or `Countable`."""
+
+    @property
+    @abstractmethod
+    def support(self) -> tuple[int, int | None]:
+        """No count lies outside these two. None is infinite."""
+
+    @property
+    def irregular(self) -> int:
+        """From this count on, it gives all of its support, and its masses follow formulas."""
+        return 0
+
+    def gives(self, k: int) -> bool:
+        first, last = self.support
+        return first <= k and (last is None or k <= last)
+
+    @abstractmethod
+    def mass(self, ops: Arithmetic[N]) -> Callable[[int], N]:
+        """k -> P(X = k), for a count that it gives."""
+
+    def log_mass_at(self, ops: Arithmetic[N]) -> Callable[[int], N]:
+        mass = self.mass(ops)
+        return lambda k: ops.log(mass(k))
+
+    @abstractmethod
+    def cdf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        """k -> P(X <= k), for first <= k < last, with full relative accuracy."""
+
+    @abstractmethod
+    def sf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        """k -> P(X > k), likewise."""
+
+    def tail(self, ops: Arithmetic[R], upper: bool) -> Callable[[int], R]:
+        """`sf` or `cdf`, at any whole number."""
+        (first, last), inside = self.support, self.sf(ops) if upper else self.cdf(ops)
+
+        def at(k: int) -> R:
+            if k < first or (last is not None and k >= last):
+                return ops.number(int((k < first) == upper))
+            return inside(k)
+
+        return at
 
 
 class Finite(Discrete):
@@ -125,40 +281,105 @@ class Finite(Discrete):
     @abstractmethod
     def probabilities(self) -> tuple[Fraction, ...]: ...
 
+    @cached_property
+    def _below(self) -> list[Fraction]:
+        return list(accumulate(self.probabilities))
+
+    @property
+    def support(self) -> tuple[int, int]:
+        return 0, self.irregular - 1
+
+    @property
+    def irregular(self) -> int:
+        return len(self.probabilities)
+
+    def gives(self, k: int) -> bool:
+        return super().gives(k) and self.probabilities[k] > 0
+
+    def mass(self, ops: Arithmetic[N]) -> Callable[[int], N]:
+        return lambda k: ops.number(self.probabilities[k])
+
+    def cdf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        return lambda k: ops.number(self._below[k])
+
+    def sf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        return lambda k: ops.number(1 - self._below[k])
+
+    def log_likelihood(self) -> Callable[[Samples], Samples]:
+        import numpy as np
+
+        logs = [
+            math.log(p.numerator) - math.log(p.denominator) if p else -np.inf
+            for p in self.probabilities
+        ]
+        table = np.array([*logs, -np.inf])
+        return lambda x: table[np.clip(x, -1, len(logs)).astype(np.intp)]
+
+
+def in_doubles(law: Distribution) -> "Doubles":
+    """The arithmetic of doubles, if they can hold the law's parameters."""
+    from numeric.core.arithmetic.doubles import Doubles
+
+    most = limits.DOUBLE_RANGE
+    if not all(1 <= abs(x) * most <= most**2 for x in law.fractions if x):
+        raise _unresolved(law)
+    return Doubles()
+
+
+def interval_in_doubles(interval: tuple[Bound | int, Bound | int]) -> tuple[float, float]:
+    low, high = interval
+    return -math.inf if low is None else float(low), math.inf if high is None else float(high)
+
+
+def _unresolved(law: Distribution) -> InputError:
+    return InputError(f"doubles cannot resolve {str(law)[:60]}; shift or rescale the model")
+
 
 @dataclass(frozen=True)
 class Shift(Continuous):
     """loc + width U, where U has the even density exp(-energy(u)) / normaliser."""
 
     loc: Fraction
+    elementary_tail: ClassVar[bool] = False  # so quick that a table of it would not pay
+    symbolic_shapes: ClassVar[tuple[str, ...]] = ()  # the fields for which a symbol may stand
 
     @property
     @abstractmethod
     def width(self) -> Fraction: ...
 
+    @property
     @abstractmethod
-    def energy(self, ops: Arithmetic) -> Function: ...
+    def standard(self) -> Self:
+        """The law of U."""
+
+    @property
+    def energy_power(self) -> Fraction | None:
+        """s, if the energy is |u|^s."""
+        return None
 
     @abstractmethod
-    def normaliser(self, ops: Arithmetic) -> Number: ...
+    def energy(self, ops: Arithmetic[N]) -> Function[N]: ...
 
     @abstractmethod
-    def tail(self, ops: Arithmetic) -> Function:
+    def normaliser(self, ops: Arithmetic[N]) -> N: ...
+
+    @abstractmethod
+    def tail(self, ops: Arithmetic[N]) -> Function[N]:
         """P(U > u) for u >= 0."""
 
     @abstractmethod
-    def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
         """level -> the ends of {u: energy(u + b) - energy(u - b) > level}, an interval.
 
         There U + b is e^level times as likely as U - b. One end means a half-line to the right.
         The level is from 0 up to `peak`.
         """
 
-    def peak(self, ops: Arithmetic, b: Fraction) -> Number | None:
+    def peak(self, ops: Arithmetic[N], b: Fraction) -> N | None:
         """The supremum of energy(u + b) - energy(u - b), or None if it is infinite."""
         return None
 
-    def near_peak(self, ops: Arithmetic, b: Fraction, limit: Number) -> tuple[int, Ends] | None:
+    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, Ends[N]] | None:
         """A degree d, and t -> the masses of U + b and U - b between the ends of `threshold`.
 
         The level is log((1 - y) / y) at y = limit + t^d, and is the peak at t = 0. The form must
@@ -166,28 +387,49 @@ class Shift(Continuous):
         """
         return None
 
+    def shifted_affinity(self, ops: Balls, b: "arb") -> "arb | None":
+        """`log_affinity` of U - b and U + b."""
+        return None
+
     @abstractmethod
     def sample_standard(self, rng: Random, size: int) -> Samples: ...
 
-    def standard_sf(self, ops: Arithmetic) -> Function:
+    def separation(self, other: Distribution) -> Fraction | None:
+        """b, if the two laws are U - b and U + b, moved and stretched alike."""
+        if isinstance(other, type(self)) and replace(other, loc=self.loc) == self:
+            return abs(other.loc - self.loc) / (2 * self.width)
+        return None
+
+    def is_swapped_with(self, other: Distribution) -> bool:
+        return self.separation(other) is not None
+
+    def log_affinity(self, ops: Balls, other: Distribution) -> "arb | None":
+        b = self.separation(other)
+        return None if b is None else self.shifted_affinity(ops, ops.number(b))
+
+    @property
+    def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
+        return ((self.loc, self.width),)
+
+    def standard_sf(self, ops: Arithmetic[N]) -> Function[N]:
         """P(U > u) for any u."""
         tail = self.tail(ops)
 
-        def left(u: Number) -> Number:
+        def left(u: N) -> N:
             return 1 - tail(-u)
 
         return lambda u: ops.branch(u, left, tail)
 
-    def log_density(self, ops: Arithmetic) -> Function:
+    def log_density(self, ops: Arithmetic[N]) -> Function[N]:
         loc, width, energy = ops.number(self.loc), ops.number(self.width), self.energy(ops)
         offset = -ops.log(self.normaliser(ops) * width)
         return lambda x: offset - energy((x - loc) / width)
 
-    def cdf(self, ops: Arithmetic) -> Function:
+    def cdf(self, ops: Arithmetic[N]) -> Function[N]:
         loc, width, sf = ops.number(self.loc), ops.number(self.width), self.standard_sf(ops)
         return lambda x: sf((loc - x) / width)
 
-    def sf(self, ops: Arithmetic) -> Function:
+    def sf(self, ops: Arithmetic[N]) -> Function[N]:
         loc, width, sf = ops.number(self.loc), ops.number(self.width), self.standard_sf(ops)
         return lambda x: sf((x - loc) / width)
 
@@ -199,7 +441,22 @@ class Shift(Continuous):
 class LocationScale(Shift):
     scale: Fraction
     domains: ClassVar[tuple[Domain, ...]] = (REAL, POSITIVE)
+    keywords: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("mean", "mu", "location"), "loc"),
+        "sigma": "scale",
+    }
 
     @property
     def width(self) -> Fraction:
         return self.scale
+
+    @property
+    def standard(self) -> Self:
+        return replace(self, loc=Fraction(0), scale=Fraction(1))
+
+    @classmethod
+    def from_scipy(cls, *shapes: Fraction) -> Distribution:
+        return cls(Fraction(0), Fraction(1), *shapes)
+
+    def moved(self, loc: Fraction, scale: Fraction) -> Self:
+        return replace(self, loc=loc + scale * self.loc, scale=scale * self.scale)

@@ -4,20 +4,23 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from numeric.calculus.counts import number_text
+from numeric.calculus.expression import parse_number
+from numeric.core import limits
 from numeric.core.errors import InputError
-from numeric.families.base import (
-    PROBABILITY,
-    Finite,
-    Random,
-    Samples,
-)
+from numeric.families.base import PROBABILITY, Distribution, Finite, Random, Reader, Samples
 
 
 @dataclass(frozen=True)
 class Categorical(Finite):
     masses: tuple[Fraction, ...]
     name = "categorical"
-    domains = ()
+
+    @classmethod
+    def parse(cls, arguments: list[str], read: Reader) -> Distribution:
+        if len(arguments) > limits.ALPHABET:
+            raise InputError(f"{cls.name} is limited to {limits.ALPHABET:,} symbols")
+        listed = ",".join(arguments).strip().removeprefix("[").removesuffix("]")
+        return cls(tuple(map(parse_number, listed.split(","))))
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "masses", tuple(map(Fraction, self.masses)))

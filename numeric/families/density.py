@@ -1,5 +1,6 @@
 """A user's own density, written as an expression in x."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,7 +11,7 @@ from flint import arb, fmpq
 
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import Expression, parse_expression, parse_number
-from numeric.calculus.forms.cell import Cell, Kink, between, over_cells
+from numeric.calculus.forms.cell import Bound, Cell, Kink, between, over_cells
 from numeric.calculus.forms.form import Form, X, inner
 from numeric.calculus.forms.half_intervals import Half, halves
 from numeric.calculus.forms.signs import Oscillating, inner_ends, sign_changes
@@ -29,7 +30,7 @@ from numeric.core.arithmetic import (
 )
 from numeric.core.errors import InputError, NotRational, quoted
 from numeric.core.value import Accuracy, Value, dyadic, exact_ball
-from numeric.families.base import REAL, Bound, Continuous, Distribution, Random, Samples
+from numeric.families.base import REAL, Continuous, Distribution, Random, Reader, Samples
 from numeric.families.quantiles import Table, quantiles
 from numeric.families.recognition import LogPart, recognise
 
@@ -62,7 +63,19 @@ class Density(Continuous):
     law: tuple[LogPart, ...] = field(repr=False)
     name = "density"
     costly_tails = True
-    domains = ()
+
+    @classmethod
+    def parse(cls, arguments: list[str], read: Reader) -> Distribution:
+        return parse_density(arguments)
+
+    def moved(self, loc: Fraction, scale: Fraction) -> Distribution:
+        """Its formulas are tied to its own cells, so the expression is written anew."""
+        text = re.sub(r"\bx\b", f"((x-({loc}))/({scale}))", str(self.expression).lower())
+        low, high = (
+            infinite if end is None else str(loc + scale * end)
+            for end, infinite in zip(self.support, ("-inf", "inf"), strict=True)
+        )
+        return parse_density([f"({text})/({scale})", low, high])
 
     @property
     def parameters(self) -> tuple[object, ...]:

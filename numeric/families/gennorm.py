@@ -4,24 +4,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Function, Number, Series
-from numeric.families.base import (
-    POSITIVE,
-    REAL,
-    Distribution,
-    Ends,
-    LocationScale,
-    Random,
-    Samples,
-    within,
-)
+from numeric.core.arithmetic import Arithmetic, Function, N, Series
+from numeric.families.base import POSITIVE, REAL, Distribution, Random, Samples, within
 from numeric.families.laplace import Laplace
+from numeric.families.shift import Ends, LocationScale
 
 
 @dataclass(frozen=True)
 class GeneralisedNormal(LocationScale):
     shape: Fraction
-    name = "gennorm"
+    name = scipy_name = "gennorm"
     costly_tails = True
     domains = (REAL, POSITIVE, within(limits.GENNORM_SHAPE))
 
@@ -33,30 +25,34 @@ class GeneralisedNormal(LocationScale):
         return () if self.shape % 2 == 0 else (self.loc,)
 
     @property
+    def energy_power(self) -> Fraction:
+        return self.shape
+
+    @property
     def _bounded_ratio(self) -> bool:
         return isinstance(self.shape, Fraction) and self.shape <= 1
 
-    def energy(self, ops: Arithmetic) -> Function:
+    def energy(self, ops: Arithmetic[N]) -> Function[N]:
         if self.shape % 2 == 0:
             return lambda u: ops.power(u, self.shape)
         return lambda u: ops.power(ops.abs(u), self.shape)
 
-    def normaliser(self, ops: Arithmetic) -> Number:
+    def normaliser(self, ops: Arithmetic[N]) -> N:
         return 2 * ops.exp(ops.log_gamma(ops.number(1 + 1 / self.shape)))
 
-    def tail(self, ops: Arithmetic) -> Function:
+    def tail(self, ops: Arithmetic[N]) -> Function[N]:
         order = 1 / self.shape
         return lambda u: ops.gamma_tail(order, ops.power(u, self.shape)) / 2
 
-    def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
         if self.shape in (1, 2):
             slope = ops.number(2 if self.shape == 1 else 4 * b)
             return lambda level: (level / slope,)
 
-        def gain(ops: Arithmetic) -> Function:
+        def gain(ops: Arithmetic[N]) -> Function[N]:
             energy, shift = self.energy(ops), ops.number(b)
 
-            def at(u: Number) -> Number:
+            def at(u: N) -> N:
                 if isinstance(ops, Series) and ops.is_negative(2 * shift - u):
                     # On a wide ball the difference of two like terms would be far too wide.
                     excess = ops.number(self.shape) * ops.log1p(2 * shift / (u - shift))
@@ -65,7 +61,7 @@ class GeneralisedNormal(LocationScale):
 
             return at
 
-        def loss(ops: Arithmetic) -> Function:
+        def loss(ops: Arithmetic[N]) -> Function[N]:
             rising = gain(ops)
             return lambda u: -rising(u)
 
@@ -76,7 +72,7 @@ class GeneralisedNormal(LocationScale):
         left, right = ops.inverse(gain, -b, b), ops.inverse(loss, b, None)
         return lambda level: (left(level), right(-level))
 
-    def peak(self, ops: Arithmetic, b: Fraction) -> Number | None:
+    def peak(self, ops: Arithmetic[N], b: Fraction) -> N | None:
         return ops.power(ops.number(2 * b), self.shape) if self._bounded_ratio else None
 
     def sample_standard(self, rng: Random, size: int) -> Samples:

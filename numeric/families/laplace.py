@@ -3,37 +3,39 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.core.arithmetic import Arithmetic, Function, Number
-from numeric.families.base import (
-    Ends,
-    LocationScale,
-    Random,
-    Samples,
-)
+from flint import arb
+
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N
+from numeric.families.base import Random, Samples
+from numeric.families.shift import Ends, LocationScale
 
 
 @dataclass(frozen=True)
 class Laplace(LocationScale):
-    name = "laplace"
+    name = scipy_name = "laplace"
+    elementary_tail = True
 
     @property
     def kinks(self) -> tuple[Fraction, ...]:
         return (self.loc,)
 
-    def energy(self, ops: Arithmetic) -> Function:
+    def energy(self, ops: Arithmetic[N]) -> Function[N]:
         return ops.abs
 
-    def normaliser(self, ops: Arithmetic) -> Number:
+    def normaliser(self, ops: Arithmetic[N]) -> N:
         return ops.number(2)
 
-    def tail(self, ops: Arithmetic) -> Function:
+    def tail(self, ops: Arithmetic[N]) -> Function[N]:
         return lambda u: ops.exp(-u) / 2
 
-    def threshold(self, ops: Arithmetic, b: Fraction) -> Ends:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
         return lambda level: (level / 2,)
 
-    def peak(self, ops: Arithmetic, b: Fraction) -> Number:
+    def peak(self, ops: Arithmetic[N], b: Fraction) -> N:
         return ops.number(2 * b)
+
+    def shifted_affinity(self, ops: Balls, b: arb) -> arb:
+        return ops.log1p(b) - b
 
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.laplace(size=size)

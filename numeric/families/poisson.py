@@ -1,16 +1,19 @@
 """The Poisson law."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Function
-from numeric.families.base import (
-    Discrete,
-    Domain,
-    Random,
-    Samples,
-)
+from numeric.core.arithmetic import Arithmetic, Function, N, R
+from numeric.families.base import Distribution, Domain, Random, Samples
+from numeric.families.countable import Countable
+from numeric.families.natural import Natural
+from numeric.families.sums import Sum, poisson_errors
+from numeric.families.tails import gamma_above, gamma_below
 
 _TABULATED_MEAN, _TABULATED_COUNTS = 10, 70  # what is left out has probability below 1e-34
 _MEAN = Domain(
@@ -19,16 +22,34 @@ _MEAN = Domain(
 
 
 @dataclass(frozen=True)
-class Poisson(Discrete):
+class Poisson(Countable):
     mean: Fraction
-    name = "poisson"
+    name = scipy_name = "poisson"
+    aliases = ("pois",)
+    keywords: ClassVar = {"lambda": "mean", "mu": "mean"}
     domains = (_MEAN,)
 
-    def log_mass(self, ops: Arithmetic) -> Function:
-        """k -> log P(X = k), for k a number of the arithmetic."""
+    @property
+    def natural(self) -> Natural:
+        return Natural(_partition, (Cell().log(Form.of(self.mean)),), carrier="1/k!")
+
+    @property
+    def sums(self) -> Mapping[Sum, Fraction]:
+        return {Sum(poisson_errors): self.mean}
+
+    def summed(self, n: int) -> Distribution:
+        return Poisson(n * self.mean)
+
+    def log_mass(self, ops: Arithmetic[N]) -> Function[N]:
         mean = ops.number(self.mean)
         log_mean = ops.log(mean)
         return lambda k: k * log_mean - mean - ops.log_gamma(k + 1)
+
+    def cdf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        return lambda k: gamma_above(ops, Fraction(k + 1), ops.number(self.mean))
+
+    def sf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
+        return lambda k: gamma_below(ops, Fraction(k + 1), ops.number(self.mean))
 
     def sample(self, rng: Random, size: int) -> Samples:
         if self.mean > _TABULATED_MEAN:
@@ -39,3 +60,7 @@ class Poisson(Discrete):
         masses = np.cumprod([1, *(float(self.mean) / np.arange(1, _TABULATED_COUNTS))])
         counts = rng.multinomial(size, masses / masses.sum())
         return rng.permutation(np.repeat(np.arange(_TABULATED_COUNTS), counts))
+
+
+def _partition(ops: Arithmetic[N], eta: Sequence[N]) -> N:
+    return ops.exp(eta[0])

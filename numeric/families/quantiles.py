@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from flint import arb
 
+from numeric.calculus.forms.cell import Bound
 from numeric.calculus.quadrature import Integral
-from numeric.families.base import Bound
 
 _SAMPLED_TAIL = 1e-13
 _SAMPLING_ERROR = 1e-7  # in probability

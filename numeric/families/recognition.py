@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.cell import Bound, Cell, Kink
 from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import Rationals, to_fmpq, to_fraction
 from numeric.core.errors import InputError, NotRational
-from numeric.families.base import Bound, Continuous, Distribution
+from numeric.families.base import Continuous, Distribution
 from numeric.families.beta import Beta
 from numeric.families.cauchy import Cauchy
 from numeric.families.exponential import Exponential

@@ -2,23 +2,24 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
-from numeric.core.arithmetic import Arithmetic, Function
+from numeric.calculus.forms.cell import Bound
+from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.core.errors import InputError
-from numeric.families.base import (
-    REAL,
-    Bound,
-    Continuous,
-    Random,
-    Samples,
-)
+from numeric.families.base import REAL, Continuous, Distribution, Random, Samples
+from numeric.families.natural import Natural, beta_partition
 
 
 @dataclass(frozen=True)
 class Uniform(Continuous):
     low: Fraction
     high: Fraction
-    name = "uniform"
+    name = scipy_name = "uniform"
+    aliases = ("unif",)
+    ambiguous_aliases = ("u",)
+    keywords: ClassVar = {"min": "low", "max": "high"}
+    flat = True
     domains = (REAL, REAL)
 
     def __post_init__(self) -> None:
@@ -30,19 +31,34 @@ class Uniform(Continuous):
     def support(self) -> tuple[Bound, Bound]:
         return self.low, self.high
 
-    def density(self, ops: Arithmetic) -> Function:
+    @classmethod
+    def from_scipy(cls, *shapes: Fraction) -> Distribution:
+        return cls(Fraction(0), Fraction(1))
+
+    def moved(self, loc: Fraction, scale: Fraction) -> Distribution:
+        return Uniform(loc + scale * self.low, loc + scale * self.high)
+
+    @property
+    def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
+        return ((self.low, self.high - self.low),)
+
+    @property
+    def natural(self) -> Natural | None:
+        return Natural(beta_partition, (Fraction(0),) * 2) if self.support == (0, 1) else None
+
+    def density(self, ops: Arithmetic[N]) -> Function[N]:
         height = ops.number(1 / (self.high - self.low))
         return lambda x: height + 0 * x
 
-    def log_density(self, ops: Arithmetic) -> Function:
+    def log_density(self, ops: Arithmetic[N]) -> Function[N]:
         density = self.density(ops)
         return lambda x: ops.log(density(x))
 
-    def cdf(self, ops: Arithmetic) -> Function:
+    def cdf(self, ops: Arithmetic[N]) -> Function[N]:
         low, width = ops.number(self.low), ops.number(self.high - self.low)
         return lambda x: (x - low) / width
 
-    def sf(self, ops: Arithmetic) -> Function:
+    def sf(self, ops: Arithmetic[N]) -> Function[N]:
         high, width = ops.number(self.high), ops.number(self.high - self.low)
         return lambda x: (high - x) / width
 

@@ -1,8 +1,9 @@
 """A model: hypotheses, their priors, and the rule for ties."""
 
+import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias, get_args
 
@@ -33,8 +34,9 @@ class Model:
     hypotheses: tuple[Distribution, ...]
     priors: tuple[Fraction, ...]
     ties: Ties
+    ties_given: bool = field(compare=False)  # and not merely the default
 
-    def __init__(self, *hypotheses: object, prior: Priors = None, ties: Ties = "keep") -> None:
+    def __init__(self, *hypotheses: object, prior: Priors = None, ties: Ties | None = None) -> None:
         if len(hypotheses) == 1 and isinstance(hypotheses[0], list | tuple):
             hypotheses = tuple(hypotheses[0])
         if len(hypotheses) > limits.HYPOTHESES:
@@ -44,12 +46,13 @@ class Model:
             raise InputError(
                 "a model needs two or more hypotheses, as in 'normal(-1,1)' 'normal(1,1)'"
             )
-        if ties not in get_args(Ties):
+        if ties not in (None, *get_args(Ties)):
             raise unknown("tie rule", str(ties), get_args(Ties))
         _require_comparable(parsed)
         object.__setattr__(self, "hypotheses", parsed)
         object.__setattr__(self, "priors", parse_priors(prior, len(parsed)))
-        object.__setattr__(self, "ties", ties)
+        object.__setattr__(self, "ties", ties or "keep")
+        object.__setattr__(self, "ties_given", ties is not None)
 
     @property
     def size(self) -> int:
@@ -68,7 +71,12 @@ class Model:
         symbols = max(map(len, rows))
         return tuple(row + (Fraction(0),) * (symbols - len(row)) for row in rows)
 
+    def of(self, laws: Iterable[Distribution]) -> "Model":
+        """Other hypotheses, with these priors and this rule for ties."""
+        return Model(*laws, prior=self.priors, ties=self.ties)
+
     def options(self) -> dict[str, str]:
+        """Those of `prior` and `ties` that are not the default, as text."""
         options = (
             {} if self.has_equal_priors else {"prior": ",".join(map(number_text, self.priors))}
         )
@@ -113,3 +121,9 @@ def _require_comparable(hypotheses: tuple[Distribution, ...]) -> None:
             law = tuple((x, p) for x, p in enumerate(h.probabilities) if p)
         if (first := seen.setdefault(law, index)) != index:
             raise InputError(f"hypotheses {first} and {index} are the same distribution")
+
+
+def whole_masses(rows: Sequence[Sequence[Fraction]]) -> tuple[list[list[int]], int]:
+    """Probabilities as numerators over one denominator, and that denominator."""
+    unit = math.lcm(*{p.denominator for row in rows for p in row})
+    return [[p.numerator * (unit // p.denominator) for p in row] for row in rows], unit

@@ -1,7 +1,6 @@
 """Continuous hypotheses: duels from the monotone pieces of their likelihood ratios."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -9,12 +8,11 @@ from typing import TypeAlias, cast
 
 from flint import arb
 
+from numeric.calculus.forms.cell import Bound
 from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, Pointwise
 from numeric.core.errors import Undecided
-from numeric.families.base import Bound, Continuous, LocationScale, Shift
-from numeric.families.cauchy import Cauchy
-from numeric.families.laplace import Laplace
-from numeric.families.logistic import Logistic
+from numeric.families.base import Continuous
+from numeric.families.shift import Shift
 from numeric.model.model import Model
 from numeric.model.ratios.layout import layout
 from numeric.model.ratios.pieces import Limit, Piece, pieces
@@ -24,8 +22,6 @@ from numeric.recursion.tail_polynomials import tabulated
 
 # From this edge on: these owners whatever the weights, or this piece of the likelihood ratio.
 Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
-
-_ELEMENTARY = Cauchy, Laplace, Logistic  # in their tails
 
 
 class Line(Space):
@@ -181,7 +177,7 @@ class Line(Space):
         return [self._cumulative[k](edge) for k in live]
 
     def _tail_of(self, law: Shift) -> Function:
-        if isinstance(self.ops, Balls) and not isinstance(law, _ELEMENTARY):
+        if isinstance(self.ops, Balls) and not law.elementary_tail:
             return tabulated(law.tail, self.ops)
         return law.tail(self.ops)
 
@@ -189,10 +185,7 @@ class Line(Space):
         ops, order, zero = self.ops, self.order, self.ops.number(0)
         if isinstance(law, Shift):
             loc, inverse = ops.number(law.loc), ops.number(1 / law.width)
-            standard = replace(law, loc=Fraction(0))
-            if isinstance(standard, LocationScale):
-                standard = replace(standard, scale=Fraction(1))
-            tail, sf = self._tail(standard), law.standard_sf(ops)
+            tail, sf = self._tail(law.standard), law.standard_sf(ops)
 
             def shifted(edge: Edge) -> Cumulative:
                 u = (edge.low - loc) * inverse

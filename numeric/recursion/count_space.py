@@ -1,130 +1,157 @@
-"""Counts: Poisson hypotheses, alone or with finite ones. The edge at k lies just below count k."""
+"""Counts, of which some hypothesis has infinitely many. The edge at k lies just below count k."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
-from itertools import accumulate
+from typing import Generic, cast
 
 from flint import fmpq
 
-from numeric.core.arithmetic import Number, Pointwise, to_fmpq
-from numeric.core.errors import Undecided
-from numeric.core.value import dyadic
-from numeric.families.base import Finite
-from numeric.families.poisson import Poisson
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
+from numeric.core.arithmetic import (
+    Arithmetic,
+    Balls,
+    Pointwise,
+    R,
+    Rationals,
+    to_fmpq,
+    to_fraction,
+    working_precision,
+)
+from numeric.core.errors import NotRational, Undecided
+from numeric.families.base import Discrete
 from numeric.model.model import Model
+from numeric.model.ratios.counts import Run, log_ratio_at, runs
+from numeric.model.supports import count_ranges
 from numeric.recursion.partition import Edge, Order, Owners, Partition
 from numeric.recursion.space import Cumulative, Space, Weights
 from numeric.recursion.walk import Coincidence
 
 _REMEMBERED = 1 << 16  # values of one function
-_NEAR_BITS = 16
+_SCREENING_BITS = 128
 
 
-class Lattice(Space):
-    """Unless coincidences are being assumed, finite hypotheses have fractions as probabilities."""
+class CountSpace(Space, Generic[R]):
+    """Unless coincidences are being assumed, a probability that is a short fraction stays one."""
 
-    def __init__(self, model: Model, ops: Pointwise, order: Order) -> None:
+    def __init__(self, model: Model, ops: Arithmetic[R], order: Order) -> None:
         self.ops, self.order, self.priors = ops, order, [to_fmpq(w) for w in model.priors]
-        laws = list(enumerate(model.hypotheses))
-        self.finite = {k: law.probabilities for k, law in laws if isinstance(law, Finite)}
-        self.poisson = {k: law for k, law in laws if isinstance(law, Poisson)}
-        self.means = {k: ops.number(law.mean) for k, law in self.poisson.items()}
-        self.log_means = {k: ops.log(mean) for k, mean in self.means.items()}
-        self._below = {k: [Fraction(0), *accumulate(ps)] for k, ps in self.finite.items()}
-        self._tails: dict[tuple[int, int], dict[int, Number]] = defaultdict(dict)
+        self.laws = cast(tuple[Discrete, ...], model.hypotheses)
+        self.exact = not isinstance(ops, Pointwise)
+        # Under fractions too, logarithms make the comparisons that are not close.
+        self.logs = cast(Pointwise[R], Balls(_SCREENING_BITS) if self.exact else ops)
+        with self._precision():
+            self._log_masses = [law.log_mass_at(self.logs) for law in self.laws]
+        for law in self.laws if self.exact else ():
+            law.mass(ops)(law.support[0])  # to raise `NotRational` early
+        self._tails = [(law.tail(ops, False), law.tail(ops, True)) for law in self.laws]
+        self._crossings: dict[tuple[int, int, int], int] = {}
         remember = lru_cache(_REMEMBERED)
-        self._cumulative, self._log_mass = (
-            remember(self._cumulative_at),
-            remember(self._log_mass_at),
-        )
+        self._cumulative, self._runs = remember(self._below), remember(self._runs_of)
+        self._log_mass = remember(lambda k, x: self._log_masses[k](x))
         self.supports = [
-            self._partition(
-                [(k,) * bool(p) for p in self.finite.get(k, ())], (k,) * (k in self.means)
-            )
-            for k in range(model.size)
+            _partition([(x, (k,) * law.gives(x)) for x, _ in count_ranges([law])])
+            for k, law in enumerate(self.laws)
         ]
 
-    def _partition(self, counts: Sequence[Owners], rest: Owners) -> Partition:
-        """With these owners of 0, 1, ..., and `rest` as the owners of all larger counts."""
-        edges = [Edge(x, x, x) for x in range(1, len(counts) + 1)]
-        return Partition([*counts, rest], edges).simplified()
+    def _precision(self) -> AbstractContextManager[object]:
+        return working_precision(_SCREENING_BITS) if self.exact else nullcontext()
+
+    def _runs_of(self, a: int, b: int) -> tuple[Run, ...]:
+        return runs(self.laws[a], self.laws[b])
 
     def duel(self, weights: Weights, a: int, b: int) -> Partition:
-        if a in self.finite or b in self.finite:
-            length = max(len(self.finite.get(k, ())) for k in (a, b))
-            counts = [self._best(weights, a, b, x) for x in range(length)]
-            return self._partition(counts, tuple(k for k in (a, b) if k in self.poisson))
-        # The weighted masses are exponentials of linear functions of the count.
-        small, large = (a, b) if self.poisson[a].mean < self.poisson[b].mean else (b, a)
-        lead = weights.logs[small] - weights.logs[large] + self.means[large] - self.means[small]
-        crossing = lead / (self.log_means[large] - self.log_means[small])
-        if not (self.ops.is_finite(crossing) and 4 * self.ops.rad(crossing) < 1):
-            raise Undecided("two Poisson means are too close")
-        mantissa, exponent = dyadic(self.ops.mid(crossing + self.ops.number(1) / 2))
-        x = max(mantissa << exponent if exponent >= 0 else mantissa >> -exponent, 0)
-        nearest = ((a, b), (small,), (large,))[self._sign(crossing - x)]
-        result = Partition([(small,)])
-        result.cut(Edge(x, x, x) if x else None, nearest, self.order)
-        result.cut(Edge(x + 1, x + 1, x + 1), (large,), self.order)
-        return result.simplified()
+        entries = weights.entries[a], weights.entries[b]
+        exact = all(isinstance(y, fmpq) for y in entries)
+        odds = self.priors[b] * entries[1] / (self.priors[a] * entries[0]) if exact else None
+        with self._precision():
+            if self.exact and odds:
+                level = self.logs.log(self.logs.number(to_fraction(odds)))
+            else:
+                level = weights.logs[b] - weights.logs[a]
 
-    def _best(self, weights: Weights, a: int, b: int, x: int) -> Owners:
-        logs = {k: log for k in (a, b) if (log := self._log_mass(k, x)) is not None}
-        if len(logs) < 2:
-            return tuple(logs)
-        if all(isinstance(weights.entries[k], fmpq) and k in self.finite for k in (a, b)):
-            scores = [
-                self.priors[k] * weights.entries[k] * to_fmpq(self.finite[k][x]) for k in logs
-            ]
-            return tuple(k for k, score in zip(logs, scores, strict=True) if score == max(scores))
-        lead = weights.logs[a] + logs[a] - weights.logs[b] - logs[b]
-        return ((a, b), (a,), (b,))[self._sign(lead)]
+            def lead(x: int | Form) -> int:
+                """The sign of w_a p_a - w_b p_b, at a count or at a limit of log(p_a/p_b)."""
+                if isinstance(x, Form):
+                    return self._sign(x.value(self.logs) - level, odds, lambda: x)
+                excess = self._log_mass(a, x) - self._log_mass(b, x) - level
+                return self._sign(excess, odds, lambda: log_ratio_at(self.laws[a], self.laws[b], x))
 
-    def _sign(self, x: Number) -> int:
-        if not (sign := self.order.below(1, 1 + x) - self.order.below(1 + x, 1)):
-            if self.order.identify is None:
-                raise Coincidence("two hypotheses may tie at one count")
-            self.order.identify()
-        return sign
+            cuts = [cut for run in self._runs(a, b) for cut in self._cuts(run, lead, a, b)]
+        return _partition(cuts)
 
-    def _log_mass_at(self, k: int, x: int) -> Number | None:
-        if k in self.poisson:
-            return self.poisson[k].log_mass(self.ops)(self.ops.number(x))
-        masses = self.finite[k]
-        return self.ops.log(self.ops.number(masses[x])) if x < len(masses) and masses[x] else None
+    def _cuts(
+        self, run: Run, lead: Callable[[int | Form], int], a: int, b: int
+    ) -> list[tuple[int, Owners]]:
+        """The counts of the run at which the owners change, with the new owners."""
+        if not all(run.givers):
+            return [(run.first, (a,) * run.givers[0] + (b,) * run.givers[1])]
+        owners: tuple[Owners, ...] = (a, b), (a,), (b,)
+        if not (direction := run.direction):
+            return [(run.first, owners[lead(run.first)])]
+        if isinstance(run.limit, Form) and lead(run.limit) != direction:
+            return [(run.first, owners[-direction])]
+        signs: dict[int, int] = {}
+
+        def reached(x: int) -> bool:
+            if x < run.first or (run.last is not None and x > run.last):
+                return x > run.first
+            signs[x] = lead(x)
+            return signs[x] != -direction
+
+        key = a, b, run.first
+        x = self._crossings[key] = _first(reached, self._crossings.get(key, run.first))
+        cuts = [(run.first, owners[-direction])] * (x > run.first)
+        tie = signs.get(x) == 0
+        after = [(x, owners[0])] * tie + [(x + tie, owners[direction])]
+        return cuts + [cut for cut in after if run.last is None or cut[0] <= run.last]
+
+    def _sign(self, excess: R, odds: fmpq | None, log_ratio: Callable[[], Form]) -> int:
+        # Floats are compared relative to their size, but a small logarithm's error is not small.
+        if sign := self.order.below(1, 1 + excess) - self.order.below(1 + excess, 1):
+            return sign
+        if odds is not None and (ratio := Cell().exp(log_ratio()).rational) is not None:
+            return int(to_fmpq(ratio) > odds) - int(to_fmpq(ratio) < odds)
+        if self.exact:
+            raise NotRational("a likelihood ratio is not a short fraction")
+        if self.order.identify is None:
+            raise Coincidence("two hypotheses may tie at one count")
+        self.order.identify()
+        return 0
 
     def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
         return [self._cumulative(k, edge.low) for k in live]
 
-    def _cumulative_at(self, k: int, x: int) -> Cumulative:
-        ops = self.ops
-        if k in self.finite:
-            below = self._below[k][min(x, len(self.finite[k]))]
-            whole = round(below)
-            return whole, (ops.number if self.order.identify else to_fmpq)(below - whole)
-        upper = x > self.poisson[k].mean
-        tail = self._tail(k, x, 1) if upper else self._tail(k, x - 1, -1)
-        return (1, -tail) if upper else (0, tail)
-
-    def _tail(self, k: int, start: int, outward: int) -> Number:
-        """The mass from a count outwards. The ratio of the terms falls, which bounds the rest."""
-        ops, mean, known = self.ops, self.means[k], self._tails[k, outward]
-        if len(known) > _REMEMBERED:
-            known.clear()
-        terms, count, term = [], start, ops.exp(self._log_mass(k, start))
-        if not term > 0:
+    def _below(self, k: int, x: int) -> Cumulative:
+        tails = self._tails[k]
+        if self.order.identify is None:
+            with suppress(NotRational):
+                exact = self.laws[k].tail(Rationals(), False)(x - 1)
+                return (1, exact - 1) if 2 * exact > 1 else (0, exact)
+        below = tails[0](x - 1)
+        if not self.ops.is_finite(below):
             raise Undecided("a count is too large for the precision")
-        near, negligible = term / (1 << _NEAR_BITS), term / (1 << ops.bits + _NEAR_BITS)
-        while count not in known and not term < negligible:
-            terms.append(term)
-            ratio = mean / (count + 1) if outward > 0 else count / mean
-            term, count = term * ratio, count + outward
-        total = known[count] if count in known else ops.widen(0 * term, term / (1 - ratio))
-        # The tails of nearby counts come free, and an edge that moves will want them.
-        for term in reversed(terms):
-            total, count = total + term, count - outward
-            if term > near:
-                known[count] = total
-        return total
+        return (0, below) if 16 * below < 15 else (1, -tails[1](x - 1))
+
+
+def _partition(cuts: Sequence[tuple[int, Owners]]) -> Partition:
+    edges = [Edge(x, x, x) for x, _ in cuts[1:]]
+    return Partition([owners for _, owners in cuts], edges).simplified()
+
+
+def _first(holds: Callable[[int], bool], guess: int) -> int:
+    """The least whole number at which a test holds, that fails below it and holds above."""
+    stride = 1
+    if holds(guess):
+        low, high = guess - 1, guess
+        while holds(low):
+            low, high, stride = low - stride, low, 2 * stride
+    else:
+        low, high = guess, guess + 1
+        while not holds(high):
+            low, high, stride = high, high + stride, 2 * stride
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

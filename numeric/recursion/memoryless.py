@@ -5,83 +5,48 @@ least as good as b where each of them starts. The laws have no memory, so at the
 least as good at 0, and hence everywhere. The margin at 0 is often nil, which no ball can show.
 """
 
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import permutations
+from functools import cache
 
-from numeric.families.base import Bound, Distribution
-from numeric.families.beta import Beta
-from numeric.families.exponential import Exponential
-from numeric.families.laplace import Laplace
-from numeric.families.uniform import Uniform
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.hazards import rate_ratio
+from numeric.model.ratios.pieces import Limit, Piece
 from numeric.recursion.continuous_space import Line
-from numeric.recursion.partition import precedes
+from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
-
-_ZERO, _ONE = Fraction(0), Fraction(1)
-
-
-@dataclass(frozen=True)
-class Statistic:
-    """It is 0 at `origin`, and grows without bound towards each other end of the support."""
-
-    low: Bound
-    origin: Fraction
-    high: Bound
-
-
-def exponential_rates(law: Distribution) -> dict[Statistic, Fraction]:
-    """The rate of x, |x - loc|, -log x or -log(1 - x), for those that are exponential."""
-    if isinstance(law, Exponential):
-        return {Statistic(_ZERO, _ZERO, None): law.rate}
-    if isinstance(law, Laplace):
-        return {Statistic(None, law.loc, None): 1 / law.scale}
-    if not (isinstance(law, Beta) or law == Uniform(_ZERO, _ONE)):
-        return {}
-    a, b = (law.a, law.b) if isinstance(law, Beta) else (_ONE, _ONE)
-    shapes = (_ONE, a, b), (_ZERO, b, a)
-    return {Statistic(_ZERO, origin, _ONE): rate for origin, rate, other in shapes if other == 1}
 
 
 class Memoryless:
-    """`leading` has the pairs (a, b) for which b is nowhere better than a after decision a."""
+    """It remembers the splits of the last step."""
 
     def __init__(self, line: Line) -> None:
-        self.narrower: dict[tuple[int, Statistic], list[int]] = {}
-        for (a, ours), (b, theirs) in permutations(enumerate(map(exponential_rates, line.laws)), 2):
-            for statistic, rate in ours.items():
-                if rate < theirs.get(statistic, 0):
-                    self.narrower.setdefault((a, statistic), []).append(b)
-        self.edges = {
-            s: [line.fixed(x) for x in (s.low, s.origin, s.high)] for _, s in self.narrower
-        }
-        self.leading: set[tuple[int, int]] = set()
-
-    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
-        """Whether the two do not cross in column j. Their one finite limit is at the origin."""
-        return j in (a, b) and (j, a + b - j) in self.leading
+        self.line = line
+        self.splits: dict[int, Split] = {}
+        self.exponential = cache(lambda a, b: rate_ratio(line.laws[a], line.laws[b]) is not None)
 
     def advance(self, splits: dict[int, Split]) -> None:
-        self.leading = {
-            (a, b)
-            for (a, statistic), others in self.narrower.items()
-            if self._on_half_lines(a, statistic, splits)
-            for b in others
-        }
+        self.splits = splits
 
-    def _on_half_lines(self, a: int, statistic: Statistic, splits: dict[int, Split]) -> bool:
-        low, origin, high = self.edges[statistic]
-        for split in splits.values():
+    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
+        """Whether the two do not cross in column j. Their ratio has one finite limit."""
+        if not (self.splits and j in (a, b) and self.exponential(a, b)):
+            return False
+        segments = self.line.segments(a, b)
+        ends = [*(start for start, _ in segments[1:]), None]
+        return all(
+            self._on_half_lines(j, 1 if j == a else -1, piece, start, end)
+            for (start, piece), end in zip(segments, ends, strict=True)
+            if isinstance(piece, Piece)
+        )
+
+    def _on_half_lines(
+        self, j: int, favoured: int, piece: Piece, low: Edge | None, high: Edge | None
+    ) -> bool:
+        """Whether j has the smaller rate, and each of its cells on the piece runs to infinity."""
+        if favoured not in (piece.start.infinite, piece.end.infinite):
+            return False
+        for split in self.splits.values():
             for left, right, decisions, sure in split.cells():
-                if a not in decisions:
-                    continue
-                from_low = left is None or precedes(left, low)
-                to_high = right is None or precedes(high, right)
-                upward = to_high and precedes(origin, left) and statistic.origin != statistic.high
-                downward = (
-                    from_low and precedes(right, origin) and statistic.origin != statistic.low
-                )
-                if not (sure and (upward or downward or (from_low and to_high))):
+                far = right if piece.end.infinite else left
+                outside = far is None or precedes(far, low) or precedes(high, far)
+                if j in decisions and not (sure and outside):
                     return False
         return True

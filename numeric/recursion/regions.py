@@ -7,13 +7,12 @@ from functools import partial
 from flint import arb, fmpq
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals
-from numeric.core.errors import NotRational
+from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, Real
 from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
 from numeric.recursion.continuous_space import Line
-from numeric.recursion.count_space import Lattice
+from numeric.recursion.count_space import CountSpace
 from numeric.recursion.known_ratios import KnownRatios
 from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
@@ -29,7 +28,7 @@ class RegionWalk(Walk):
     """
 
     def __init__(
-        self, model: Model, ops: Arithmetic, start: Walk | None = None, assume: bool = False
+        self, model: Model, ops: Arithmetic[Real], start: Walk | None = None, assume: bool = False
     ) -> None:
         super().__init__(model, ops, start)
         self.zero = ops.number(0)
@@ -48,12 +47,12 @@ class RegionWalk(Walk):
             if start:
                 self.proofs = KnownRatios(self.space, start), Memoryless(self.space)
         else:
-            if not isinstance(ops, Pointwise):
-                raise NotRational("the probabilities are not fractions")
-            self.space = Lattice(model, ops, self.order)
-            if self.order.identify is None:  # the rows of finite hypotheses stay fractions
+            self.space = CountSpace(model, ops, self.order)
+            if isinstance(ops, Pointwise) and self.order.identify is None:
+                # Rows stay fractions while they can, so that ties between them are seen.
                 self.zero = fmpq(0)
-                self.columns = [[fmpq(j == 0)] * model.size for j in range(model.size)]
+                origin = [[fmpq(j == 0)] * model.size for j in range(model.size)]
+                self.columns = start.columns if start else origin
 
     def step(self) -> tuple[Columns | None, bool]:
         splits = {

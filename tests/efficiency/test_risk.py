@@ -16,7 +16,7 @@ from numeric.core.precision import Precision
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.sampling import Sampler
 from numeric.efficiency.stream import SakrisonRule
-from numeric.efficiency.tails import binomial_below
+from numeric.families.tails import binomial_below
 from numeric.model.model import Model
 from proofs_check.claims.framework.strategies import finite_models
 

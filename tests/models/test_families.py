@@ -8,8 +8,9 @@ import pytest
 from scipy import stats
 
 from numeric.core.arithmetic import Multiprecision, Rationals, Series, working_precision
-from numeric.families.base import Shift
 from numeric.families.notation import FAMILIES, parse_distribution
+from numeric.families.shift import Shift
+from numeric.model.statistic import statistic
 
 
 class ExpCosh:
@@ -45,12 +46,15 @@ CONTINUOUS = {
     "beta(4,1)": stats.beta(4, 1),
     "uniform(-2,5)": stats.uniform(-2, 7),
     "exponential(2.5)": stats.expon(scale=0.4),
+    "shifted(beta(2,3),-1,4)": stats.beta(2, 3, -1, 4),
+    "shifted(density(2*x,0,1),1,2)": stats.beta(2, 1, 1, 2),
     "density(x^2*exp(-x/3)/54,0,inf)": stats.gamma(3, scale=3),
     "density((1-abs(x-1)/2)/2,-1,3)": stats.triang(0.5, -1, 4),
 }
 DISCRETE = {
     "poisson(3.7)": stats.poisson(3.7),
     "poisson(25)": stats.poisson(25),
+    "shifted(poisson(2),3)": stats.poisson(2, 3),
     "bernoulli(0.3)": stats.bernoulli(0.3),
     "binomial(9,0.15)": stats.binom(9, 0.15),
     "binomial(3,0)": stats.binom(3, 0),
@@ -70,7 +74,7 @@ def ops(request):
 
 
 def test_every_family_is_here():
-    assert {text.split("(")[0] for text in CONTINUOUS | DISCRETE} == {*FAMILIES, "density"}
+    assert {text.split("(")[0] for text in CONTINUOUS | DISCRETE} == {*FAMILIES}
 
 
 @pytest.mark.parametrize("text", CONTINUOUS)
@@ -168,12 +172,13 @@ def test_masses_near_the_peak(name, reference, ops):
 @pytest.mark.parametrize("text", DISCRETE)
 def test_masses(text, ops):
     law = parse_distribution(text)
-    if text.startswith("poisson"):
-        masses = [float(ops.exp(law.log_mass(ops)(ops.number(k)))) for k in range(40)]
-    else:
-        masses = list(map(float, law.probabilities))
-        assert sum(law.probabilities) == 1
-    assert masses == pytest.approx(DISCRETE[text].pmf(range(len(masses))), rel=1e-12, abs=0)
+    reference, counts = DISCRETE[text], range(-1, 40)
+    masses = [float(law.mass(ops)(k)) if law.gives(k) else 0 for k in counts]
+    assert masses == pytest.approx(reference.pmf(counts), rel=1e-12, abs=0)
+    assert np.exp(statistic([law])(np.array(counts))[0]) == pytest.approx(masses, rel=1e-11, abs=0)
+    for upper, expected in (False, reference.cdf), (True, reference.sf):
+        found = [float(law.tail(ops, upper)(k)) for k in counts]
+        assert found == pytest.approx(expected(counts), rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("text", CONTINUOUS | DISCRETE)

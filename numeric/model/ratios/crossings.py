@@ -1,7 +1,7 @@
 """Solving log(p/q) = level on one stretch: in closed form where there is one."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,8 +13,7 @@ from numeric.core import limits
 from numeric.core.arithmetic import Function, Number, Pointwise, Rationals, to_fmpq, to_fraction
 from numeric.core.arithmetic.roots import Inverse
 from numeric.core.errors import NotRational, Undecided
-from numeric.families.expcosh import ExpCosh
-from numeric.families.logistic import Logistic
+from numeric.families.shift import Shift
 from numeric.model.ratios.layout import Stretch
 
 _DEGREE = 400
@@ -127,12 +126,12 @@ def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
 
 
 def _shifted(ops: Pointwise, stretch: Stretch) -> Function | None:
-    """Two shifts of a logistic or expcosh law, whose thresholds are odd in the level."""
+    """Two shifts of one law with a monotone ratio, whose thresholds are odd in the level."""
     p, q = stretch.p, stretch.q
-    if not (isinstance(p, Logistic | ExpCosh) and isinstance(q, type(p))):
+    if not (isinstance(p, Shift) and isinstance(q, Shift) and (b := p.separation(q))):
         return None
-    if replace(p, loc=q.loc) != q:
+    if (stretch.low, stretch.high) != (None, None):
         return None
-    ends = p.threshold(ops, abs(p.loc - q.loc) / (2 * p.width))
+    ends = p.threshold(ops, b)
     centre, width = ops.number((p.loc + q.loc) / 2), ops.number(p.width * stretch.direction)
     return lambda level: centre + width * (-ends(-level)[0] if level < 0 else ends(level)[0])

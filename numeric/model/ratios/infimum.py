@@ -6,21 +6,19 @@ from flint import fmpq
 
 from numeric.core.arithmetic import (
     Arithmetic,
-    Number,
     Pointwise,
+    R,
     to_fmpq,
-    to_fraction,
     working_precision,
 )
 from numeric.core.errors import NotRational
-from numeric.families.base import Continuous, Distribution, Finite
-from numeric.families.binomial import Binomial
-from numeric.families.poisson import Poisson
+from numeric.families.base import Continuous, Discrete, Distribution, Finite
 from numeric.model.ratios import pieces
+from numeric.model.ratios.counts import least_ratio, runs
 from numeric.model.ratios.layout import layout, vanishes
 
 
-def ratio_infimum(ops: Arithmetic, p: Distribution, q: Distribution) -> Number:
+def ratio_infimum(ops: Arithmetic[R], p: Distribution, q: Distribution) -> R | fmpq:
     """The largest b with p >= b q almost everywhere.
 
     It is an `fmpq` in every arithmetic where it is known to be rational, as 0 always is.
@@ -30,24 +28,27 @@ def ratio_infimum(ops: Arithmetic, p: Distribution, q: Distribution) -> Number:
         return fmpq(1)
     if isinstance(p, Continuous) and isinstance(q, Continuous):
         return _continuous(ops, p, q)
-    if isinstance(p, Finite):
-        if not isinstance(q, Finite) or any(q.probabilities[len(p.probabilities) :]):
+    if isinstance(p, Finite) and isinstance(q, Finite):
+        if any(q.probabilities[len(p.probabilities) :]):
             return fmpq(0)
         pairs = list(zip(p.probabilities, q.probabilities, strict=False))
-        if isinstance(p, Binomial) and isinstance(q, Binomial) and p.trials == q.trials:
+        if any(key.of_observations and key in q.sums for key in p.sums):
             pairs = [pairs[0], pairs[-1]]  # the ratio is monotone
         return min(to_fmpq(top) / to_fmpq(bottom) for top, bottom in pairs if bottom)
-    assert isinstance(p, Poisson)
-    if isinstance(q, Poisson):
-        # The ratio is geometric in the count: it falls to 0, or is least at 0.
-        return fmpq(0) if p.mean < q.mean else ops.exp(ops.number(q.mean - p.mean))
-    assert isinstance(q, Finite)
-    weight, ratios = fmpq(1), []
-    for count, mass in enumerate(q.probabilities):
-        if mass:
-            ratios.append(weight / to_fmpq(mass))
-        weight *= to_fmpq(p.mean) / (count + 1)
-    return ops.exp(ops.number(-p.mean)) * ops.number(to_fraction(min(ratios)))
+    assert isinstance(p, Discrete)
+    assert isinstance(q, Discrete)
+    least = least_ratio(p, q)
+    return least.value(ops) if least.rational is None else to_fmpq(least.rational)
+
+
+def is_unbounded(p: Distribution, q: Distribution) -> bool:
+    """Whether p/q or q/p is unbounded where both are positive."""
+    if isinstance(p, Continuous) and isinstance(q, Continuous):
+        curved = (stretch for stretch in layout(p, q).stretches if stretch.direction)
+        return any(isinstance(end, int) for x in curved for end in (x.start, x.end))
+    assert isinstance(p, Discrete)
+    assert isinstance(q, Discrete)
+    return not (isinstance(p, Finite) or isinstance(q, Finite)) and runs(p, q)[-1].limit in (-1, 1)
 
 
 def is_rigorous(p: Distribution, q: Distribution) -> bool:
@@ -57,7 +58,7 @@ def is_rigorous(p: Distribution, q: Distribution) -> bool:
     return True
 
 
-def _continuous(ops: Arithmetic, p: Continuous, q: Continuous) -> Number:
+def _continuous(ops: Arithmetic[R], p: Continuous, q: Continuous) -> R | fmpq:
     (p_low, p_high), (q_low, q_high) = p.support, q.support
     if p_low is not None and (q_low is None or q_low < p_low):
         return fmpq(0)
@@ -73,7 +74,7 @@ def _continuous(ops: Arithmetic, p: Continuous, q: Continuous) -> Number:
         return least
     lows = (x.start if x.direction >= 0 else x.end for x in pieces.pieces(ops, p, q))
     finite = [limit for limit in lows if not limit.infinite]
-    logs: list[Number] = [limit.log for limit in finite]
+    logs = [limit.log for limit in finite]
     candidates = [a for a in finite if not any(log < a.log for log in logs)]
     if all(limit.ratio is not None for limit in candidates):
         return min(limit.ratio for limit in candidates if limit.ratio is not None)

@@ -11,14 +11,14 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import TypeAlias
 
-from numeric.calculus.forms.cell import Cell, over_cells
+from numeric.calculus.forms.cell import Bound, Cell, over_cells
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, inner_ends, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
 from numeric.core import limits
 from numeric.core.arithmetic import Balls, Number, Pointwise, working_precision
 from numeric.core.errors import InputError, Undecided
-from numeric.families.base import Bound, Continuous
+from numeric.families.base import Continuous
 
 _FIRST_DEPTH = 64
 

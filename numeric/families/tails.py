@@ -7,14 +7,18 @@ what is left out, and far from the mean the cost does not depend on the size.
 from collections.abc import Callable
 from fractions import Fraction
 
-from flint import fmpq
-
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fmpq
-from numeric.core.errors import InputError
+from numeric.core.arithmetic import Arithmetic, Pointwise, R, Rationals, to_fmpq
+from numeric.core.errors import InputError, NotRational
 
 
-def binomial_below(ops: Arithmetic, trials: int, p: Fraction, cut: int) -> Number:
+def pointwise(ops: Arithmetic[R]) -> Pointwise[R]:
+    if not isinstance(ops, Pointwise):
+        raise NotRational("a probability is not a fraction")
+    return ops
+
+
+def binomial_below(ops: Arithmetic[R], trials: int, p: Fraction, cut: int) -> R:
     """P(X <= cut). The upper tail P(X > cut) is this at 1 - p and trials - cut - 1."""
     if cut < 0 or cut >= trials or p in (0, 1):
         return ops.number(int(cut >= trials * p and cut >= 0))
@@ -27,37 +31,39 @@ def binomial_below(ops: Arithmetic, trials: int, p: Fraction, cut: int) -> Numbe
         for x in range(cut):
             term = term * ((trials - x) * success) // ((x + 1) * failure)
             total += term
-        return fmpq(total, p.denominator**trials)
-    assert isinstance(ops, Pointwise)
+        return ops.number(total) / p.denominator**trials
     whole, part, rest = (ops.log_gamma(ops.number(x + 1)) for x in (trials, cut, trials - cut))
     powers = cut * ops.log(ops.number(p)) + (trials - cut) * ops.log(ops.number(1 - p))
     odds = ops.number((1 - p) / p)
-    series = _falling_sum(ops, lambda j: odds * (cut - j) / (trials - cut + j + 1), cut)
+    series = _falling_sum(pointwise(ops), lambda j: odds * (cut - j) / (trials - cut + j + 1), cut)
     return ops.exp(whole - part - rest + powers) * series
 
 
-def gamma_below(ops: Pointwise, shape: Fraction, x: Number) -> Number:
+def gamma_below(ops: Arithmetic[R], shape: Fraction, x: R) -> R:
     """P(T <= x), for T of the gamma law with rate 1."""
-    first = ops.number(shape + 1)
-    return _poisson_term(ops, shape, x) * _falling_sum(ops, lambda j: x / (first + j), None)
+    if x > (first := ops.number(shape + 1)):
+        return 1 - gamma_above(ops, shape, x)
+    series = _falling_sum(pointwise(ops), lambda j: x / (first + j), None)
+    return _poisson_term(ops, shape, x) * series
 
 
-def gamma_above(ops: Pointwise, shape: Fraction, x: Number) -> Number:
-    """P(T > x), for a shape that is a whole number or half of one."""
-    # This is erfc(sqrt x), which Arb's own erfc blurs for a large inexact x.
-    rest = ops.number(0) if shape.denominator == 1 else ops.gamma_tail(Fraction(1, 2), x)
+def gamma_above(ops: Arithmetic[R], shape: Fraction, x: R) -> R:
+    """P(T > x)."""
+    if x < (first := pointwise(ops).number(shape - 1)):
+        return 1 - gamma_below(ops, shape, x)
+    # At 1/2 this is erfc(sqrt x), which Arb's own erfc blurs for a large inexact x.
+    rest = ops.gamma_tail(shape % 1, x) if shape % 1 else ops.number(0)
     if shape < 1:
         return rest
-    first = ops.number(shape - 1)
-    series = _falling_sum(ops, lambda j: (first - j) / x, int(shape - 1))
+    series = _falling_sum(pointwise(ops), lambda j: (first - j) / x, int(shape - 1))
     return rest + _poisson_term(ops, shape - 1, x) * series
 
 
-def _poisson_term(ops: Pointwise, count: Fraction, x: Number) -> Number:
+def _poisson_term(ops: Arithmetic[R], count: Fraction, x: R) -> R:
     return ops.exp(ops.number(count) * ops.log(x) - x - ops.log_gamma(ops.number(count + 1)))
 
 
-def _falling_sum(ops: Pointwise, ratio: Callable[[int], Number], count: int | None) -> Number:
+def _falling_sum(ops: Pointwise[R], ratio: Callable[[int], R], count: int | None) -> R:
     """1 + r_0 + r_0 r_1 + ..., for `count` ratios, or endless ones, that do not increase."""
     total = term = ops.number(1)
     negligible = total / (1 << ops.bits)
