@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO, get_type_hints
 
@@ -42,8 +43,8 @@ _BLOCK = 1 << 20  # characters written at a time, so that a long text is not cop
 _DESTINATIONS = ("output_file", "plot")
 
 
-def _output_option(*names: str, help: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=help, metavar=metavar, rich_help_panel="Output", show_default=False)
+_output_option = partial(Option, rich_help_panel="Output", show_default=False)
+_style_option = partial(Option, rich_help_panel="For a paper", show_default=False)
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,24 @@ class OutputOptions:
     standalone: Annotated[
         bool, _output_option("--standalone", help="A whole LaTeX document, not a fragment.")
     ] = False
+    caption: Annotated[
+        str | None,
+        _style_option(metavar="TEXT", help="A title of your own for the table or figure."),
+    ] = None
+    name: Annotated[str | None, _style_option(metavar="TEXT", help="What to call the model.")] = (
+        None
+    )
+    math: Annotated[
+        bool, _style_option("--math", help="Read $...$ in a caption, name or label as LaTeX.")
+    ] = False
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """The arguments of `Result.styled` that were given."""
+        names = ("caption", "name", "math", "columns", "transpose")
+        given = {name: vars(self).get(name) for name in names}
+        words = {name: as_typed(x) if isinstance(x, str) else x for name, x in given.items()}
+        return {name: x for name, x in words.items() if x not in (None, False)}
 
     @property
     def chosen_format(self) -> "Format":
@@ -81,6 +100,10 @@ class OutputOptions:
         """
         if self.standalone and self.chosen_format != "latex":
             raise InputError(f"--standalone is for --format latex, not {self.chosen_format}")
+        if self.style:
+            from proofs_check.document import Style
+
+            Style(**self.style).check(self.chosen_format)
         sources = [*filter(os.path.isfile, self.named_files())]
         spared += [*sources, *_descriptor(sys.stdin)]
         if self._file is None:
@@ -100,7 +123,7 @@ class OutputOptions:
     def emit(self, result: "Result") -> None:
         from proofs_check.render.text import render_text
 
-        chosen = self.chosen_format
+        result, chosen = self._styled(result), self.chosen_format
         if chosen == "text" and not self.output_file and (width := _terminal_width()):
             text = render_text(result.tables(), width)
         else:
@@ -114,6 +137,9 @@ class OutputOptions:
             from proofs_check.render.machine import plain_notes
 
             show("".join(f"note: {note}\n" for note in plain_notes(result.tables())), sys.stderr)
+
+    def _styled(self, result: "Result") -> "Result":
+        return result.styled(**self.style) if self.style else result
 
     def _command(self) -> "Command":
         """The command that prints this LaTeX again, wherever it was sent this time."""
@@ -144,6 +170,12 @@ class PlotOptions(OutputOptions):
         str | None,
         _output_option("--plot-kind", metavar="KIND", help="Which figure, if there are several."),
     ] = None
+    columns: Annotated[
+        str | None, _style_option(metavar="KEY,...", help="Only these columns, named as in CSV.")
+    ] = None
+    transpose: Annotated[
+        bool, _style_option("--transpose", help="Let the table's rows run across the page.")
+    ] = False
 
     def check(self, spared: list[PathLike | int]) -> None:
         super().check(spared)
@@ -160,8 +192,13 @@ class PlotOptions(OutputOptions):
 
     def emit(self, result: "Result") -> None:
         if self.plot:
-            result.plot(self.plot, self.kind)
+            self._styled(result).plot(self.plot, self.kind)
         super().emit(result)
+
+
+def as_typed(words: str) -> str:
+    """An ASCII locale leaves the bytes of other letters undecoded."""
+    return words.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _items(value: Any) -> Sequence[Any]:

@@ -3,6 +3,7 @@
 from proofs_check.document.cells import (
     Cell,
     Command,
+    Label,
     ModelName,
     Prose,
     Text,
@@ -13,6 +14,7 @@ from proofs_check.document.cells import (
     prose,
 )
 from proofs_check.document.models import model_arguments, model_name
+from proofs_check.document.style import Style
 from proofs_check.document.table import ACCURACY_COLUMN, N_COLUMN, Column, Fact, Strip, Table
 from proofs_check.document.typesetting import Math, formula
 
@@ -23,10 +25,12 @@ __all__ = [
     "Column",
     "Command",
     "Fact",
+    "Label",
     "Math",
     "ModelName",
     "Prose",
     "Strip",
+    "Style",
     "Table",
     "Text",
     "formula",

@@ -32,6 +32,10 @@ class ModelName(Prose):
     """What a model is called, unless the user gives it another name."""
 
 
+class Label(str):
+    """The user's own name for something. It is text, unless they ask for its formulas."""
+
+
 def prose(*parts: "Cell") -> Prose:
     """The parts as they are: no text is taken for a formula."""
     return Prose(parts)

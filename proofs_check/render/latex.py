@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from numeric.core.value import Value
 from proofs_check.document import (
     Cell,
     Column,
@@ -48,11 +47,6 @@ _AT_MOST_HIGH = r"\resizebox*{!}{\ifdim\totalheight>.7\textheight.7\textheight\e
 # Slides have no floats, and so none that spans columns.
 _SPANNING = r"\ifcsname table*\endcsname\else\newenvironment{table*}{\begin{table}}{\end{table}}\fi"
 _LINES = r"\raggedright\parskip=.4\baselineskip\clubpenalty=9999 \widowpenalty=9999"
-_ACCURACY_NOTES = {
-    "exact": "The entries are computed exactly, and rounded to the digits shown.",
-    "certified": "The entries are certified: each is within one unit of its last digit.",
-    "estimated": "The entries are estimated: two precisions agree on the digits shown.",
-}
 
 
 def render_latex(
@@ -81,12 +75,11 @@ class _Page:
 
     def parts(self, table: Table) -> Iterator[str]:
         latex = Latex(table.fractions)
-        strips, accuracy = _without_constant_accuracy(shown_strips(table), table.fractions)
-        strips, repeats = without_repeats([strip for strip in strips if not _is_blank(strip)])
+        strips, repeats = without_repeats(shown_strips(table), table.fractions)
         notes = [latex.cell(note) for note in table.notes]
         facts = shown_facts(table)
         large = [fact for fact in facts if self._needs_a_table(fact.cell, latex)]
-        about = " ".join([*accuracy, *map(latex.cell, repeats)])
+        about = " ".join(map(latex.cell, repeats))
         lines = [about] if about else []
         lines += _facts(latex, [fact for fact in facts if fact not in large])
         if len(strips) == 1 and not any(map(is_number, strips[0].cells)):
@@ -226,24 +219,6 @@ def _records(latex: Latex, strips: Sequence[Strip]) -> Iterator[str]:
         pairs = zip(strips, row, strict=True)
         yield r"\medskip"
         yield from _facts(latex, [Fact(s.column, cell) for s, cell in pairs if cell is not None])
-
-
-def _is_blank(strip: Strip) -> bool:
-    return all(cell is None or (isinstance(cell, str) and not cell) for cell in strip.cells)
-
-
-def _without_constant_accuracy(
-    strips: list[Strip], fractions: bool
-) -> tuple[list[Strip], list[str]]:
-    """A column that says the same of every row makes way for a note, if it is true of them all."""
-    said = set().union(*(cells for column, cells in strips if column.key == "accuracy")) - {None}
-    found = {getattr(x, "accuracy", None) for s in strips if Value in s.kinds for x in s.cells}
-    sampled = any(float in strip.kinds for strip in strips)
-    word = str(said.pop()) if len(said) == 1 else ""
-    if word not in _ACCURACY_NOTES or sampled or not found <= {word, "exact", None}:
-        return strips, []
-    note = "The entries are exact." if word == "exact" and fractions else _ACCURACY_NOTES[word]
-    return [strip for strip in strips if strip.column.key != "accuracy"], [note]
 
 
 def _matrix_table(fact: Fact, table: Table) -> Table:

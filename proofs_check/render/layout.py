@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from numeric.core.value import Value
 from proofs_check.document import (
@@ -14,12 +13,24 @@ from proofs_check.document import (
     Prose,
     Strip,
     Table,
+    Text,
+    formula,
     is_matrix,
     is_number,
     prose,
 )
 
 _MATRIX_ROW = Column("k", Math("k", "k"))
+_ACCURACY_NOTES = {
+    "exact": "The entries are computed exactly, and rounded to the digits shown.",
+    "certified": "The entries are certified: each is within one unit of its last digit.",
+    "estimated": "The entries are estimated: two precisions agree on the digits shown.",
+}
+
+
+def main_place(tables: Sequence[Table]) -> int:
+    """Which is the main table: the first with rows, or else the first."""
+    return next((place for place, table in enumerate(tables) if table.rows), 0)
 
 
 def strips(table: Table) -> list[Strip]:
@@ -54,7 +65,29 @@ def shown_strips(table: Table) -> list[Strip]:
     return [*stacked[:place], counter, *stacked[place:]]
 
 
-def without_repeats(strips: list[Strip]) -> tuple[list[Strip], list[Prose]]:
+def without_repeats(strips: list[Strip], fractions: bool) -> tuple[list[Strip], list[Text]]:
+    """The columns that a paper would print, and notes in place of those that say little."""
+    strips = [strip for strip in strips if any(x is not None and x != "" for x in strip.cells)]
+    strips, accuracy = _without_constant_accuracy(strips, fractions)
+    strips, equations = without_copies(strips)
+    return strips, [*accuracy, *equations]
+
+
+def _without_constant_accuracy(
+    strips: list[Strip], fractions: bool
+) -> tuple[list[Strip], list[str]]:
+    """A column that says the same of every row makes way for a note, if it is true of them all."""
+    said = set().union(*(cells for column, cells in strips if column.key == "accuracy")) - {None}
+    found = {getattr(x, "accuracy", None) for s in strips if Value in s.kinds for x in s.cells}
+    sampled = any(float in strip.kinds for strip in strips)
+    word = str(said.pop()) if len(said) == 1 else ""
+    if word not in _ACCURACY_NOTES or sampled or not found <= {word, "exact", None}:
+        return strips, []
+    note = "The entries are exact." if word == "exact" and fractions else _ACCURACY_NOTES[word]
+    return [strip for strip in strips if strip.column.key != "accuracy"], [note]
+
+
+def without_copies(strips: list[Strip]) -> tuple[list[Strip], list[Prose]]:
     """A matrix whose entries all repeat other columns, as by symmetry, makes way for a note."""
     kept = [strip for strip in strips if not strip.column.spread]
     copies: dict[int, list[Cell]] = {}
@@ -88,8 +121,8 @@ def _sample(strip: Strip) -> Cell:
     return next((cell for cell in strip.cells if cell is not None), None)
 
 
-def _entry(cell: Any, index: int) -> Any:
-    return cell[index] if cell and index < len(cell) else None
+def _entry(cell: Cell, index: int) -> Cell:
+    return cell[index] if isinstance(cell, tuple) and index < len(cell) else None
 
 
 def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
@@ -104,14 +137,10 @@ def _spread(strip: Strip, row: str = "") -> Iterator[Strip]:
             continue
         indices = [row, str(index + 1)] if row else [str(index + 1)]
         key = column.spread + ("_" if size > 9 else "").join(indices)
-        subscript = ("," if size > 9 else "").join(indices)
-        text = f"{column.spread}_{subscript}" if row == "k" else key
-        header = Math(text, f"{_symbol(column.spread)}_{{{subscript}}}")
+        subscript = f"({','.join(indices)})" if size > 9 else "".join(indices)
+        symbol = f"{column.spread}_{subscript}"
+        header = Math(symbol if row == "k" else key, formula(symbol).latex)
         yield Strip(replace(column, key=key, header=header), part.cells)
-
-
-def _symbol(name: str) -> str:
-    return name if len(name) == 1 else r"\pi" if name == "pi" else rf"\mathrm{{{name}}}"
 
 
 def blocks(

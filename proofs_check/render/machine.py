@@ -9,7 +9,7 @@ from typing import Any
 
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Strip, Table
-from proofs_check.render.layout import flat_strips, strips
+from proofs_check.render.layout import flat_strips, main_place, strips
 from proofs_check.render.notation import Notation
 
 # A spreadsheet runs a cell that starts so, unless it is just a number.
@@ -77,7 +77,7 @@ def plain_notes(tables: Sequence[Table]) -> list[str]:
 
 def main_table(tables: Sequence[Table]) -> Table:
     """The first table with rows. Without one, the facts make a single row."""
-    if found := next((table for table in tables if table.rows), None):
+    if (found := tables[main_place(tables)]).rows:
         return found
     if facts := [fact for table in tables for fact in table.facts]:
         columns, row = [fact.column for fact in facts], [fact.cell for fact in facts]

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Math, Prose, Table, is_matrix, is_number
 from proofs_check.render.latex_notation import Formula, matrix_formula
-from proofs_check.render.layout import joint, shown_facts, shown_strips, without_repeats
+from proofs_check.render.layout import joint, shown_facts, shown_strips, without_copies
 from proofs_check.render.notation import Readable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~]")
@@ -81,7 +81,7 @@ def _parts(table: Table) -> Iterator[str]:
         + notation.cell(fact.cell, fact.column.rounding)
         for fact in shown_facts(table)
     )
-    strips, repeats = without_repeats(shown_strips(table))
+    strips, repeats = without_copies(shown_strips(table))
     if strips:
         cells = _InTable(table.fractions)
         headers = [cells.cell(strip.column.header) for strip in strips]

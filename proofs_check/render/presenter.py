@@ -11,13 +11,14 @@ from proofs_check.render.frames import data_frame
 from proofs_check.render.latex import render_latex
 from proofs_check.render.machine import render_csv, render_json
 from proofs_check.render.markdown import render_markdown
+from proofs_check.render.styling import styled
 from proofs_check.render.text import render_text
 from proofs_check.results.result import Format, Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["data_frame", "plot", "write"]
+__all__ = ["data_frame", "plot", "styled", "write"]
 
 
 def write(

@@ -31,6 +31,16 @@ class Presenter(Protocol):
         command: Command | None = None,
     ) -> str: ...
 
+    def styled(
+        self,
+        result: Result,
+        caption: str | None,
+        name: str | None,
+        columns: str | Sequence[str],
+        transpose: bool,
+        math: bool,
+    ) -> Result: ...
+
     def plot(self, result: Result, path: str | Path | None, kind: str | None) -> Figure: ...
 
     def data_frame(self, tables: Sequence[Table], key: str | None) -> DataFrame: ...
@@ -68,6 +78,22 @@ class Result(ABC):
         `kind` chooses where there are several; the error for an unknown one lists them.
         """
         return Result.presenter().plot(self, path, kind)
+
+    def styled(
+        self,
+        *,
+        caption: str | None = None,
+        name: str | None = None,
+        columns: str | Sequence[str] = (),
+        transpose: bool = False,
+        math: bool = False,
+    ) -> Result:
+        """The same result for a paper of one's own, to be rendered or plotted.
+
+        `name` is what the model is called, and `columns` lists keys of the CSV. With `math`, what
+        stands between dollar signs in the caption, the name and the labels is LaTeX.
+        """
+        return Result.presenter().styled(self, caption, name, columns, transpose, math)
 
     def to_pandas(self, key: str | None = None) -> DataFrame:
         """A DataFrame of the table that CSV gives, or of the one under that key in JSON."""

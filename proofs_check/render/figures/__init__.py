@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from numeric.core.errors import InputError, unknown
+from proofs_check.document import Style
 from proofs_check.render.figures import curves, paths
 from proofs_check.render.figures.canvas import Picture, house_style
+from proofs_check.render.styling import Styled
 from proofs_check.results.bounds_result import Bounds
 from proofs_check.results.compare import Comparison
 from proofs_check.results.derive import Derivation
@@ -49,8 +51,12 @@ def painter(result_type: type[Result], kind: str | None) -> Painter:
 
 
 def draw(result: Result, kind: str | None) -> Picture:
+    result, style = (
+        (result.result, result.style) if isinstance(result, Styled) else (result, Style())
+    )
     paint = painter(type(result), kind)
     with house_style():
         picture = Picture()
+        picture.style = style
         paint(picture, result)
     return picture

@@ -14,8 +14,10 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
+from matplotlib.mathtext import MathTextParser
 
-from proofs_check.document import Math, Prose, Text
+from numeric.core.errors import InputError, quoted
+from proofs_check.document import Math, Prose, Style, Text
 from proofs_check.render.figures.scales import Plotted, Scale
 
 T = TypeVar("T")
@@ -60,6 +62,8 @@ def house_style() -> AbstractContextManager[None]:
 class Picture(Figure):
     """A Matplotlib figure that keeps its style when saved, and shows itself in a notebook."""
 
+    style = Style()
+
     def savefig(self, *arguments: Any, **options: Any) -> None:
         with house_style():
             super().savefig(*arguments, **options)
@@ -74,7 +78,7 @@ class Picture(Figure):
 
     def finish(self, title: Text, columns: int = 2) -> None:
         """Name the model above, and put the legend below, where it hides nothing."""
-        self.axes[0].set_title(as_label(title, int(self.get_figwidth() * 14)))
+        self.axes[0].set_title(as_label(self.style.title(title), int(self.get_figwidth() * 14)))
         entries = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in self.axes)
         handles = {label: handle for handle, label in itertools.chain(*entries)}
         if len(handles) > 1:
@@ -85,9 +89,13 @@ class Picture(Figure):
 
 def as_label(text: Text, width: int) -> str:
     """Text on two lines at most, with true minus signs. Formulas are set if one line holds all."""
-    if isinstance(text, Math) and len(text.text) <= width:
+    if isinstance(text, Math):
+        try:
+            MathTextParser("path").parse(f"${text.latex}$")
+        except ValueError:
+            raise InputError(f"Matplotlib cannot set the formula {quoted(text.text)}") from None
         return f"${text.latex}$"
-    if isinstance(text, Prose) and len(str(text)) <= width:
+    if isinstance(text, Prose) and len(re.sub(r"\\[A-Za-z]+", "x", str(text))) <= width:
         parts = (x if isinstance(x, Math | Prose) else str(x) for x in text.parts)
         return "".join(as_label(part, width) for part in parts)
     font = get_font(findfont(_FONT))
