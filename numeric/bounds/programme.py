@@ -5,19 +5,17 @@ point that is certainly feasible and a dual point that is, so a wrong proposal c
 """
 
 from itertools import count
-from typing import Any
 
 from flint import arb, arb_mat, fmpq
 
-from numeric.bounds.formulas import Matrix, Vector, dot, transposed
-from numeric.bounds.linear import block, greatest, solve
-from numeric.core.arithmetic import Number
+from numeric.bounds.formulas import dot, transposed
+from numeric.bounds.linear import Entry, Matrix, Vector, block, greatest, solve
 from numeric.core.errors import Undecided
 
 _GREEDY_PIVOTS, _MOST_PIVOTS = 5, 100  # for each hypothesis
 
 
-def optimum(b: Matrix, w: Vector, bits: int, exact_bits: int) -> Number:
+def optimum(b: Matrix, w: Vector, bits: int, exact_bits: int) -> Entry:
     """The optimum as a fraction, or a ball around it. B >= 0 has a unit diagonal."""
     rows, columns = _optimal_basis(b, w, bits)
     basis = block(b, rows, columns)
@@ -32,7 +30,7 @@ def optimum(b: Matrix, w: Vector, bits: int, exact_bits: int) -> Number:
     return low if low == high else arb(low).union(arb(high))
 
 
-def _excess(x: Number) -> Number:
+def _excess(x: Entry) -> Entry:
     """A point that is neither negative nor below x."""
     return fmpq(0) if x <= 0 else x.upper() if isinstance(x, arb) else x
 
@@ -40,8 +38,7 @@ def _excess(x: Number) -> Number:
 def _optimal_basis(b: Matrix, w: Vector, bits: int) -> tuple[list[int], list[int]]:
     """The constraints that bind, and the z_k that are basic, by the simplex on midpoints."""
     size, noise = len(w), arb(2) ** -(bits - 16 - bits // 8)
-    matrix: Any = arb_mat
-    tableau = matrix([*([*row, 1] for row in b), [*w, 0]]).mid()
+    tableau = arb_mat([*([*row, 1] for row in b), [*w, 0]]).mid()
     # Variable k < size is z_k, and variable size + i is the slack of constraint i.
     free, basic = list(range(size)), list(range(size, 2 * size))
     for pivots in count():
@@ -64,6 +61,6 @@ def _optimal_basis(b: Matrix, w: Vector, bits: int) -> tuple[list[int], list[int
         # The exchange of two variables is one update of rank one.
         row = [(tableau[i, j] + int(j == k)) / column[i] for j in range(size + 1)]
         column[i] -= 1
-        tableau = (tableau - matrix(size + 1, 1, column) * matrix(1, size + 1, row)).mid()
+        tableau = (tableau - arb_mat(size + 1, 1, column) * arb_mat(1, size + 1, row)).mid()
         free[k], basic[i] = basic[i], free[k]
     return [i - size for i in free if i >= size], [k for k in basic if k < size]

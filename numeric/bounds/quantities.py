@@ -9,12 +9,12 @@ from flint import arb, fmpq
 
 from numeric.bounds import formulas
 from numeric.bounds.entries import ClosedForms, ratio_values
-from numeric.bounds.formulas import Matrix, Vector, pairs
-from numeric.bounds.linear import all_signs, identity, least, sign
+from numeric.bounds.formulas import pairs
+from numeric.bounds.linear import Entry, Matrix, Vector, all_signs, identity, least, sign
 from numeric.bounds.programme import optimum
 from numeric.bounds.zeros import RatioMatrix
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, to_fmpq, working_precision
+from numeric.core.arithmetic import Balls, to_fmpq, working_precision
 from numeric.core.errors import InputError, Undecided
 from numeric.core.precision import Precision, is_tight, refuse_inexact
 from numeric.core.value import Accuracy, Value
@@ -41,19 +41,19 @@ class Quantities:
         forms = ClosedForms(model, self.b, Balls(bits))
         self._matrix = RatioMatrix(self.b, forms.form, self._exact_bits)
 
-    def value(self, x: Number, *sources: Value) -> Value:
+    def value(self, x: Entry, *sources: Value) -> Value:
         """A number drawn from B, and from `sources`, with the accuracy that it inherits."""
         inherited = (Accuracy.CERTIFIED, self.accuracy, *(source.accuracy for source in sources))
         if (accuracy := Accuracy.weakest(*inherited)) is Accuracy.ESTIMATED:
             x = arb(x)
         elif x in (0, 1):
-            x = int(x == 1)
+            x = fmpq(int(x == 1))
         if not isinstance(x, arb):
             return Value.exact(fmpq(x), self.precision.digits)
         self.settled &= is_tight(x, self.precision.bits - 4) and not self.precision.exact
         return Value(x, accuracy, self.precision.digits)
 
-    def off_diagonal(self, matrix: Matrix) -> Iterable[Number]:
+    def off_diagonal(self, matrix: Matrix) -> Iterable[Entry]:
         return (matrix[i][k] for i, k in pairs(self.size))
 
     @property
@@ -66,7 +66,7 @@ class Quantities:
         return formulas.weighted(self.b, self.w)
 
     @cached_property
-    def determinant(self) -> Number:
+    def determinant(self) -> Entry:
         return self._matrix.minor(range(self.size))
 
     @cached_property
@@ -103,7 +103,7 @@ class Quantities:
         return False if self.determinant == 0 else None
 
     @cached_property
-    def minors(self) -> dict[tuple[int, ...], Number]:
+    def minors(self) -> dict[tuple[int, ...], Entry]:
         """The principal minors from order 2 up; for a large B, only its determinant."""
         orders = range(2, self.size) if self.size <= MINORS_HYPOTHESES else ()
         subsets = (rows for order in orders for rows in combinations(range(self.size), order))
@@ -118,22 +118,22 @@ class Quantities:
         return None if found and self.size > MINORS_HYPOTHESES else found
 
     @property
-    def theorem_risk(self) -> Number | None:
+    def theorem_risk(self) -> Entry | None:
         return None if self.dual is None else formulas.theorem_risk(self.b, self.dual)
 
     @cached_property
-    def programme_risk(self) -> Number:
+    def programme_risk(self) -> Entry:
         """1 - the optimum of the linear programme."""
-        if self.condition and self.primal and all_signs(self.primal, 0, 1):
-            return self.theorem_risk
+        if self.dual and self.condition and self.primal and all_signs(self.primal, 0, 1):
+            return formulas.theorem_risk(self.b, self.dual)
         return 1 - self.power_programme(1)
 
-    def power_programme(self, n: int) -> Number:
+    def power_programme(self, n: int) -> Entry:
         """The optimum with entries b_ik^n, the ratio bounds of n observations."""
         powers = [[self._power(x, n) for x in row] for row in self.b]
         return optimum(powers, self.w, self.bits, self._exact_bits)
 
-    def _power(self, x: Number, n: int) -> Number:
+    def _power(self, x: Entry, n: int) -> Entry:
         if n == 1 or x == 0 or x == 1:
             return x
         longest = limits.EXACT_BITS if self.precision.exact else limits.AUTO_EXACT_BITS // self.size
@@ -141,7 +141,7 @@ class Quantities:
             return x**n
         return (arb(x).log() * n).exp()
 
-    def step_risk(self, previous: Number) -> Number:
+    def step_risk(self, previous: Entry) -> Entry:
         """The least risk that (3.6) allows after a risk that meets (3.5)."""
         return least(formulas.step_risks(self.b, self.w, previous))
 

@@ -7,13 +7,15 @@ suggest which numbers vanish, and an identity between the entries' closed forms 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import cast
 
 from flint import arb, fmpq
 
 from numeric.bounds import linear
-from numeric.bounds.formulas import Matrix, Vector, transposed
+from numeric.bounds.formulas import transposed
+from numeric.bounds.linear import Entry, Matrix, Vector
 from numeric.calculus.forms.form import Form
-from numeric.core.arithmetic import Number, to_fraction
+from numeric.core.arithmetic import to_fraction
 
 # A proof expands minors of at most this order, and gives up on one with more terms than this.
 _ORDER, _TERMS = 9, 400
@@ -30,7 +32,7 @@ class RatioMatrix:
     def transposed(self) -> "RatioMatrix":
         return RatioMatrix(transposed(self.entries), lambda i, k: self.form(k, i), self.exact_bits)
 
-    def minor(self, indices: Sequence[int]) -> Number:
+    def minor(self, indices: Sequence[int]) -> Entry:
         """The principal minor on these rows and columns."""
         found = linear.determinant(linear.block(self.entries, indices, indices), self.exact_bits)
         if linear.sign(found) is None and len(indices) <= _ORDER:
@@ -65,7 +67,7 @@ class RatioMatrix:
             return False
 
         def row(i: int) -> list[Form]:
-            return [*(self.form(i, k) for k in support), Form.of(to_fraction(v[i]))]
+            return [*(self.form(i, k) for k in support), Form.of(to_fraction(cast(fmpq, v[i])))]
 
         # The rows of the support are independent, so it is enough that each other row depends on
         # them: that the determinant bordered by it, expanded along it, is 0.

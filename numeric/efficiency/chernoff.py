@@ -6,7 +6,7 @@ from itertools import combinations
 
 from flint import arb, fmpq
 
-from numeric.core.arithmetic import Number, working_precision
+from numeric.core.arithmetic import Balls, Pointwise, working_precision
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy, Value
 from numeric.efficiency.chernoff_function import pair_curves
@@ -41,26 +41,27 @@ def chernoff(model: Model, precision: Precision | None = None) -> Chernoff:
     pairs = _contenders(model)
     if not pairs:
         return Chernoff(None, None, (), None)
-    worst: dict[tuple[int, int], Number] = {}
+    worst: dict[tuple[int, int], arb | fmpq | None] = {}
     accuracy = Accuracy.CERTIFIED
 
-    def compute(ops: Number) -> list[Number]:
+    def compute(ops: Pointwise) -> list[arb | fmpq]:
         nonlocal worst, accuracy
-        curves = pair_curves(ops, model, pairs)
+        curves = pair_curves(Balls(ops.bits), model, pairs)
         # The printed maximum over ordered pairs is convex and symmetric about 1/2.
         printed = functools.reduce(arb.max, (curve.middle for curve in curves.values()))
-        alpha, minima = None, {}
-        for pair, curve in sorted(curves.items(), key=lambda item: -item[1].middle.mid()):
-            if alpha is None or not curve.middle < alpha:
-                minima[pair] = _, least = curve.minimum
-                alpha = least if alpha is None else alpha.max(least)
+        (pair, curve), *others = sorted(curves.items(), key=lambda item: -item[1].middle.mid())
+        alpha, minima = curve.minimum[1], {pair: curve.minimum}
+        for pair, curve in others:
+            if not curve.middle < alpha:
+                minima[pair] = curve.minimum
+                alpha = alpha.max(curve.minimum[1])
         worst = {pair: s for pair, (s, least) in sorted(minima.items()) if not least < alpha}
         if not all(curve.chi.rigorous for curve in curves.values()):
             accuracy = Accuracy.ESTIMATED
         s = next(iter(worst.values()))
         return [alpha, printed, *([s] if s is not None and s > 0 else [])]
 
-    def value(x: Number) -> Value:
+    def value(x: arb | fmpq) -> Value:
         return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else accuracy, precision.digits)
 
     alpha, printed, *_ = refine(compute, precision)

@@ -148,7 +148,8 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
 
 def _by_series(ops: Balls, laws: list[Discrete], ranges: list[tuple[int, int | None]]) -> Cumulant:
     """Counts are added to the table until the rest is shown to be negligible."""
-    logs, table = [law.log_mass_at(ops) for law in laws], []
+    logs = [law.log_mass_at(ops) for law in laws]
+    table: list[list[arb]] = []
     counts = itertools.chain.from_iterable(
         itertools.count(first) if last is None else range(first, last + 1) for first, last in ranges
     )

@@ -4,13 +4,12 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import flint
-from flint import arb
+from flint import arb, arb_mat
 
 from numeric.calculus.expression import parse_number
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
@@ -22,9 +21,7 @@ from numeric.model.supports import share_support
 Theta: TypeAlias = str | Iterable[Exact]
 Matrix: TypeAlias = tuple[tuple[Value, ...], ...]
 # A direction and an order -> that Taylor coefficient of chi
-Coefficient: TypeAlias = Callable[[list[int], int], Number]
-
-_matrix: Any = flint.arb_mat
+Coefficient: TypeAlias = Callable[[list[int], int], arb]
 
 
 @dataclass(frozen=True)
@@ -72,13 +69,13 @@ class Embedding:
             raise InputError(f"I(xi) needs a minimal family: {self.minimality.reason}")
         return self._square(theta, lambda hessian: hessian.inv(nonstop=True))
 
-    def _square(self, theta: Theta, transform: Callable[[Number], Number]) -> Matrix:
+    def _square(self, theta: Theta, transform: Callable[[arb_mat], arb_mat]) -> Matrix:
         size = self.model.size
 
-        def entries(chi: Coefficient) -> list[Number]:
+        def entries(chi: Coefficient) -> list[arb]:
             # The second coefficient along d is d' H d / 2.
             halves = [chi(self._unit(i), 2) for i in range(size)]
-            hessian = _matrix(size, size)
+            hessian = arb_mat(size, size)
             for i in range(size):
                 hessian[i, i] = 2 * halves[i]
                 for k in range(i):
@@ -98,7 +95,7 @@ class Embedding:
         return point
 
     def _values(
-        self, point: list[Fraction], compute: Callable[[Coefficient], list[Number]]
+        self, point: list[Fraction], compute: Callable[[Coefficient], list[arb]]
     ) -> list[Value]:
         needed, balls = Precision(self.digits).bits, [arb.nan()]
         for bits in (needed + 20, 2 * needed + 100, 4 * needed + 200):
@@ -120,5 +117,5 @@ def _cumulant(bits: int, model: Model) -> Cumulant | None:
     return cumulant(Balls(bits), model.hypotheses)
 
 
-def _coefficient(chi: Cumulant, theta: list[Fraction], direction: list[int], order: int) -> Number:
+def _coefficient(chi: Cumulant, theta: list[Fraction], direction: list[int], order: int) -> arb:
     return chi.coefficients(theta, direction, order + 1)[order]

@@ -1,11 +1,14 @@
 """The risk of Theorem 4.1's rule, which is the maximum-likelihood rule, on n observations."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from numeric.core.arithmetic import Arithmetic, Number, Rationals, working_precision
+from flint import arb, fmpq
+
+from numeric.core.arithmetic import Arithmetic, R, Rationals, to_fmpq, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, evaluate, refuse_inexact
 from numeric.core.value import Accuracy, Value
@@ -68,8 +71,12 @@ class Risks:
         """The risk, if it can be had without sampling."""
         precision = self.precision
         if form := self._form:
+
+            def compute(ops: Arithmetic[R]) -> list[R]:
+                return [self._mean(ops, form(ops, n))]
+
             guard = 20 + 2 * n.bit_length()  # the exponents are of the size of n
-            (value,) = evaluate(lambda ops: [self._mean(ops, form(ops, n))], precision, guard)
+            (value,) = evaluate(compute, precision, guard)
             return RuleRisk(value, "closed form")
         limit = TYPES_LOG_WORK_INSISTED if precision.exact or precision.force else TYPES_LOG_WORK
         if self._masses and log_work(self._masses, n) <= limit:
@@ -77,8 +84,8 @@ class Risks:
             return RuleRisk(Value.exact(risk, precision.digits), "types")
         return self._one_step() if n == 1 else None
 
-    def _mean(self, ops: Arithmetic, errors: Sequence[Number]) -> Number:
-        return sum(ops.number(w) * e for w, e in zip(self.model.priors, errors, strict=True))
+    def _mean(self, ops: Arithmetic[R], errors: Sequence[R]) -> R:
+        return sum(map(operator.mul, map(ops.number, self.model.priors), errors), ops.number(0))
 
     def _one_step(self) -> RuleRisk | None:
         """On one observation the rule is the Bayes rule for equal priors."""
@@ -90,9 +97,10 @@ class Risks:
         except InputError:
             return None
         accuracy = Accuracy.weakest(*(entry.accuracy for row in matrix for entry in row))
-        with working_precision(self.precision.bits + 20) as balls:
-            errors = [sum(y.raw for y in (*row[:k], *row[k + 1 :])) for k, row in enumerate(matrix)]
-            risk = self._mean(Rationals() if accuracy is Accuracy.EXACT else balls, errors)
+        with working_precision(self.precision.bits + 20):
+            risk: arb | fmpq = fmpq(0)
+            for k, (w, row) in enumerate(zip(self.model.priors, matrix, strict=True)):
+                risk += to_fmpq(w) * sum((y.raw for y in (*row[:k], *row[k + 1 :])), fmpq(0))
         return RuleRisk(Value(risk, accuracy, self.precision.digits), "one step")
 
     @cached_property

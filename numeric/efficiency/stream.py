@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from numeric.core.arithmetic import Number
+from numeric.core.arithmetic import N
 from numeric.core.errors import InputError
 from numeric.efficiency.counting import chosen
 from numeric.families.base import Discrete
@@ -18,7 +18,7 @@ _CLOSE = 1e-9  # on a finite alphabet, means this close are compared exactly
 _FAR, _RESOLUTION = 1e9, 1e-13  # log-densities that large and that close may be in either order
 
 
-def sakrison_step(mean: Number, t: Number, n: int) -> Number:
+def sakrison_step(mean: N, t: N, n: int) -> N:
     """(4.2): delta_n from delta_(n-1) and t(x_n)."""
     return mean + (t - mean) / n
 

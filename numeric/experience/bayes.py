@@ -2,7 +2,9 @@
 
 import operator
 
-from numeric.core.arithmetic import Number, to_fmpq, working_precision
+from flint import arb
+
+from numeric.core.arithmetic import Balls, Pointwise, to_fmpq, working_precision
 from numeric.core.precision import Precision, refine, refuse_inexact
 from numeric.core.value import Value
 from numeric.experience.problem import Problem
@@ -38,7 +40,7 @@ def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
             return Value(risk.raw + extra, risk.accuracy, precision.digits)
     refuse_inexact(precision, "with this loss it takes a finite alphabet")
 
-    def compute(ops: Number) -> list[Number]:
-        return [least_regret(ops, model.hypotheses, regrets) + ops.number(paid)]
+    def compute(ops: Pointwise) -> list[arb]:
+        return [least_regret(Balls(ops.bits), model.hypotheses, regrets) + to_fmpq(paid)]
 
     return refine(compute, Precision(precision.digits), 24, max_bits=4 * precision.bits + 8000)[0]

@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Arithmetic, R
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, evaluate
 from numeric.core.value import Value
@@ -23,7 +23,7 @@ from numeric.families.tails import binomial_below
 Line: TypeAlias = tuple[Fraction, ...]
 
 
-def estimate(frequency: Number, first: Number, second: Number) -> Number:
+def estimate(frequency: R, first: R, second: R) -> R:
     """The first entry of pi before it is clipped, where `first` and `second` are nu_i(E)."""
     return (frequency - second) / (first - second)
 
@@ -66,7 +66,7 @@ class ExpectedLoss:
         @functools.cache
         def line(count: int) -> Line:
             r = estimate(Fraction(count, trials), first, second)
-            return self._line(Fraction(min(max(r, 0), 1)))
+            return self._line(min(max(r, Fraction(0)), Fraction(1)))
 
         # Between two counts whose lines differ, try the one at which the lines cross.
         steps, spans = [], [(0, trials)]
@@ -83,7 +83,7 @@ class ExpectedLoss:
         chance = self._mean(self._chances)
         centre = int(trials * chance)
 
-        def compute(ops: Arithmetic) -> list[Number]:
+        def compute(ops: Arithmetic[R]) -> list[R]:
             total = ops.number(self._mean(line(centre)))
             for cut, rise in steps:
                 if cut < centre:

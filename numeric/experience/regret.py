@@ -31,7 +31,7 @@ def least_regret(
 
 
 def _risks(weights: Sequence[Sequence[arb]], masses: Sequence[arb]) -> list[arb]:
-    return [sum(c * mass for c, mass in zip(row, masses, strict=True)) for row in weights]
+    return [sum(map(operator.mul, row, masses), arb(0)) for row in weights]
 
 
 def _sum(ops: Balls, laws: list[Discrete], weights: list[list[arb]]) -> arb:
@@ -95,9 +95,9 @@ class _Subdivision:
         if not lives_on(self.laws[i], low, high):
             return arb(0)
         start, end = self.laws[i].support
-        if high == end:
-            return arb(1) if low == start else self.sfs[i](low)
-        if low == start:
+        if high is None or high == end:
+            return arb(1) if low is None or low == start else self.sfs[i](low)
+        if low is None or low == start:
             return self.cdfs[i](high)
         if self.cdfs[i](high) < 0.5:
             return self.cdfs[i](high) - self.cdfs[i](low)

@@ -67,7 +67,8 @@ class Countable(Discrete):
         if not isinstance(ops, Pointwise):
             cdf = self.cdf(ops)
             return lambda k: 1 - cdf(k)
-        log_mass, cdfs = self.log_mass_at(ops), {}
+        log_mass = self.log_mass_at(ops)
+        cdfs: dict[int, Callable[[int], R]] = {}
 
         def at(k: int) -> R:
             # The tail is at least its first term, which bounds the bits that cancel.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import cast
 
 from flint import arb, fmpq
 
@@ -21,7 +22,7 @@ from numeric.core.arithmetic import (
     Balls,
     Function,
     Multiprecision,
-    Number,
+    N,
     Rationals,
     Series,
     to_fmpq,
@@ -97,12 +98,12 @@ class Density(Continuous):
     def canonical(self) -> Distribution:
         return recognise(self.law) or self
 
-    def density(self, ops: Arithmetic) -> Function:
+    def density(self, ops: Arithmetic[N]) -> Function[N]:
         return self.expression(ops)
 
-    def log_density(self, ops: Arithmetic) -> Function:
+    def log_density(self, ops: Arithmetic[N]) -> Function[N]:
         if isinstance(ops, Cell):
-            return self._log_on(ops).function(ops)
+            return cast(Function[N], self._log_on(ops).function(ops))
         density = self.density(ops)
         return lambda x: ops.log(density(x))
 
@@ -116,10 +117,10 @@ class Density(Continuous):
             raise ZeroDivisionError
         return log
 
-    def cdf(self, ops: Arithmetic) -> Function:
+    def cdf(self, ops: Arithmetic[N]) -> Function[N]:
         return self._side(ops, -1)
 
-    def sf(self, ops: Arithmetic) -> Function:
+    def sf(self, ops: Arithmetic[N]) -> Function[N]:
         return self._side(ops, 1)
 
     def _side(self, ops: Arithmetic, direction: int) -> Function:
@@ -137,7 +138,7 @@ class Density(Continuous):
         if isinstance(ops, Multiprecision):
             return lambda x: from_ball(ops, integral.side(exact_ball(dyadic(x)), direction))
 
-        def at(x: Number) -> Number:
+        def at(x: arb) -> arb:
             if not x.is_finite():
                 return arb.nan()
             if x.is_exact():
@@ -182,7 +183,7 @@ def _integral(density: Density, bits: int) -> Integral:
     return integral
 
 
-def _shown(x: Number) -> str:
+def _shown(x: arb) -> str:
     text, _, exponent = Value(x, Accuracy.CERTIFIED, 10).decimal().partition("e")
     return (text.rstrip("0").rstrip(".") if "." in text else text) + (exponent and f"e{exponent}")
 
@@ -253,7 +254,7 @@ class _Checking(Cell):
         log = self.plain.log(form) if form else None
         return _Part(self.low, self.high, form, log, halves(form, self.plain), self.proved)
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: Form) -> Form:
         if self.plain.sign(x) is None:
             with suppress(Oscillating):
                 found = sign_changes(self.balls, x, self.plain)

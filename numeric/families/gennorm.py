@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, Series
@@ -49,28 +50,25 @@ class GeneralisedNormal(LocationScale):
             slope = ops.number(2 if self.shape == 1 else 4 * b)
             return lambda level: (level / slope,)
 
-        def gain(ops: Arithmetic[N]) -> Function[N]:
-            energy, shift = self.energy(ops), ops.number(b)
-
-            def at(u: N) -> N:
-                if isinstance(ops, Series) and ops.is_negative(2 * shift - u):
-                    # On a wide ball the difference of two like terms would be far too wide.
-                    excess = ops.number(self.shape) * ops.log1p(2 * shift / (u - shift))
-                    return energy(u - shift) * ops.expm1(excess)
-                return energy(u + shift) - energy(u - shift)
-
-            return at
-
-        def loss(ops: Arithmetic[N]) -> Function[N]:
-            rising = gain(ops)
-            return lambda u: -rising(u)
-
+        gain, loss = partial(self._gain, b, 1), partial(self._gain, b, -1)
         if not self._bounded_ratio:
             root = ops.inverse(gain, None, None)
             return lambda level: (root(level),)
         # Below shape 1 the ratio rises to a cusp at b, and falls back to 1.
         left, right = ops.inverse(gain, -b, b), ops.inverse(loss, b, None)
         return lambda level: (left(level), right(-level))
+
+    def _gain(self, b: Fraction, sign: int, ops: Arithmetic[N]) -> Function[N]:
+        energy, shift, on_series = self.energy(ops), ops.number(b), isinstance(ops, Series)
+
+        def at(u: N) -> N:
+            if on_series and ops.is_negative(2 * shift - u):
+                # On a wide ball the difference of two like terms would be far too wide.
+                excess = ops.number(self.shape) * ops.log1p(2 * shift / (u - shift))
+                return energy(u - shift) * ops.expm1(excess)
+            return energy(u + shift) - energy(u - shift)
+
+        return at if sign > 0 else lambda u: -at(u)
 
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N | None:
         return ops.power(ops.number(2 * b), self.shape) if self._bounded_ratio else None

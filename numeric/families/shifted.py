@@ -32,7 +32,7 @@ _OFFSET = Domain(
 def shifted(law: Distribution, loc: Fraction, scale: Fraction = Fraction(1)) -> Distribution:
     """The law of loc + scale X."""
     Shifted.require("scale", scale, POSITIVE)
-    if (loc, scale) == (0, 1):
+    if loc == 0 and scale == 1:
         return law
     if found := law.moved(loc, scale):
         return found

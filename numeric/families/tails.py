@@ -6,6 +6,9 @@ what is left out, and far from the mean the cost does not depend on the size.
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import cast
+
+from flint import fmpq
 
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Pointwise, R, Rationals, to_fmpq
@@ -31,7 +34,7 @@ def binomial_below(ops: Arithmetic[R], trials: int, p: Fraction, cut: int) -> R:
         for x in range(cut):
             term = term * ((trials - x) * success) // ((x + 1) * failure)
             total += term
-        return ops.number(total) / p.denominator**trials
+        return cast(R, fmpq(total, p.denominator**trials))
     whole, part, rest = (ops.log_gamma(ops.number(x + 1)) for x in (trials, cut, trials - cut))
     powers = cut * ops.log(ops.number(p)) + (trials - cut) * ops.log(ops.number(1 - p))
     odds = ops.number((1 - p) / p)

@@ -44,7 +44,11 @@ class Uniform(Continuous):
 
     @property
     def natural(self) -> Natural | None:
-        return Natural(beta_partition, (Fraction(0),) * 2) if self.support == (0, 1) else None
+        return (
+            Natural(beta_partition, (Fraction(0),) * 2)
+            if self.low == 0 and self.high == 1
+            else None
+        )
 
     def density(self, ops: Arithmetic[N]) -> Function[N]:
         height = ops.number(1 / (self.high - self.low))

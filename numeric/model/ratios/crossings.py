@@ -8,9 +8,9 @@ from functools import lru_cache
 from flint import fmpq, fmpq_poly
 
 from numeric.calculus.forms.cell import Cell, ball_sign, between
-from numeric.calculus.forms.form import Form, Polynomial
+from numeric.calculus.forms.form import Form
 from numeric.core import limits
-from numeric.core.arithmetic import Function, Number, Pointwise, Rationals, to_fmpq, to_fraction
+from numeric.core.arithmetic import Function, Pointwise, R, Rationals, to_fmpq, to_fraction
 from numeric.core.arithmetic.roots import Inverse
 from numeric.core.errors import NotRational, Undecided
 from numeric.families.shift import Shift
@@ -25,14 +25,16 @@ class _Quotient:
 
     constant: Form
     power: Fraction
-    top: Polynomial
-    bottom: Polynomial
+    top: fmpq_poly
+    bottom: fmpq_poly
 
 
-def crossing_function(ops: Pointwise, stretch: Stretch, low: Number, high: Number) -> Function:
+def crossing_function(
+    ops: Pointwise[R], stretch: Stretch, low: R | None, high: R | None
+) -> Function[R]:
     if closed := _polynomial(ops, stretch) or _quadratics(ops, stretch) or _shifted(ops, stretch):
 
-        def checked(level: Number) -> Number:
+        def checked(level: R) -> R:
             if not ops.is_finite(x := closed(level)):
                 raise Undecided("a threshold lies too near the end of its range")
             return x
@@ -82,7 +84,7 @@ def _quotient(stretch: Stretch) -> _Quotient | None:
     return _Quotient(constant, power, *sides)
 
 
-def _polynomial(ops: Pointwise, stretch: Stretch) -> Function | None:
+def _polynomial(ops: Pointwise[R], stretch: Stretch) -> Function[R] | None:
     """Normal, Laplace, exponential and uniform laws, in any pairing."""
     polynomial, rest = stretch.log_ratio.split()
     if not rest.is_constant or polynomial.degree() > 2:
@@ -96,7 +98,7 @@ def _polynomial(ops: Pointwise, stretch: Stretch) -> Function | None:
     return lambda level: vertex + side * ops.sqrt((level - extreme) * inverse)
 
 
-def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
+def _quadratics(ops: Pointwise[R], stretch: Stretch) -> Function[R] | None:
     """Powers of a ratio of quadratics: Cauchy pairs, and many beta and polynomial pairs."""
     quotient = _quotient(stretch)
     if quotient is None or max(quotient.top.degree(), quotient.bottom.degree()) > 2:
@@ -108,7 +110,7 @@ def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
     ]
     linear, direction = max(quotient.top.degree(), quotient.bottom.degree()) < 2, stretch.direction
 
-    def solve(level: Number) -> Number:
+    def solve(level: R) -> R:
         ratio = ops.exp((level - offset) * inverse)
         c, b, a = [top - ratio * bottom for top, bottom in pairs]
         if linear:
@@ -117,7 +119,7 @@ def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
         slope = direction * ops.sqrt(b * b - 4 * a * c)
         return -2 * c / (b + slope) if direction * b > 0 else (slope - b) / (2 * a)
 
-    def from_ends(level: Number) -> Number:
+    def from_ends(level: R) -> R:
         # The level enters several times, which would overstate its radius.
         centre, radius = ops.mid(level), ops.rad(level)
         return ops.hull(solve(centre - radius), solve(centre + radius)) if radius else solve(level)
@@ -125,7 +127,7 @@ def _quadratics(ops: Pointwise, stretch: Stretch) -> Function | None:
     return from_ends
 
 
-def _shifted(ops: Pointwise, stretch: Stretch) -> Function | None:
+def _shifted(ops: Pointwise[R], stretch: Stretch) -> Function[R] | None:
     """Two shifts of one law with a monotone ratio, whose thresholds are odd in the level."""
     p, q = stretch.p, stretch.q
     if not (isinstance(p, Shift) and isinstance(q, Shift) and (b := p.separation(q))):

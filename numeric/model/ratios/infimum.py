@@ -1,6 +1,7 @@
 """The essential infimum of a likelihood ratio: the entries of Rukhin's matrix B."""
 
 from functools import reduce
+from typing import cast
 
 from flint import fmpq
 
@@ -73,9 +74,8 @@ def _continuous(ops: Arithmetic[R], p: Continuous, q: Continuous) -> R | fmpq:
                 raise NotRational("the infimum of the likelihood ratio is not a fraction")
         return least
     lows = (x.start if x.direction >= 0 else x.end for x in pieces.pieces(ops, p, q))
-    finite = [limit for limit in lows if not limit.infinite]
-    logs = [limit.log for limit in finite]
-    candidates = [a for a in finite if not any(log < a.log for log in logs)]
-    if all(limit.ratio is not None for limit in candidates):
-        return min(limit.ratio for limit in candidates if limit.ratio is not None)
-    return ops.exp(reduce(ops.hull, (limit.log for limit in candidates)))
+    finite = [(limit.log, limit.ratio) for limit in lows if limit.log is not None]
+    candidates = [(log, ratio) for log, ratio in finite if not any(x < log for x, _ in finite)]
+    if len(ratios := [ratio for _, ratio in candidates if ratio is not None]) == len(candidates):
+        return min(ratios)
+    return cast(R, ops.exp(reduce(ops.hull, (log for log, _ in candidates))))

@@ -4,26 +4,30 @@ Only a ratio that oscillates without end depends on the precision: it is followe
 left of one law is negligible, and the results are estimates.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from numeric.calculus.forms.cell import Bound, Cell, over_cells
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, inner_ends, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, Pointwise, working_precision
+from numeric.core.arithmetic import Balls, Pointwise, R, working_precision
 from numeric.core.errors import InputError, Undecided
 from numeric.families.base import Continuous
 
 _FIRST_DEPTH = 64
 
+
+class Computed(Protocol):
+    def __call__(self, ops: Pointwise[R], place: R | None, /) -> R: ...
+
+
 # A limit of log(p/q): exact, or 1 or -1 if infinite, or computed from the arithmetic and the place.
-End: TypeAlias = Form | int | Callable[[Pointwise, Number], Number]
+End: TypeAlias = Form | int | Computed
 
 
 @dataclass(frozen=True)
@@ -170,7 +174,7 @@ def _limit(
     if (limit := approach.standard.settle(balls, form, Tail.limit)) is not None:
         return limit, True
 
-    def near_end(ops: Pointwise, depth: int) -> Number:
+    def near_end(ops: Pointwise[R], depth: int) -> R:
         with ops.extra_bits(4 * depth):
             return form.function(ops)(ops.number(approach.at(1 << depth)))
 

@@ -9,16 +9,20 @@
 (2, '1.35956')
 """
 
+# The types are covariant, so that a bare `Piece` is one of any arithmetic.
+# mypy: disable-error-code="misc"
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Generic, cast
 
 from flint import fmpq
 
 from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.signs import Point, Root
-from numeric.core.arithmetic import Arithmetic, Function, Number, Pointwise, to_fmpq
+from numeric.core.arithmetic import Arithmetic, Function, Pointwise, R, to_fmpq
+from numeric.core.arithmetic.number_types import R_co
 from numeric.core.errors import NotRational
 from numeric.families.base import Continuous
 from numeric.model.ratios.crossings import crossing_function, rational_crossing
@@ -26,16 +30,16 @@ from numeric.model.ratios.layout import End, Stretch, layout
 
 
 @dataclass(frozen=True)
-class Limit:
+class Limit(Generic[R_co]):
     """What p/q tends to at one end of a piece."""
 
     infinite: int  # -1 if the ratio tends to 0, 1 if to infinity, and otherwise 0
-    log: Number | None = None  # of the ratio; None if that is infinite, and on Rationals
+    log: R_co | None = None  # of the ratio; None if that is infinite, and on Rationals
     ratio: fmpq | None = None  # where it is known to be rational, 0 included
     exact_log: Form | None = None  # hashable; equal forms are equal numbers
 
 
-class Piece:
+class Piece(Generic[R_co]):
     """An interval on which p/q rises strictly (`direction` 1), falls (-1) or is constant (0).
 
     `low` and `high` are numbers of the arithmetic, or None if infinite; `start` and `end` are the
@@ -43,14 +47,14 @@ class Piece:
     A constant piece has infinite limits only in a gap, where one density is 0 throughout.
     """
 
-    def __init__(self, ops: Arithmetic, stretch: Stretch) -> None:
+    def __init__(self, ops: Arithmetic[R_co], stretch: Stretch) -> None:
         self.ops, self.stretch, self.direction = ops, stretch, stretch.direction
         self.low, self.high = (self._place(point) for point in (stretch.low, stretch.high))
         self.start = self._limit(stretch.start, self.low)
         self.end = self._limit(stretch.end, self.high)
 
     @cached_property
-    def crossing(self) -> Function:
+    def crossing(self) -> Function[R_co]:
         """level -> the x with log(p/q) = level, for a level strictly between the two limits.
 
         It needs balls or mpmath, and may raise `Undecided`.
@@ -58,25 +62,25 @@ class Piece:
         assert isinstance(self.ops, Pointwise)
         return crossing_function(self.ops, self.stretch, self.low, self.high)
 
-    def crossing_of_ratio(self, ratio: Number) -> Number:
+    def crossing_of_ratio(self, ratio: R_co) -> R_co:
         """The x with p/q = ratio, in any arithmetic. Rationals may raise `NotRational`."""
         if isinstance(self.ops, Pointwise):
             return self.crossing(self.ops.log(ratio))
-        return rational_crossing(self.stretch, ratio)
+        return cast(R_co, rational_crossing(self.stretch, cast(fmpq, ratio)))
 
     @cached_property
-    def slope(self) -> Function:
+    def slope(self) -> Function[R_co]:
         """The derivative of log(p/q)."""
         return self.stretch.log_ratio.derivative().function(self.ops)
 
-    def _place(self, point: Point) -> Number | None:
+    def _place(self, point: Point) -> R_co | None:
         if isinstance(point, Root):
             if not isinstance(self.ops, Pointwise):
                 raise NotRational("the likelihood ratio turns at an irrational point")
-            return point.locate(self.ops)
+            return cast(R_co, point.locate(self.ops))
         return None if point is None else self.ops.number(point)
 
-    def _limit(self, end: End, place: Number) -> Limit:
+    def _limit(self, end: End, place: R_co | None) -> Limit[R_co]:
         ops = self.ops
         if isinstance(end, int):
             return Limit(end, ratio=fmpq(0) if end < 0 else None)
@@ -94,7 +98,7 @@ class Piece:
         return Limit(0, None, exact, end)
 
 
-def pieces(ops: Arithmetic, p: Continuous, q: Continuous) -> list[Piece]:
+def pieces(ops: Arithmetic[R], p: Continuous, q: Continuous) -> list[Piece[R]]:
     """The pieces from left to right; none if the supports do not overlap. Keep the result.
 
     On Rationals it raises `NotRational` unless every end, and every finite limit, is a fraction.
