@@ -9,7 +9,7 @@ from typing import TypeAlias, TypeVar
 
 from flint import fmpz
 
-from numeric.calculus.expression import parse_number
+from numeric.calculus.expression import Typed, parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError, quoted
 
@@ -88,6 +88,8 @@ def integer_text(n: int) -> str:
 
 def number_text(x: Fraction | int) -> str:
     """An exact number as users write it: 1/3, 0.25 or 1e-12, whichever reads best."""
+    if isinstance(x, Typed):
+        return x.text
     if x.denominator == 1:
         digits = integer_text(x.numerator)
         lead = digits.rstrip("0")

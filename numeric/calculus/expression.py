@@ -5,6 +5,7 @@ import math
 import operator
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -42,6 +43,7 @@ _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": oper
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "π": "pi", "^": "**"})
 _LITERAL = re.compile(r"(?<![\w.])(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d+))?", re.ASCII)
+_PLAIN = re.compile(r"-?(0|[1-9]\d*)(\.\d+|(\.\d+)?e-?\d+|/[1-9]\d*)", re.ASCII)
 _JUXTAPOSED = re.compile(r"(?<![\w.])[\d.]+\s*(?!e[+-]?\d)[a-z(]|\)\s*[\w(]")
 
 
@@ -108,14 +110,35 @@ def parse_expression(text: str, variable: str | None) -> Expression:
     return Expression(text, tree)
 
 
+class Typed(Fraction):
+    """A number that is shown as the user wrote it. What is computed from it is a plain one."""
+
+    text = ""
+
+    def __reduce__(self) -> tuple[Callable[[str], Fraction], tuple[str]]:
+        return parse_number, (self.text,)
+
+    def __deepcopy__(self, memo: object = None) -> "Typed":
+        return self
+
+    __copy__ = __deepcopy__
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+
 def parse_number(text: str | float | Fraction) -> Fraction:
     """An exact number: `0.1` is 1/10, whether text or float, and `10^30` is an integer."""
     if isinstance(text, Fraction | int):
-        return Fraction(text)
+        return text if isinstance(text, Fraction) else Fraction(text)
     tree = parse_expression(str(text), None).tree
     if tree.head != "number":
         raise InputError(f"{quoted(str(text))} is not a rational number; give it as a decimal")
-    return tree.value
+    if not isinstance(text, str) or not _PLAIN.fullmatch(text := text.strip()):
+        return tree.value
+    typed = Typed(tree.value)
+    typed.text = text
+    return typed
 
 
 class _Reader:

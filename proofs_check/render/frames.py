@@ -4,8 +4,9 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
+from numeric.calculus.expression import Typed
 from numeric.core.errors import unknown
 from numeric.core.value import Value
 from proofs_check.document import Cell, Table, is_number
@@ -13,8 +14,11 @@ from proofs_check.render.layout import flat_strips
 from proofs_check.render.machine import main_table
 from proofs_check.render.notation import Notation
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-def data_frame(tables: Sequence[Table], key: str | None) -> Any:
+
+def data_frame(tables: Sequence[Table], key: str | None) -> "DataFrame":
     """Values become floats. Those that a double cannot hold become mpmath floats or fractions."""
     try:
         import pandas
@@ -36,7 +40,7 @@ def data_frame(tables: Sequence[Table], key: str | None) -> Any:
     return pandas.DataFrame(series or {column.key: [] for column in table.columns})
 
 
-def _entry(cell: Cell, fractions: bool) -> Any:
+def _entry(cell: Cell, fractions: bool) -> object:
     if isinstance(cell, Value):
         if fractions and cell.is_exact:
             return cell.fraction()
@@ -44,6 +48,8 @@ def _entry(cell: Cell, fractions: bool) -> Any:
             with suppress(OverflowError):
                 return float(cell)
         return cell.mpf()
+    if isinstance(cell, Typed) and not fractions:
+        return float(cell)
     if isinstance(cell, tuple):
         return tuple(_entry(entry, fractions) for entry in cell)
     if cell is None or isinstance(cell, bool) or is_number(cell):

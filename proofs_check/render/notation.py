@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from numeric.calculus.counts import integer_text
+from numeric.calculus.expression import Typed
 from numeric.core.value import Rounding, Value
 from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
 from proofs_check.document.cells import UNPRINTABLE
@@ -40,6 +41,8 @@ class Notation:
             case float() if math.isfinite(cell):
                 shortest = Value.exact(Fraction(str(cell)))
                 return self.decimal(shortest.decimal(FLOAT_DIGITS, rounding))
+            case Typed() if "/" not in cell.text:
+                return self.decimal(cell.text)
             case Fraction():
                 return self._rational(cell.numerator, cell.denominator)
             case Math():
