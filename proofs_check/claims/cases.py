@@ -149,7 +149,7 @@ def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evide
     def run(formula: Any, model: Model) -> Evidence:
         lines: list[Outcome | Line] = []
         with working_precision(_BITS):
-            case = _case(model)
+            case = case_of(model)
             for line in test(formula, case):
                 if isinstance(line, Outcome) and case.is_estimated:
                     line = replace(line, accuracy=Accuracy.ESTIMATED)
@@ -161,7 +161,7 @@ def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evide
     return run
 
 
-_case = lru_cache(maxsize=64)(Case)
+case_of = lru_cache(maxsize=64)(Case)
 
 
 def _cells(numbers: Any) -> Cell:

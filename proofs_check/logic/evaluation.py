@@ -13,6 +13,7 @@ from proofs_check.logic.trusted.derivatives import differentiate
 from proofs_check.logic.trusted.terms import INTEGER, REAL, Refused, Sort, Symbol, Term, fresh
 
 Number: TypeAlias = int | Fraction | fmpq | arb
+Meaning: TypeAlias = Number | Callable[..., Number | None]
 _Known: TypeAlias = bool | int | fmpq | arb | None  # None where it cannot be told
 
 
@@ -24,7 +25,7 @@ class Reading:
     tried at those listed. A function returns None, or raises a LookupError, where it is not known.
     """
 
-    meanings: Mapping[Symbol | str, Number | Callable[..., Number | None]]
+    meanings: Mapping[Symbol | str, Meaning]
     sizes: Mapping[Sort, int] = field(default_factory=dict)
     integers: Sequence[int] = ()
     reals: Sequence[Number] = ()

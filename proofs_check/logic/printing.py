@@ -81,7 +81,7 @@ class Printer:
             level = _Level.ATOM if t.data.denominator == 1 else _Level.PRODUCT
             return str(t.data), _Level.SUM if t.data < 0 else level
         if isinstance(t.data, Symbol):
-            if not t.args or t.sort != REAL:
+            if not t.args:
                 self.ranges.setdefault(t.sort, {})[_name(t.data)] = None
             args = [(self._argument(a)[0], s) for a, s in zip(t.args, t.data.domain, strict=True)]
             return _applied(_name(t.data), args), _Level.ATOM
@@ -246,11 +246,7 @@ def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
     return f"{name}({', '.join(beside)})" if beside else name
 
 
-_RANGES = {
-    "integer": "the integers",
-    "finite": "any finite set",
-    "space": "any measure space",
-}
+_RANGES = {"integer": "", "finite": ", any finite set", "space": ", any measure space"}
 
 
 def listed(items: Sequence[Text], separator: str = "; ") -> Prose:
@@ -269,11 +265,11 @@ class Wording:
         for sort, names in printer.ranges.items():
             if sort.kind in _RANGES:
                 shown = formula(", ".join(sorted({name.rstrip("'") for name in names})))
-                self.notation.append(prose(shown, " in ", _RANGES[sort.kind]))
+                self.notation.append(prose(shown, f" in the {sort.name}{_RANGES[sort.kind]}"))
 
     @property
     def setting(self) -> Prose:
         """The hypotheses and the notation, in one paragraph."""
         named = [prose(f"({name}) ", shown, ".") for name, shown in self.hypotheses]
         where = [prose("Here ", listed(self.notation), ".")] if self.notation else []
-        return listed([*named, *where], " ")
+        return listed([*named, *where] or ["None."], " ")

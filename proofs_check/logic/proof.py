@@ -114,6 +114,18 @@ class Proof:
         grounds = replace(self.grounds(*reasons), rounds=rounds)
         return self.step(goal, lambda: termwise(goal, grounds, levels), "term by term", *reasons)
 
+    def same(self, goal: Term, known: Step, *reasons: Reason) -> Step:
+        """What is known of a function holds of another, which the reasons show to be equal."""
+
+        def derive() -> Sequent:
+            functions = [[a for a in t.args if a.op == "lambda"] for t in (known.formula, goal)]
+            need(all(functions), "both must speak of a function, as a limit does")
+            grounds = self.grounds(*reasons)
+            equal = grounds.detach(kernel.extensionality(functions[0][0], functions[1][0]))
+            return grounds.plus(equal, known.sequent).deduce(goal)
+
+        return self.step(goal, derive, "the same function", known, *reasons)
+
     def identity(self, equation: Term, *reasons: Reason) -> Step:
         """An identity of rational functions, by SymPy. The reasons keep the divisors from 0."""
 

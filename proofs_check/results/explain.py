@@ -7,8 +7,21 @@ from numeric.core.errors import InputError
 from proofs_check.claims.catalogue import catalogue, select
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement
+from proofs_check.claims.framework.proofs import ProofRecord, WrittenProof
 from proofs_check.claims.framework.trial import Status, Trial
-from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
+from proofs_check.document import (
+    Cell,
+    Column,
+    Command,
+    Fact,
+    Prose,
+    Table,
+    Text,
+    model_arguments,
+    prose,
+)
+from proofs_check.logic import facts as textbook
+from proofs_check.logic.printing import Wording, listed
 from proofs_check.results.result import Result
 from proofs_check.results.verify import ModelOrFile, Verification, verify
 
@@ -59,11 +72,12 @@ class Explanation(Result):
         tables = [Table(_title(claim), facts=facts), *self._working()]
         if correction := self.correction:
             link = Fact(Column("correction", "", machine_only=True), correction.id)
-            title = f"What holds instead. {_title(correction.claim)}"
+            title = prose("What holds instead. ", _title(correction.claim))
             tables.append(Table(title, facts=[link, *_facts(correction, "correction_")]))
+            tables += proof_tables(correction.finding.proof, "correction_")
         commands = [Fact(Column("command", "To reproduce"), self.command)]
         if self.command and found and found.model and not self.verification.model:
-            alone = Command(("proofs-check", "verify", claim.id, *found.model.arguments()))
+            alone = Command(("proofs-check", "verify", claim.id, *model_arguments(found.model)))
             commands.append(Fact(Column("counterexample_command", "The counterexample"), alone))
         notes: list[str | Prose] = [NOTATION] if claim.place.startswith("Rukhin") else []
         notes += [] if self.passed else [prose("UNEXPECTED: ", self.judgement.surprise)]
@@ -71,9 +85,12 @@ class Explanation(Result):
 
     def _working(self) -> Iterator[Table]:
         finding = self.judgement.finding
-        if finding.proof:
-            done = "Proof" if finding.proof.status is Status.HOLDS else "Attempted proof"
-            yield _lines(f"{done} for {finding.proof.instance}", finding.proof, "proof")
+        yield from proof_tables(finding.proof)
+        if checks := finding.identities:
+            title = prose(
+                "Symbolic checks, not a whole proof, for ", self.judgement.claim.proved_for
+            )
+            yield _lines(title, checks, "identities")
         for trial in finding.counterexamples:
             yield _lines(f"Counterexample ({trial.accuracy}): {trial.instance}", trial, "working")
         others = [trial for trial in finding.trials if trial.status is not Status.FAILS]
@@ -83,12 +100,43 @@ class Explanation(Result):
             columns = [Column("instance", "case"), Column("status", "result")]
             columns += [Column("checks", "checks"), Column("last", "the last of them")]
             rows = [(t.instance, str(t.status), t.checks, t.lines[-1]) for t in others]
-            title = "Some of the cases drawn" if finding.search else "Cases tried"
-            yield Table(title, columns, rows, key="instances")
+            heading = "Some of the cases drawn" if finding.search else "Cases tried"
+            yield Table(heading, columns, rows, key="instances")
 
 
-def _title(claim: Claim) -> str:
-    return f"{claim.id}: {claim.summary}" if claim.summary else claim.id
+def proof_tables(record: ProofRecord | None, prefix: str = "") -> list[Table]:
+    """The numbered steps, the lemmas that are no claims of the catalogue, and what is trusted."""
+    if record is None or not record.written:
+        return []
+    main, *others = record.written
+    lemmas = [lemma for lemma in others if lemma.name not in catalogue()]
+    tables = [_steps("Proof", main, f"{prefix}proof")]
+    for number, lemma in enumerate(lemmas, 1):
+        notes = [prose("Given: ", lemma.wording.setting), prose("Then ", lemma.wording.conclusion)]
+        tables.append(Table(f"Lemma: {lemma.name}", notes=notes))
+        tables.append(_steps("", lemma, f"{prefix}lemma_{number}"))
+    columns = [Column("name", "name"), Column("statement", "what it says")]
+    rows = [(name, _fact_statement(name)) for name in record.facts]
+    return [*tables, Table("Taken on trust" * bool(rows), columns, rows, key=f"{prefix}facts")]
+
+
+def _steps(title: str, proof: WrittenProof, key: str) -> Table:
+    columns = [Column("step", "step"), Column("depth", "", machine_only=True)]
+    columns += [Column("line", "what follows"), Column("reason", "by")]
+    rows = [(x.number, x.depth, prose("· " * x.depth, x.says), x.reason) for x in proof.lines]
+    return Table(title, columns, rows, key=key)
+
+
+def _fact_statement(name: str) -> Text:
+    if name not in textbook.FACTS:
+        return "two rational functions that SymPy reduces to one form agree where both are defined"
+    wording = Wording(textbook.FACTS[name].statement)
+    given = listed([shown for _, shown in wording.hypotheses])
+    return prose("If ", given, "; then ", wording.conclusion) if given.parts else wording.conclusion
+
+
+def _title(claim: Claim) -> Text:
+    return prose(claim.id, ": ", claim.summary) if claim.summary else claim.id
 
 
 def _facts(judgement: Judgement, prefix: str = "") -> list[Fact]:
@@ -106,7 +154,7 @@ def _facts(judgement: Judgement, prefix: str = "") -> list[Fact]:
     return [Fact(Column(prefix + key, key.title()), cell or None) for key, cell in cells.items()]
 
 
-def _lines(title: str, trial: Trial, key: str) -> Table:
+def _lines(title: Text, trial: Trial, key: str) -> Table:
     columns = [Column("instance", "", machine_only=True), Column("line", "what was computed")]
     return Table(title, columns, [(trial.instance, line) for line in trial.lines], key=key)
 
@@ -127,13 +175,20 @@ def explain(
         raise InputError(f"explain takes one claim; choose from {ids}")
     linked = [first.correction] if first.correction else []
     result = verify(
-        first, linked, model=model, search=search, seed=seed, draws=draws, timeout=timeout
+        first,
+        linked,
+        model=model,
+        search=search,
+        seed=seed,
+        draws=draws,
+        timeout=timeout,
+        written=True,
     )
     words = [
         "proofs-check",
         "verify",
         first.id,
-        *(result.model.arguments() if result.model else ()),
+        *(model_arguments(result.model) if result.model else ()),
     ]
     words += ["--search", "--seed", str(seed)] * search + ["--draws", str(draws)] * bool(draws)
     listed = isinstance(claim, str) or catalogue().get(first.id) is first

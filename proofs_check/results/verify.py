@@ -9,6 +9,7 @@ from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Literal, TypeAlias
+from urllib.parse import quote
 
 from numeric.core import limits
 from numeric.core.errors import InputError
@@ -20,14 +21,34 @@ from proofs_check.claims.framework import workers
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement, counted
-from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
+from proofs_check.document import (
+    Cell,
+    Column,
+    Command,
+    Fact,
+    Prose,
+    Table,
+    Text,
+    model_arguments,
+    prose,
+)
+from proofs_check.logic.printing import listed
 from proofs_check.results.junit import render_junit
 from proofs_check.results.result import Format, Result
 
 ModelOrFile: TypeAlias = Model | Psi | str | PathLike[str]
 
 _FEW = 5  # claims: their evidence is shown in full
-_PACKAGES = ("proofs-check", "sympy", "mpmath", "python-flint", "numpy", "scipy", "hypothesis")
+_PACKAGES = (
+    "proofs-check",
+    "sympy",
+    "mpmath",
+    "python-flint",
+    "numpy",
+    "scipy",
+    "hypothesis",
+    "z3-solver",
+)
 
 
 @dataclass(frozen=True)
@@ -70,6 +91,14 @@ class Verification(Result):
             return render_junit(self.claims, self.not_applicable, properties)
         return super().render(format, standalone=standalone, command=command)
 
+    def certificates(self) -> dict[str, str]:
+        """Each solver step of each proof as an SMT-LIB script, by its path `ID/NNN.smt2`."""
+        return {
+            f"{quote(j.id, safe='').replace('..', '%2E%2E')}/{number:03}.smt2": script
+            for j in self.claims
+            for number, script in enumerate(j.finding.proof.scripts if j.finding.proof else (), 1)
+        }
+
     def tables(self) -> list[Table]:
         tables = [self._verdicts()]
         if self.model is not None:
@@ -107,19 +136,23 @@ class Verification(Result):
 
     def _row(self, judgement: Judgement) -> dict[str, Cell]:
         claim, search, found = judgement.claim, judgement.finding.search, judgement.counterexample
-        remarks = "; ".join(self._remarks(judgement))
+        remarks, proof = listed(list(self._remarks(judgement))), judgement.finding.proof
+        proved = judgement.verdict is Verdict.PROVED
         return {
             "id": claim.id,
             "verdict": str(judgement.verdict),
             "expected": judgement.expected and str(judgement.expected),
             "passed": judgement.passed,
-            "reading": f"{claim.summary} [{remarks}]".strip() if remarks else claim.summary,
+            "reading": prose(claim.summary, " " * bool(claim.summary), "[", remarks, "]")
+            if remarks.parts
+            else claim.summary,
             "summary": claim.summary,
             "place": claim.place,
             "fault": claim.fault,
             "correction": claim.correction,
             "evidence": judgement.evidence,
-            "proved_for": claim.proved_for if judgement.verdict is Verdict.PROVED else None,
+            "proved_for": (claim.limited_to or "the whole statement") if proved else None,
+            "facts": proof.facts if proof and proved else (),
             "instances": judgement.finding.held,
             "counterexample": found.instance if found else None,
             "draws": search.draws if search else None,
@@ -127,16 +160,19 @@ class Verification(Result):
             "seed": search.seed if search else claim.seed,
         }
 
-    def _remarks(self, judgement: Judgement) -> Iterator[str]:
+    def _remarks(self, judgement: Judgement) -> Iterator[Text]:
         claim, finding = judgement.claim, judgement.finding
         if search := finding.search:
             yield f"{search.met} of {search.draws} draws met the hypotheses"
         elif judgement.verdict is Verdict.SUPPORTED and not self.model:
-            yield counted(finding.held, "case")
+            if finding.identities:
+                yield counted(finding.identities.checks, "symbolic check")
+            if finding.held:
+                yield counted(finding.held, "case")
         elif judgement.verdict is Verdict.SUPPORTED and claim.expected == Verdict.REFUTED:
             yield "no failure seen here; false in general"
         if judgement.verdict is Verdict.PROVED and claim.limited_to:
-            yield f"for {claim.limited_to}"
+            yield prose("for ", claim.limited_to)
         if self.search and finding.trials and not search:
             yield "not searched"
         if finding.counterexamples and claim.fault == "slip":
@@ -154,7 +190,7 @@ class Verification(Result):
             yield prose(
                 "Claims ending in -corrected state what holds instead. A slip is a misprint in "
                 "the text checked, perhaps the scanner's. For the working, run, say, ",
-                Command((*words, *(self.model.arguments() if self.model else ()))),
+                Command((*words, *(model_arguments(self.model) if self.model else ()))),
             )
         if any(j.finding.search and j.expected is Verdict.REFUTED for j in self if not j.passed):
             yield "A search can miss a rare counterexample: raise --draws, or change --seed."
@@ -179,12 +215,14 @@ def verify(
     draws: int | None = None,
     jobs: int | None = None,
     timeout: float = 300,
+    written: bool = False,
 ) -> Verification:
     """Judge the claims given or named by id; by default, every claim of both papers.
 
     With `model`, each is tested on that model alone. With `search`, Hypothesis makes up to `draws`
     instances from `seed` in place of the listed ones. The claims run in `jobs` processes, and one
-    that crashes or takes more than `timeout` seconds is undecided.
+    that crashes or takes more than `timeout` seconds is undecided. If `written`, the proofs are
+    also set out for a reader, as `explain` shows them.
 
     >>> print(verify("lemma-A.2-lower")["lemma-A.2-lower"].verdict)
     refuted
@@ -204,7 +242,8 @@ def verify(
     wanted = [item for group in groups for item in group]
     chosen = select(wanted) if claims else list(catalogue().values())
     named = {found[0].id for item in wanted if len(found := select([item])) == 1}
-    tasks = [partial(judge, c, model=model, search=search, seed=seed, draws=draws) for c in chosen]
+    run = partial(judge, model=model, search=search, seed=seed, draws=draws, written=written)
+    tasks = [partial(run, claim) for claim in chosen]
     findings = workers.run_all(tasks, jobs or workers.default_jobs(), timeout)
     judged = [Judgement(c, f, model) for c, f in zip(chosen, findings, strict=True)]
     skipped = tuple(judgement for judgement in judged if judgement.inapplicable)

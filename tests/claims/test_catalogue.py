@@ -12,6 +12,7 @@ from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import Judgement
 from proofs_check.claims.framework.trial import Status
 from proofs_check.document.table import Math
+from proofs_check.logic import Theorem
 from proofs_check.render.catalogue_page import DEFINITIONS, NUMBERED, claims_page
 from proofs_check.render.notation import Notation
 
@@ -38,15 +39,15 @@ def test_verdict(id):
         assert finding.held, "no instance meets the hypotheses"
 
 
-@pytest.mark.parametrize("id", CLAIMS)
+@pytest.mark.parametrize("id", [id for id, c in CLAIMS.items() if c.test or callable(c.proof)])
 def test_a_mutant_changes_the_verdict(id):
     claim = CLAIMS[id]
     finding = judge(claim.with_formula(MUTANTS[id]))
     assert finding.verdict != claim.expected, evidence(claim, finding)
-    if claim.proof and claim.expected == "proved":
-        assert finding.proof.status is not Status.HOLDS, "the proof ignores the formula"
+    if finding.identities:
+        assert finding.identities.status is not Status.HOLDS, "the checks ignore the formula"
     if finding.verdict == "undecided":  # which must come of a failed check, not of an error
-        assert finding.proof or finding.having(Status.DOUBTFUL), evidence(claim, finding)
+        assert finding.identities or finding.having(Status.DOUBTFUL), evidence(claim, finding)
 
 
 def test_no_mutant_is_left_over():
@@ -60,8 +61,8 @@ def test_entry_is_complete(id):
     assert claim.place.startswith(("Rukhin, ", "Fabian and Špaček, "))
     assert isinstance(claim.statement, Math)
     assert bool(claim.fault) == bool(claim.correction) == (claim.expected == "refuted")
-    assert (claim.proof is not None) == (claim.expected == "proved")
-    assert claim.kind or claim.expected != "supported"
+    assert isinstance(claim.proof, Theorem) == (claim.expected == "proved")
+    assert claim.kind or claim.proved_for or claim.expected != "supported"
     if claim.correction:
         assert claim.correction == f"{id}-corrected"
         assert CLAIMS[claim.correction].expected in ("proved", "supported")

@@ -128,7 +128,7 @@ CLAIMS = [
             r"0 \le L(\delta_r) - L(\delta_p) \le \|r - p\|_1 R",
         ),
         hypotheses=marked("$R$ is the range of the loss plus the cost."),
-        expected="proved",
+        expected="supported",
         note="The paper states only the limit, which this bound implies.",
         formula=operator.mul,
         proof=_prove_continuity,

@@ -15,8 +15,10 @@ from proofs_check.claims.framework.evidence import (
     every,
     relate,
     require,
+    settle,
 )
-from proofs_check.document.table import Math
+from proofs_check.document import Text
+from proofs_check.logic import Reading, Theorem
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -33,6 +35,7 @@ __all__ = [
     "every",
     "relate",
     "require",
+    "settle",
 ]
 
 Evidence: TypeAlias = Iterable[Outcome | Line] | Outcome
@@ -50,22 +53,25 @@ class Verdict(StrEnum):
 class Claim:
     """One statement. Its verdict comes from `proof` and `test` alone, never from `expected`.
 
-    Both are handed `formula`, the part of the statement that could be wrong, so that a mutant is
-    just another formula. Both yield evidence: outcomes made by `relate` or `check`, and plain
-    lines (text, `Math`, `Prose`) that help a reader to follow by hand. Each is stopped at its
-    first failure.
+    A test is handed `formula`, the part of the statement that could be wrong, so that a mutant is
+    just another formula. It yields evidence: outcomes made by `relate` or `check`, and plain
+    lines (text, `Math`, `Prose`) that help a reader to follow by hand. It is stopped at its
+    first failure. Enclosures that overlap settle no inequality; `settle` asks for more digits.
 
     `test(formula, instance)` checks one instance, and calls `require` for each hypothesis. Where
     `instances` lists a `Model` or a `Psi`, the test is also given a user's own of that type, of any
     family and size, so it must `require` all that it needs. An instance of any other type is shown
     by `str`. An `InputError` or `Undecided` from the test leaves that one instance unsettled.
 
-    `proof(formula)` yields the steps of a symbolic proof of the whole statement, over the range
-    `proved_for`. A failed proof refutes nothing: that takes an instance.
+    Only a `proof` that is a `Theorem` makes a claim `proved`. The statement and hypotheses are then
+    printed from it, and `reading(instance)` says what its symbols are in a listed case, if it can.
+    A `proof` may also be a function of the formula that yields symbolic checks over the range
+    `proved_for`. They support the claim. A failed proof refutes nothing: that takes an instance.
 
     >>> from fractions import Fraction
     >>> from numeric.model.model import Model
     >>> from proofs_check.claims.framework.judge import judge
+    >>> from proofs_check.document import formula
     >>> from proofs_check.claims.framework.strategies import finite_models
     >>> def test(bound, model):
     ...     rows = model.probabilities()
@@ -76,7 +82,7 @@ class Claim:
     >>> claim = Claim(
     ...     id="pigeonhole",
     ...     summary="Some symbol has probability 1/k or more",
-    ...     statement=Math("max P(x) >= 1/k", r"\\max_x P(x) \\ge 1/k"),
+    ...     statement=formula("max_x P(x) >= 1/k"),
     ...     hypotheses="An alphabet of k symbols.",
     ...     expected="supported",
     ...     formula=lambda k: Fraction(1, k),
@@ -93,10 +99,10 @@ class Claim:
     """
 
     id: str
-    summary: str = ""  # in plain words for the verdict table: at most 60 characters, no full stop
+    summary: Text = ""  # in plain words for the verdict table: at most 60 characters, no full stop
     place: str = ""  # "Rukhin, Lemma A.2"
     covers: tuple[str, ...] = ()  # numbered items, as "(3.4)", "Lemma A.2", "Theorem II", "(*)"
-    statement: Math | str = ""
+    statement: Text = ""
     hypotheses: Line = ""
     expected: Verdict | Literal["proved", "supported", "refuted"] | None = None
     fault: Literal["error", "slip"] | None = None  # of a claim that is expected to be refuted
@@ -104,9 +110,10 @@ class Claim:
     note: Line = ""  # why it fails, why the correction holds, or what the checks leave open
 
     formula: Any = None
-    proof: Callable[[Any], Evidence] | None = None
-    proved_for: str = ""  # "m = 2, ..., 5, with general entries"
-    limited_to: str = ""  # "m <= 5", for the table, if the proof covers less than the statement
+    proof: Theorem | Callable[[Any], Evidence] | None = None
+    proved_for: Text = ""  # the range of symbolic checks: "m = 2, ..., 5, with general entries"
+    limited_to: Text = ""  # "m <= 5", for the table, if the theorem covers less than the summary
+    reading: Callable[[Any], Reading | None] | None = None
     test: Callable[[Any, Any], Evidence] | None = None
     instances: Sequence[Any] = ()  # all are tried; put the simplest counterexample first
     kind: str = ""  # what the instances are and how far each is followed: "finite models, n <= 8"
@@ -117,8 +124,11 @@ class Claim:
     def __post_init__(self) -> None:
         if self.proof is None and self.test is None:
             raise InputError(f"claim {quoted(self.id)} needs a proof or a test")
-        if self.proof is not None and not self.proved_for:
-            raise InputError(f"claim {quoted(self.id)} must say in proved_for what it proves")
+        if isinstance(self.proof, Theorem):
+            object.__setattr__(self, "statement", self.statement or self.proof.wording.conclusion)
+            object.__setattr__(self, "hypotheses", self.hypotheses or self.proof.wording.setting)
+        elif self.proof is not None and not self.proved_for:
+            raise InputError(f"claim {quoted(self.id)} must say in proved_for what it checks")
         if self.expected not in (None, *_DECIDED):
             raise unknown("expected verdict", str(self.expected), _DECIDED)
 

@@ -6,7 +6,9 @@ from numeric.model.model import Model
 from numeric.scalar.maps import Psi
 from proofs_check.claims.framework import search as searching
 from proofs_check.claims.framework.claim import Claim, Verdict
-from proofs_check.claims.framework.trial import Status, Trial, try_instance, try_proof
+from proofs_check.claims.framework.proofs import ProofRecord, check_theorem
+from proofs_check.claims.framework.trial import Status, Trial, try_identities, try_instance
+from proofs_check.logic import Theorem
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,8 @@ class Finding:
     """All the evidence on one claim. `error` says why there is none, after a crash or timeout."""
 
     trials: tuple[Trial, ...] = ()
-    proof: Trial | None = None
+    proof: ProofRecord | None = None
+    identities: Trial | None = None  # symbolic checks, which fall short of a proof
     search: searching.Search | None = None
     error: str | None = None
 
@@ -42,7 +45,10 @@ class Finding:
         if self.having(Status.DOUBTFUL):
             return Verdict.UNDECIDED
         if self.proof:
-            return Verdict.PROVED if self.proof.status is Status.HOLDS else Verdict.UNDECIDED
+            return Verdict.UNDECIDED if self.proof.refusal else Verdict.PROVED
+        if self.identities:
+            held = self.identities.status is Status.HOLDS
+            return Verdict.SUPPORTED if held else Verdict.UNDECIDED
         return Verdict.SUPPORTED if self.held else Verdict.UNDECIDED
 
 
@@ -53,21 +59,29 @@ def judge(
     search: bool = False,
     seed: int = 0,
     draws: int | None = None,
+    written: bool = False,
 ) -> Finding:
     """Gather the evidence in this process; an exception in a check is not caught.
 
     With `model`, that is the only instance, and no proof is run. With `search`, drawn instances
-    take the place of the listed ones, if the claim has a strategy.
+    take the place of the listed ones, if the claim has a strategy. If `written`, a proof is set
+    out for a reader.
     """
     if model is not None:
         return Finding((_try_model(claim, model),))
-    proof = try_proof(claim) if claim.proof else None
+    finding = Finding()
+    if isinstance(claim.proof, Theorem):
+        finding = Finding(proof=check_theorem(claim, claim.proof, written))
+    elif claim.proof:
+        finding = Finding(identities=try_identities(claim, claim.proof))
     if claim.test is None:
-        return Finding(proof=proof)
+        return finding
     if claim.search is not None and (search or not claim.instances):
         found = searching.search(claim, seed, draws or claim.draws)
-        return Finding(found.trials, proof, found)
-    return Finding(tuple(try_instance(claim, instance) for instance in claim.instances), proof)
+        return replace(finding, trials=found.trials, search=found)
+    return replace(
+        finding, trials=tuple(try_instance(claim, x, listed=True) for x in claim.instances)
+    )
 
 
 def _try_model(claim: Claim, model: Model | Psi) -> Trial:

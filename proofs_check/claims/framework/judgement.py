@@ -7,20 +7,22 @@ from numeric.scalar.maps import Psi
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import Finding
 from proofs_check.claims.framework.trial import Status, Trial
-from proofs_check.document.table import Prose, prose
+from proofs_check.document import Prose, marked, prose
+from proofs_check.logic.printing import listed
 
 MEANINGS = {
-    Verdict.PROVED: "true over the whole stated range, by a symbolic identity or certificate",
-    Verdict.SUPPORTED: "true in every case tried, which is not a proof",
+    Verdict.PROVED: "a program checked every step, from the hypotheses and listed facts",
+    Verdict.SUPPORTED: "true in every case and identity tried, which is not a proof",
     Verdict.REFUTED: "false, by an exact or certified counterexample that meets the hypotheses",
     Verdict.UNDECIDED: "nothing was established; never a pass",
 }
-NOTATION = (
-    "Notation: m hypotheses have densities p_k and priors w_k. After n observations, y_kj is the "
-    "chance of deciding j under k, Y their matrix, and pi_kj = w_k y_kj; rho_n is the chance of "
-    "being right, and the risk is 1 - rho_n. For a symmetric pair the risk is y_n, with "
-    "y_(n+1) = psi(y_n) and phi(y) = y - psi(y). B has the entries b_ik = ess inf p_i/p_k, and A "
-    "has b_ik w_i/w_k; e is a vector of ones."
+NOTATION = marked(
+    "Notation: $m$ hypotheses have densities $p_k$ and priors $w_k$. After $n$ observations, "
+    "$y_kj$ is the chance of deciding $j$ under $k$, $Y$ their matrix, and $pi_kj = w_k y_kj$; "
+    "$rho_n$ is the chance of being right, and the risk is $1 - rho_n$. For a symmetric pair the "
+    "risk is $y_n$, with $y_(n+1) = psi(y_n)$ and $phi(y) = y - psi(y)$. $B$ has the entries "
+    "$b_ik$, the essential infimum of $p_i/p_k$, and $A$ has $b_ik w_i/w_k$; "
+    "$e$ is a vector of ones."
 )
 
 
@@ -81,10 +83,21 @@ class Judgement:
         held = f"held in {counted(finding.held, 'case')}{kind}"
         if unsettled := finding.unsettled:
             held += f", and {unsettled} more could not be settled"
-        if finding.proof:
-            return prose(
-                f"proved for {finding.proof.instance}", f"; {held}" * bool(finding.held), drawn
-            )
+        agreements = [t.agreement for t in finding.having(Status.HOLDS) if t.agreement is not None]
+        if agreements:
+            held += f"; equalities to at least {min(agreements)} digits"
+        also = f"; {held}" * bool(finding.held)
+        if proof := finding.proof:
+            limit = prose(" for ", self.claim.limited_to) if self.claim.limited_to else ""
+            steps = counted(len(proof.scripts), "solver step")
+            how = f"{steps} and {counted(len(proof.facts), 'fact')}"
+            return prose("proved", limit, f", from {how}", also, drawn)
+        if checks := finding.identities:
+            rest = checks.checks - len(checks.shown)
+            which = listed([*checks.shown, *[f"and {rest} more"] * bool(rest)])
+            count = counted(checks.checks, "symbolic check")
+            start = prose(f"no whole proof; {count} held for ", self.claim.proved_for)
+            return prose(start, " (", which, ")", also, drawn)
         return prose(held, drawn)
 
     def _obstacle(self) -> Prose:
@@ -96,7 +109,9 @@ class Judgement:
                 f"fails on {doubtful[0].instance}, by an estimate: ", doubtful[0].lines[-1]
             )
         if finding.proof:
-            return prose("the proof does not go through: ", finding.proof.lines[-1])
+            return prose("the proof does not go through: ", finding.proof.refusal)
+        if finding.identities:
+            return prose("a symbolic check does not go through: ", finding.identities.lines[-1])
         if unsettled := finding.having(Status.UNSETTLED):
             return prose(f"not settled on {unsettled[0].instance}: ", unsettled[0].lines[-1])
         if unmet := finding.having(Status.UNMET):

@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 @command("Check the papers")
 def explain(claims: ClaimOptions, running: RunOptions) -> "Result":
-    """Show one claim: its statement, the working, and any counterexample and correction."""
+    """Show one claim: its statement, the working, and any counterexample and correction.
+
+    Example: proofs-check explain lemma-A.1
+    """
     if len(claims.ids) != 1:
         raise InputError("explain takes one claim, such as lemma-A.2-lower; verify lists them")
     from proofs_check.results.explain import explain

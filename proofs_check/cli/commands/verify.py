@@ -1,8 +1,10 @@
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
+from numeric.core.errors import InputError
 from proofs_check.cli.claim_options import ClaimOptions, RunOptions, run_option
 from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
@@ -31,8 +33,27 @@ def verify(
     jobs: Annotated[
         int | None, run_option("--jobs", "-j", help="Processes; one to a core by default.")
     ] = None,
+    certificates: Annotated[
+        Path | None,
+        run_option(metavar="DIR", help="Write each solver step of each proof as DIR/ID/NNN.smt2."),
+    ] = None,
 ) -> "Result":
-    """Judge every claim of both papers, or those named."""
+    """Judge every claim of both papers, or those named.
+
+    Example: proofs-check verify lemma-A.1
+    """
+    from proofs_check.render.files import all_or_nothing
     from proofs_check.results.verify import verify
 
-    return verify(*claims.ids, model=claims.chosen_model(), jobs=jobs, **vars(running))
+    if certificates and certificates.exists() and not _is_empty_folder(certificates):
+        raise InputError("--certificates needs a new or empty folder, so that none are stale")
+    result = verify(*claims.ids, model=claims.chosen_model(), jobs=jobs, **vars(running))
+    if certificates:
+        with all_or_nothing() as batch:
+            for path, script in result.certificates().items():
+                batch.add(certificates / path, [script.encode()])
+    return result
+
+
+def _is_empty_folder(path: Path) -> bool:
+    return path.is_dir() and not any(path.iterdir())

@@ -96,8 +96,8 @@ def _regular_for_all(goal: Term, grounds: Grounds) -> Sequent:
 def termwise(goal: Term, grounds: Grounds, levels: int = 1) -> Sequent:
     """Each side is a linear combination of sums, or of integrals. Compare what is summed.
 
-    If there is an integral, the comparison is at each point, and sums are taken inside it. With
-    more `levels`, what is summed is in turn compared term by term.
+    Where a sum of integrals is compared with an integral, the sum is taken inside. With more
+    `levels`, what is summed is in turn compared term by term.
     """
     if not levels:
         return grounds.deduce(goal)
@@ -129,7 +129,7 @@ class _Gatherer:
 
     @classmethod
     def able(cls, goal: Term, binders: list[Term], grounds: Grounds) -> "_Gatherer":
-        for binder in sorted(binders, key=lambda t: t.op):  # integrals first
+        for binder in binders:  # the outermost first
             f = binder.args[0]
             gatherer = cls(binder.op, fresh(f.hint, f.domain), grounds)
             if all(map(gatherer.can, goal.args)):

@@ -1,8 +1,6 @@
 """Lemma A.1: the chance of a correct decision never falls, and when it rises."""
 
-from itertools import pairwise, product
-
-import sympy
+from itertools import pairwise
 
 from numeric.bounds.formulas import pairs, stopping_slacks
 from numeric.bounds.linear import all_signs
@@ -17,41 +15,13 @@ from proofs_check.claims.examples import (
     UNBOUNDED,
     finite,
 )
-from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
+from proofs_check.claims.theorems.monotone import MONOTONE
 from proofs_check.document import Math, marked
-
-_LARGEST = 5
-
-
-def _prove_monotone(bound: Formula) -> Lines:
-    yield (
-        marked(
-            "Let $R_ij$ be the observations that turn decision $j$ into $i$, and $g_ij$ the "
-            "integral of $pi_ij p_i - pi_jj p_j$ over $R_ij$. By (2.1) that integrand is not "
-            "negative."
-        )
-    )
-    for size in range(2, _LARGEST + 1):
-        indices = range(size)
-        joint = sympy.Matrix(size, size, lambda k, j: sympy.Symbol(f"pi_{k}{j}"))
-        # chance[k, i, j] is P_k(R_ij); for each j the R_ij partition the sample space.
-        chance = {(k, i, j): sympy.Dummy() for k in indices for i, j in pairs(size)}
-        for k, j in product(indices, indices):
-            chance[k, j, j] = 1 - sum(chance[k, i, j] for i in indices if i != j)
-        rho = sum(joint[k, j] * chance[k, k, j] for k, j in product(indices, indices))
-        gain = sum(
-            joint[i, j] * chance[i, i, j] - joint[j, j] * chance[j, i, j] for i, j in pairs(size)
-        )
-        yield check(
-            sympy.expand(rho - bound(joint.trace()) - gain) == 0,
-            marked(
-                "$m =$ {}: by (2.3), $rho_n$ less the bound is the sum of the $g_ij$ over $i != j$",
-                f"{size}",
-            ),
-        )
 
 
 @on_model
@@ -109,13 +79,10 @@ CLAIMS = [
         place="Rukhin, Lemma A.1",
         covers=("Lemma A.1", "(A.1)"),
         summary="The chance of a correct decision never falls",
-        statement=Math("rho_n >= rho_(n-1)", r"\rho_n \ge \rho_{n-1}"),
-        hypotheses=marked("Any model and any rule for ties; $n >= 2$."),
         expected="proved",
+        proof=MONOTONE,
+        reading=rule_reading,
         formula=lambda previous: previous,
-        proof=_prove_monotone,
-        proved_for=f"m = 2, ..., {_LARGEST}, with any densities, priors and n",
-        limited_to=f"m <= {_LARGEST}",
         test=_monotone,
         instances=_MODELS,
         kind=FOLLOWED,

@@ -212,7 +212,7 @@ CLAIMS = [
         summary=marked("The error $y_n$ stays below the upper envelope $v_n$"),
         statement=Math(f"y_n <= v_n, where {_V_TEXT}", rf"y_n \le v_n,\quad {_V_LATEX}"),
         hypotheses=_INCREASING,
-        expected="proved",
+        expected="supported",
         note=marked(
             "The paper omits $psi > 0$, without which $psi = y - 32 y^3$ from $y_1 = 1/4$ "
             "gives $y_3 = 1/4 > v_3 = 1/12$. Its proof also uses that $psi$ increases, "
@@ -255,7 +255,7 @@ CLAIMS = [
         summary=marked("$v_n - u_n$ is below $y_n$ if $psi'$ is taken lower down"),
         statement=_statement(">=", r"\ge", "max(v_n - u_n, 0)"),
         hypotheses=_CONCAVE,
-        expected="proved",
+        expected="supported",
         formula="corrected",
         proof=_prove_lower,
         proved_for=_GENERAL,
@@ -271,7 +271,7 @@ CLAIMS = [
         summary="The printed lower envelope is an upper one",
         statement=_statement("<=", r"\le"),
         hypotheses=_CONCAVE,
-        expected="proved",
+        expected="supported",
         formula="printed",
         proof=_prove_sharper,
         proved_for=_GENERAL,
@@ -290,7 +290,7 @@ CLAIMS = [
             r"n - 1 \le \int_{y_n}^{y_1} \frac{dt}{\varphi(t)} \le \sum_{k<n} \frac{1}{\psi'(v_k)}",
         ),
         hypotheses=_CONCAVE,
-        expected="proved",
+        expected="supported",
         note=marked(
             "Where $psi'(0) = 1$ the sum is $n + o(n)$, which is what the rates of Section 2 need."
         ),

@@ -89,7 +89,7 @@ def for_small_m(printed: Claim, largest: int, proof: Formula, **changes: Any) ->
         summary=marked("{}, for $m <=$ {}", f"{printed.summary}", f"{largest}"),
         covers=(),
         hypotheses=f"At most {largest} different distributions; their ratios need not be bounded.",
-        expected="proved",
+        expected="supported",
         fault=None,
         note="",
         formula=largest,

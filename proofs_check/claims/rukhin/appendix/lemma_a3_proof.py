@@ -105,7 +105,7 @@ CLAIMS = [
             "a_ik <- a_ik - a_in a_nk / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{nk} / a_{nn}"
         ),
         hypotheses=marked("{} No pivot is 0. The pivots should multiply to $det A$.", POSITIVE),
-        expected="proved",
+        expected="supported",
         formula=_eliminate,
         proof=_prove_pivots,
         proved_for="m = 2, ..., 5, with general entries",

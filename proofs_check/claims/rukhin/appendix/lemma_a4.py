@@ -55,7 +55,7 @@ CLAIMS = [
             r"\sum_k \int_{R_k} f_k \, d\mu \le \langle A^{-1} w, e \rangle",
         ),
         hypotheses=marked("{} $A$ has an inverse, and (A.7) holds: $(A^T)^-1 e >= 0$.", BOUNDED),
-        expected="proved",
+        expected="supported",
         note="The inverse has to be assumed, since Lemma A.3 does not provide it.",
         formula=dot,
         proof=_prove_partitions,

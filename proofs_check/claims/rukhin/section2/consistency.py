@@ -203,7 +203,7 @@ CLAIMS = [
         summary="For exponential rates 1 and 2 the risk tends to 1/4",
         statement=Math("risk_n = 1/4 + 1/(4(n+1))", r"1 - \rho_n = \frac14 + \frac{1}{4(n+1)}"),
         hypotheses="exponential(1) against exponential(2), with equal priors.",
-        expected="proved",
+        expected="supported",
         formula=lambda n: (1 + 1 / (n + 1)) / 4,
         proof=_prove_example,
         proved_for="every n, by induction",

@@ -174,7 +174,7 @@ CLAIMS = [
         place="Rukhin, Section 2",
         statement=Math("psi(y) < y on (0, 1/2), and y_n -> 0", r"\psi(y) < y,\quad y_n \to 0"),
         hypotheses=marked("(2.4); the support of $F$ reaches down to 0."),
-        expected="proved",
+        expected="supported",
         formula=Fraction(0),
         proof=_prove_zero,
         proved_for="any law F with a density that meets (2.4)",
@@ -205,7 +205,7 @@ CLAIMS = [
         place="Rukhin, Section 2",
         statement=Math("y_n -> c/(1 + c)", r"y_n \to \frac{c}{1+c}"),
         hypotheses=marked("(2.4); $c > 0$ is the essential infimum of the likelihood ratio."),
-        expected="proved",
+        expected="supported",
         note=marked("$F$ need not jump, and a gap inside its support does no harm."),
         formula=Limits(_C / (1 + _C), APPROACH),
         proof=_prove_limit,
@@ -224,7 +224,7 @@ CLAIMS = [
             "psi'(0) = 1, and y_n / y_(n-1) -> 1", r"\psi'(0) = 1,\ y_n / y_{n-1} \to 1"
         ),
         hypotheses="(2.4) and Assumption 1; the two hypotheses have the same support.",
-        expected="proved",
+        expected="supported",
         note="The common support is needed: for the triangular densities of half-width 1 centred "
         "at -1/4 and 1/4, the ratio of successive risks tends to 7/8.",
         formula=Fraction(1),

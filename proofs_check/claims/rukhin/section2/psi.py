@@ -171,7 +171,7 @@ def _derivative_claim(order: int, *formulas: Expr, **entry: Text) -> Claim:
         hypotheses=marked(
             "Two equally likely hypotheses that meet (2.4); $F$ is the law of $p_2/p_1$."
         ),
-        expected="proved",
+        expected="supported",
         formula=formulas,
         proof=partial(_prove_derivative, order),
         proved_for=_ANY_LAW,
@@ -201,7 +201,7 @@ CLAIMS = [
         hypotheses=marked(
             "Shifts by $b$ and $-b$ of a symmetric density; $F$ is the law of $p_2/p_1$."
         ),
-        expected="proved",
+        expected="supported",
         note="It holds too for beta(a,b) against beta(b,a).",
         formula=lambda z: 1 / z,
         proof=_prove_symmetry,
@@ -239,7 +239,7 @@ CLAIMS = [
         place="Rukhin, Section 2",
         statement=math(PSI_SECOND, "<=", 0, "<=", PSI_PRIME),
         hypotheses=marked("(2.4), and $0 < y < 1/2$."),
-        expected="proved",
+        expected="supported",
         formula=-1,
         proof=_prove_concavity,
         proved_for="any law F with a density that meets (2.4)",

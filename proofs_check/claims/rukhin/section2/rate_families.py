@@ -93,7 +93,7 @@ def _family_claim(name: str, kind: str, constants: dict[Expr, Expr], **entry: ob
     return Claim(
         place=f"Rukhin, Section 2, {kind}",
         statement=listed(form_of(kind), *parts),
-        expected="proved",
+        expected="supported",
         formula=constants,
         test=partial(_test_family, name, kind),
         kind=f"{name} shifts",

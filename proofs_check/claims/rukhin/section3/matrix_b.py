@@ -125,7 +125,7 @@ CLAIMS = [
             r"b_{kj} \ge b_{ki} b_{ij}, \quad b_{ik} b_{ki} < 1",
         ),
         hypotheses=marked("The distributions differ, and $i$ differs from $k$."),
-        expected="proved",
+        expected="supported",
         formula=_through,
         proof=_prove_triangles,
         proved_for="every m and all densities",
@@ -140,7 +140,7 @@ CLAIMS = [
         place="Rukhin, before Theorem 3.1",
         statement=Math("w > 0 and B^-1 w >= 0 for some w", r"\exists\, w > 0 : B^{-1} w \ge 0"),
         hypotheses=marked("$B$ has an inverse, which can fail from $m = 5$ on (see lemma-A.3)."),
-        expected="proved",
+        expected="supported",
         note=marked(
             "Take $w =$ Be, so that $B^-1 w = e$. It is not so for every positive $w$: "
             "that is the point of condition (3.2)."
@@ -163,7 +163,7 @@ CLAIMS = [
         hypotheses=marked(
             "$a_ik = b_ik w_i/w_k$, with positive priors; $A_ki$ and $B_ki$ are cofactors."
         ),
-        expected="proved",
+        expected="supported",
         formula=lambda w, k, i: w[i] / w[k],
         proof=_prove_cofactors,
         proved_for="m = 2, ..., 5, with general entries",

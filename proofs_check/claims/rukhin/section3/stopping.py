@@ -217,7 +217,7 @@ CLAIMS = [
             "y_kj$ at $n - 1$.",
             BOUNDED,
         ),
-        expected="proved",
+        expected="supported",
         formula=printed_bound,
         proof=_prove_by_columns,
         proved_for="m = 2, ..., 5, with general entries",
@@ -254,7 +254,7 @@ CLAIMS = [
         hypotheses=marked(
             "Exponential laws with $lambda_1 < lambda_2$, and $lambda_1 w_1 <= lambda_2 w_2$."
         ),
-        expected="proved",
+        expected="supported",
         note="The text checked omits the last condition. Without it the printed limit is "
         "negative, and the rule always decides 1.",
         formula=lambda slow, fast, w1, w2: 1 - slow * w1 / (fast * w2),

@@ -194,7 +194,7 @@ CLAIMS = [
         hypotheses=marked(
             "{} The second inequality needs (3.2), and is an equality if $B^-1 e >= 0$.", _LP
         ),
-        expected="proved",
+        expected="supported",
         note=marked("For later $n$ see theorem-3.1-limit and theorem-3.1-powers."),
         formula=printed_bound,
         proof=_prove_first,
@@ -213,7 +213,7 @@ CLAIMS = [
             "rho >= LP on the stopping set", r"Y \in \mathcal{Y} \Rightarrow \rho \ge \mathrm{LP}"
         ),
         hypotheses=marked("{} $Y$ lies in the stopping set (3.10).", _LP),
-        expected="proved",
+        expected="supported",
         note=marked(
             "$rho$ rises at every step outside that set, by an amount that is continuous "
             "in $Y$. So every limit point of $Y$ lies in it, and LP $<=$ lim $rho_n$."
@@ -247,7 +247,7 @@ CLAIMS = [
         place="Rukhin, after Theorem 3.1",
         statement=Math(f"rho_1 > {_BOUND}", r"\rho_1 > \langle B^{-1} e, w \rangle"),
         hypotheses="Two hypotheses, for which (3.2) fails.",
-        expected="proved",
+        expected="supported",
         formula=two_hypotheses_rho,
         proof=_prove_needed,
         proved_for="m = 2, with general entries",
@@ -283,7 +283,7 @@ CLAIMS = [
         place="Rukhin, after Theorem 3.1",
         statement=_WEIGHTS,
         hypotheses=f"{BOUNDED} There are at most three hypotheses.",
-        expected="proved",
+        expected="supported",
         formula=3,
         proof=_prove_below_one,
         proved_for="m = 2 and 3, with general entries",

@@ -177,7 +177,7 @@ CLAIMS = [
             "{}, (3.2) holds, and the sum over all $k != j$ of $b_kj w_k$ is at most $min w$.",
             _ATTAINED,
         ),
-        expected="proved",
+        expected="supported",
         formula=lambda b, w: sum(floor_risks(b, w)),
         proof=_prove_remark,
         proved_for="m = 2, ..., 5, with general entries",

@@ -194,7 +194,7 @@ CLAIMS = [
             "$z >= 0$ meets the constraints for $i = j$ and $i = k$, and $w_j$ and $r$ "
             "are positive."
         ),
-        expected="proved",
+        expected="supported",
         formula=two_hypotheses_rho,
         proof=prove_programme,
         proved_for="every m, with general entries",

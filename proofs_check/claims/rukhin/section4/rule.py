@@ -77,7 +77,7 @@ CLAIMS = [
             r"K(P_\delta, P_i) - K(P_\delta, P_k) = \delta_k - \delta_i",
         ),
         hypotheses=marked("P_delta is the member of the family whose mean parameter is $delta$."),
-        expected="proved",
+        expected="supported",
         note=marked("The right side also defines the rule where no member has the mean $delta_n$."),
         formula=lambda first, second: second - first,
         proof=_prove_likelihood,
@@ -98,7 +98,7 @@ CLAIMS = [
             rf"\inf_{{Q \in \Xi}} K(Q, P_i) = -\inf_{{s>0}} {AFFINITY}",
         ),
         hypotheses="Densities with one support.",
-        expected="proved",
+        expected="supported",
         note=marked(
             "The text checked calls this $alpha$ for every pair; it is so for the worst only."
         ),

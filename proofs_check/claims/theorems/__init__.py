@@ -1,0 +1,1 @@
+"""Statements and their proofs, in the language of `proofs_check.logic`."""

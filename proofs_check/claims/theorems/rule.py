@@ -1,0 +1,104 @@
+"""The recursive Bayes rule for any number of hypotheses, as the kernel's proofs state it.
+
+Ties may be broken in any way. A coin that breaks them is part of the observation x.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofs_check.logic import (
+    INDEX,
+    INTEGER,
+    POINT,
+    Definition,
+    Example,
+    Statement,
+    Symbol,
+    Term,
+    for_all,
+    integrable,
+    integral,
+    maximum,
+    measurable,
+    sum_over,
+    tabled,
+    variables,
+    when,
+)
+from proofs_check.logic.proof import Meaning
+
+(n,) = variables("n", INTEGER)
+i, j, k = variables("i j k", INDEX)
+(x,) = variables("x", POINT)
+(c,) = variables("c")
+
+p, w = Symbol("p", (INDEX, POINT)), Symbol("w", (INDEX,))  # the densities and the priors
+b = Symbol("b", (INDEX, INDEX))  # the essential infimum of p_i/p_k
+pi = Symbol("pi", (INTEGER, INDEX, INDEX))  # the chance that k is true and j is decided at step n
+first = Symbol("d", (POINT,), INDEX)  # the first decision
+delta = Symbol("delta", (INTEGER, INDEX, POINT), INDEX)  # the one after j at step n, on seeing x
+
+rho = Definition("rho", [n], sum_over(k, pi(n, k, k)))
+# The chance under k that decision j at step n turns into i.
+turns = Definition("T", [n, k, j, i], integral(x, when(delta(n, j, x) == i, p(k, x))))
+
+
+def _best(weight: Term, decision: Term, chosen_weight: Term) -> Term:
+    return weight * p(k, x) <= chosen_weight * p(decision, x)
+
+
+HYPOTHESES = {
+    "densities": for_all(k, integrable(x, p(k, x)) & (integral(x, p(k, x)) == 1))
+    & for_all([k, x], p(k, x) >= 0),
+    "priors": for_all(k, w(k) > 0) & (sum_over(k, w(k)) == 1),
+    "first regions": for_all(i, measurable(x, first(x) == i)),
+    "first rule": for_all([k, x], _best(w(k), first(x), w(first(x)))),
+    "first step": for_all([k, i], pi(1, k, i) == w(k) * integral(x, when(first(x) == i, p(k, x)))),
+    "regions": for_all([n, j, i], measurable(x, delta(n, j, x) == i)),
+    "2.1": for_all(
+        [n, j, k, x], n >= 1, _best(pi(n, k, j), delta(n, j, x), pi(n, delta(n, j, x), j))
+    ),
+    "2.3": for_all(
+        [n, k, i], n >= 1, pi(n + 1, k, i) == sum_over(j, pi(n, k, j) * turns(n, k, j, i))
+    ),
+    # Densities can be changed on a null set so that this holds everywhere.
+    "ratio bounds": for_all([i, k], b(i, k) >= 0)
+    & for_all([i, k, x], b(i, k) * p(k, x) <= p(i, x)),
+    "best bounds": for_all(
+        [i, k, c], c > b(i, k), integral(x, maximum(c * p(k, x) - p(i, x), 0)) > 0
+    ),
+}
+STEP = ("densities", "regions", "2.1", "2.3")
+FIRST_STEP = ("densities", "priors", "first regions", "first rule", "first step")
+RULE = (*FIRST_STEP, *STEP[1:])
+
+
+def about(
+    names: Sequence[str],
+    then: Term,
+    *,
+    also: dict[str, Term] | None = None,
+    where: Sequence[Definition] = (),
+) -> Statement:
+    """A statement under the hypotheses named, and `also` some of its own."""
+    given = {name: HYPOTHESES[name] for name in names} | (also or {})
+    return Statement(given=given, then=then, where=[*where, rho, turns])
+
+
+def _stuck(densities: Sequence[Sequence[Fraction | int]], least: Fraction | int) -> Example:
+    """Two hypotheses and two symbols, equal priors, and a rule that keeps its first decision."""
+    density = tabled(densities)
+    meanings: dict[Symbol | str, Meaning] = {
+        p: density,
+        w: tabled([Fraction(1, 2)] * 2),
+        b: tabled([[1, least], [least, 1]]),
+        pi: lambda n, k, j: density(k, j) / 2,
+        first: lambda x: x,
+        delta: lambda n, j, x: j,
+    }
+    return Example(meanings, {INDEX: 2, POINT: 2})
+
+
+_LIKELY, _UNLIKELY = Fraction(3, 4), Fraction(1, 4)
+BOUNDED_EXAMPLE = _stuck([[_LIKELY, _UNLIKELY], [_UNLIKELY, _LIKELY]], Fraction(1, 3))
+UNBOUNDED_EXAMPLE = _stuck([[1, 0], [0, 1]], 0)

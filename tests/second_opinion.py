@@ -1,0 +1,24 @@
+"""cvc5's answer to an SMT-LIB script."""
+
+import cvc5
+
+_WORK = "3000000"
+_SETTINGS = ({}, {"nl-cov": "true"}, {"nl-ext-tplanes": "true"})
+
+
+def cvc5_answer(script):
+    """The first answer that is not `unknown`, under a few settings for nonlinear arithmetic."""
+    answers = (_answer(script, settings) for settings in _SETTINGS)
+    return next((answer for answer in answers if answer in ("sat", "unsat")), "unknown")
+
+
+def _answer(script, settings):
+    solver = cvc5.Solver(cvc5.TermManager())
+    for name, value in {"rlimit-per": _WORK, "tlimit-per": "20000", **settings}.items():
+        solver.setOption(name, value)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "step")
+    printed = ""
+    while not (command := parser.nextCommand()).isNull():
+        printed += command.invoke(solver, parser.getSymbolManager())
+    return printed.strip()
