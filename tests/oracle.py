@@ -3,14 +3,15 @@
 >>> [step.risk for step in run(["bernoulli(1/2)", "bernoulli(4/5)"], 2)]
 [Fraction(7, 20), Fraction(61, 200)]
 
-A hypothesis is its notation, with plain fractions or decimals as parameters, a `density`,
-or `Shaped`. Finite models give fractions; the others give floats of `mp`, whose last digits are
-not reliable.
+A hypothesis is its notation, with plain fractions or decimals as parameters, a `density`, `Shaped`
+or `Counts`. Finite models give fractions; the others give floats of `mp`, whose last digits are not
+reliable.
 """
 
 import bisect
 import itertools
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,6 +39,7 @@ class Law:
     high: object = mp.inf
     centre: object = 0
     width: object = 1
+    parts: object = ()  # of a mixture
 
     def mass(self, a, b):
         def below(x):
@@ -49,7 +51,16 @@ class Law:
         return above(a) - above(b) if a >= self.centre else below(b) - below(a)
 
 
+@dataclass
+class Counts:
+    """A hypothesis with the masses k -> `mass(k)`, on all of 0, 1, 2, ..."""
+
+    mass: Callable
+
+
 def real(x):
+    if isinstance(x, mp.mpf):
+        return x
     x = Fraction(x)
     return mp.mpf(x.numerator) / x.denominator
 
@@ -239,9 +250,69 @@ _FINITE = {
 }
 
 
+_COUNTABLE = {
+    "poisson": lambda k, mean: mp.exp(-mean) * mean**k / mp.factorial(k),
+    "geometric": lambda k, p: p * (1 - p) ** k,
+    "negbinomial": lambda k, size, p: mp.binomial(k + size - 1, k) * p**size * (1 - p) ** k,
+}
+_FAR_COUNTS = sorted({int(1.3**k) for k in range(80)})
+
+
 def _parse(text):
-    name, arguments = str(text).rstrip(") ").split("(")
-    return name, [Fraction(argument) for argument in arguments.split(",")]
+    """The name and the arguments: fractions, laws as text, or a weight with a law."""
+    name, inside = str(text).strip()[:-1].split("(", 1)
+    arguments = [""]
+    for character in inside:
+        if character == "," and arguments[-1].count("(") == arguments[-1].count(")"):
+            arguments.append("")
+        else:
+            arguments[-1] += character
+    if name == "mixture":
+        return name, [(Fraction(w), law) for w, law in (x.split("*", 1) for x in arguments)]
+    return name, [x if "(" in x else Fraction(x) for x in arguments]
+
+
+def _is_discrete(hypothesis):
+    if not isinstance(hypothesis, str):
+        return isinstance(hypothesis, Counts)
+    return any(re.search(rf"\b{name}\(", hypothesis) for name in _FINITE | _COUNTABLE)
+
+
+def _law(hypothesis):
+    if callable(hypothesis):
+        return hypothesis()
+    name, given = _parse(hypothesis)
+    if name == "shifted":
+        return _moved(_law(given[0]), *map(real, given[1:]))
+    if name == "mixture":
+        return _mixed([(real(w), _law(part)) for w, part in given])
+    return _LAWS[name](*map(real, given))
+
+
+def _moved(law, loc, scale=1):
+    return Law(
+        lambda x: law.log_density((x - loc) / scale) - mp.log(scale),
+        lambda x: law.cdf((x - loc) / scale),
+        lambda x: law.sf((x - loc) / scale),
+        *(loc + scale * x for x in (law.low, law.high, law.centre)),
+        scale * law.width,
+    )
+
+
+def _mixed(parts):
+    def log_density(x):
+        return mp.log(sum(w * mp.exp(p.log_density(x)) for w, p in parts if p.low < x < p.high))
+
+    return Law(
+        log_density,
+        lambda x: sum(w * p.mass(-mp.inf, x) for w, p in parts),
+        lambda x: sum(w * p.mass(x, mp.inf) for w, p in parts),
+        min(p.low for _, p in parts),
+        max(p.high for _, p in parts),
+        parts[0][1].centre,
+        min(p.width for _, p in parts),
+        [p for _, p in parts],
+    )
 
 
 def _tolerance():
@@ -256,47 +327,66 @@ def _shares(best, previous, ties):
     return [(max(best) if ties == "highest" else min(best), 1)]
 
 
+def _counts(hypothesis):
+    """k -> its probability, and the number of symbols if they are finitely many."""
+    if isinstance(hypothesis, Counts):
+        return hypothesis.mass, None
+    name, given = _parse(hypothesis)
+    if name in _FINITE:
+        row = _FINITE[name](*given)
+        return (lambda k: row[k] if 0 <= k < len(row) else Fraction(0)), len(row)
+    if name == "mixture":
+        parts = [(w, *_counts(part)) for w, part in given]
+        lengths = [length for _, _, length in parts]
+        if None not in lengths:
+            return (lambda k: sum(w * mass(k) for w, mass, _ in parts)), max(lengths)
+        return (lambda k: sum(real(w) * real(mass(k)) for w, mass, _ in parts)), None
+    if name == "shifted":
+        (mass, length), by = _counts(given[0]), int(given[1])
+        return (lambda k: mass(k - by) if k >= by else Fraction(0)), length and length + by
+    return (lambda k: _COUNTABLE[name](k, *map(real, given))), None
+
+
 def _discrete_cells(hypotheses):
     """weights -> (the best hypotheses, the probabilities) for each symbol."""
-    parsed = [_parse(h) for h in hypotheses]
-    finite = [_FINITE[name](*given) if name in _FINITE else None for name, given in parsed]
-    exact, length = None not in finite, max(len(row or []) for row in finite)
+    formulas, lengths = zip(*map(_counts, hypotheses), strict=True)
+    exact, length = None not in lengths, max(n or 0 for n in lengths)
 
     @cache
     def probabilities(x):
-        masses = [(row[x] if x < len(row) else 0) if row else None for row in finite]
-        if exact:
-            return masses
-        means = [real(given[0]) for _, given in parsed]
-        return [
-            mp.exp(-mean) * mean**x / mp.factorial(x) if mass is None else real(mass)
-            for mass, mean in zip(masses, means, strict=True)
-        ]
+        return [mass(x) if exact else real(mass(x)) for mass in formulas]
+
+    def best_at(x, weights):
+        scores = [w * p for w, p in zip(weights, probabilities(x), strict=True)]
+        top = max(scores) * (1 if exact else 1 - _tolerance())
+        return [i for i, score in enumerate(scores) if score >= top]
 
     def cells(weights):
-        means = [
-            (given[0], k)
-            for k, (name, given) in enumerate(parsed)
-            if name == "poisson" and weights[k]
-        ]
-        start = None  # the probabilities where the largest mean has taken over for good
+        endless = [k for k, n in enumerate(lengths) if n is None and weights[k]]
+        far = [(x, best_at(x, weights)) for x in _FAR_COUNTS] if endless else []
+        settled = max([length, *(x for x, best in far if best != far[-1][1])])
+        start = None  # the probabilities where one decision has taken over for good
         for x in itertools.count():
-            if x >= length and not means:
+            if x >= length and not endless:
                 return
-            masses = probabilities(x)
-            scores = [w * p for w, p in zip(weights, masses, strict=True)]
-            top = max(scores) * (1 if exact else 1 - _tolerance())
-            best = [i for i, score in enumerate(scores) if score >= top]
+            masses, best = probabilities(x), best_at(x, weights)
             yield best, masses
-            if x >= length and best == [max(means)[1]] and x > max(means)[0]:
-                start = start or masses
-                if all(masses[k] < start[k] * mp.eps for _, k in means):
-                    return
+            if x < settled or best != far[-1][1]:
+                start = None
+                continue
+            start = [max(pair) for pair in zip(start or masses, masses, strict=True)]
+            if all(masses[k] < start[k] * mp.eps for k in endless):
+                return
 
     return cells, exact
 
 
+def _with_parts(laws):
+    return [part for law in laws for part in (law, *law.parts)]
+
+
 def _grid(laws):
+    laws = _with_parts(laws)
     steps = [mp.mpf(1.5) ** k for k in range(-6, 12)] + [mp.ldexp(1, k) for k in (8, 10, 14, 20)]
     steps += [mp.ldexp(1, k) for k in (-6, -10, -20, 30, mp.prec // 4)]
     points = {law.centre + sign * law.width * u for law in laws for u in steps for sign in (-1, 1)}
@@ -356,13 +446,10 @@ def _root(f, a, b):
 
 def _continuous_cells(hypotheses):
     """weights -> (the best hypotheses, the probabilities) between crossings of any two."""
-    laws = []
-    for h in hypotheses:
-        name, given = (None, None) if callable(h) else _parse(h)
-        laws.append(_LAWS[name](*map(real, given)) if name else h())
+    laws = list(map(_law, hypotheses))
     pairs = itertools.combinations(range(len(laws)), 2)
     ratios = {(i, k): _monotone_runs(laws[i], laws[k]) for i, k in pairs}
-    fixed = {x for law in laws for x in (law.low, law.centre, law.high) if mp.isfinite(x)}
+    fixed = {x for p in _with_parts(laws) for x in (p.low, p.centre, p.high) if mp.isfinite(x)}
     unit = min(law.width for law in laws)
 
     def crossings(weights):
@@ -413,7 +500,7 @@ def _continuous_cells(hypotheses):
 def run(hypotheses, n, priors=None, ties="keep", digits=60):
     """The steps 1 to n. `mp` is left at `digits` digits, for the caller's comparisons."""
     mp.dps, m = digits, len(hypotheses)
-    discrete = not callable(hypotheses[0]) and _parse(hypotheses[0])[0] not in _LAWS
+    discrete = _is_discrete(hypotheses[0])
     cells, exact = (_discrete_cells if discrete else _continuous_cells)(hypotheses)
     number = Fraction if exact else real
     priors = [number(w) for w in priors or [Fraction(1, m)] * m]

@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 
+from flint import fmpq
+
 from numeric.bounds.formulas import Matrix, pairs
 from numeric.core.precision import Precision
 from numeric.model.model import Model
+from numeric.model.ratios.infimum import is_rigorous
 from numeric.model.supports import spills
 from numeric.recursion.solve import trajectory
 
@@ -17,6 +20,16 @@ class Consistency(StrEnum):
 
 def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
     """The verdict and its reason. The proofs are in docs/bounds.md."""
+    verdict, reason = _by_criteria(model, b)
+    laws = model.hypotheses
+    # An entry that is a fraction is exact, and so is the peak of two shifts.
+    others = ((laws[i], laws[k]) for i, k in pairs(model.size) if not isinstance(b[i][k], fmpq))
+    if not all(p.is_swapped_with(q) or is_rigorous(p, q) for p, q in others):
+        reason += "; but B is only estimated, so this is not proved"
+    return verdict, reason
+
+
+def _by_criteria(model: Model, b: Matrix) -> tuple[Consistency, str]:
     laws, indices = model.hypotheses, range(model.size)
     zeros = [b[i][k] == 0 for i, k in pairs(model.size)]
     if all(zeros):

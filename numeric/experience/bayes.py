@@ -9,6 +9,7 @@ from numeric.core.precision import Precision, refine, refuse_inexact
 from numeric.core.value import Value
 from numeric.experience.problem import Problem
 from numeric.experience.regret import least_regret
+from numeric.families.base import Continuous
 
 
 def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
@@ -43,4 +44,6 @@ def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
     def compute(ops: Pointwise) -> list[arb]:
         return [least_regret(Balls(ops.bits), model.hypotheses, regrets) + to_fmpq(paid)]
 
-    return refine(compute, Precision(precision.digits), 24, max_bits=4 * precision.bits + 8000)[0]
+    rigorous = all(law.rigorous for law in model.hypotheses if isinstance(law, Continuous))
+    most = 4 * precision.bits + 8000
+    return refine(compute, Precision(precision.digits), 24, rigorous=rigorous, max_bits=most)[0]

@@ -1,0 +1,74 @@
+"""Each bound on what a sum leaves out, at a precision so low that the bound matters.
+
+`Balls(bits)` stops a sum at that many bits, while the rounding stays far smaller.
+"""
+
+from fractions import Fraction as F
+
+import mpmath
+import pytest
+from flint import arb
+
+from numeric.core.arithmetic import Balls, working_precision
+from numeric.efficiency.chernoff_function import curve
+from numeric.efficiency.cumulant import cumulant
+from numeric.experience.regret import least_regret
+from numeric.families.tails import binomial_below, gamma_above, gamma_below
+from proofs_check import Model
+from tests.models.test_new_families import Logarithmic
+
+mp = mpmath.MPContext()
+mp.dps = 50
+
+
+@pytest.fixture(autouse=True)
+def _fine_rounding():
+    with working_precision(200):
+        yield
+
+
+def holds(ball, value):
+    return ball.contains(arb(mp.nstr(value, 45))) and 1e-35 < ball.rad() < 0.1
+
+
+def test_the_rest_of_a_tail():
+    assert holds(gamma_below(Balls(6), F(50), arb(40)), mp.gammainc(50, 0, 40, regularized=True))
+    assert holds(gamma_above(Balls(6), F(50), arb(60)), mp.gammainc(50, 60, regularized=True))
+    below = mp.betainc(55, 46, 0, 0.5, regularized=True)
+    assert holds(binomial_below(Balls(6), 100, F(1, 2), 45), below)
+
+
+@pytest.mark.parametrize("theta", [(F(1, 3), F(2, 3)), (F(3, 2), F(-1, 2)), (F(1, 2), F(2, 5))])
+def test_the_rest_of_a_series_over_counts(theta):
+    def chi(u):
+        first, second = (mp.mpf(x.numerator) / x.denominator for x in theta)
+        chances = mp.mpf(9) / 10, mp.mpf(7) / 8
+        logs = ([mp.log(p**k / k / -mp.log(1 - p)) for p in chances] for k in range(1, 1500))
+        return mp.log(mp.fsum(mp.exp((first - u) * p + (second + u) * q) for p, q in logs))
+
+    found = cumulant(Balls(5), [Logarithmic(F(9, 10)), Logarithmic(F(7, 8))])
+    assert holds(found.coefficients(theta, [0, 0], 1)[0], chi(0))
+    assert holds(found.coefficients(theta, [-1, 1], 2)[1], mp.diff(chi, 0))
+
+
+def test_the_least_value_between_two_slopes():
+    # For rates 1 and 2 the curve is s log 2 - log(1 + s).
+    found = curve(Balls(200), *Model("exponential(1)", "exponential(2)").hypotheses)
+    s, least = found._between(F(2, 5), F(1, 2))
+    assert holds(s, 1 / mp.ln2 - 1)
+    assert holds(least, 1 - mp.ln2 + mp.log(mp.ln2))
+
+
+@pytest.mark.parametrize(
+    ("laws", "regret"),
+    [
+        (
+            ("normal(0,1)", "normal(1,1)"),
+            lambda: 2 * mp.ncdf(-0.5 - mp.ln2) + mp.ncdf(mp.ln2 - 0.5),
+        ),
+        (("poisson(1)", "poisson(2)"), lambda: 2 * (1 - 2.5 / mp.e) + 5 / mp.e**2),
+    ],
+)
+def test_the_slack_of_a_bayes_loss(laws, regret):
+    found = least_regret(Balls(12), Model(laws).hypotheses, [[F(0), F(1)], [F(2), F(0)]])
+    assert holds(found, regret())
