@@ -106,7 +106,7 @@ class Proof:
         """By logic and arithmetic, with the rules of differentiation."""
         grounds = replace(self.grounds(*reasons), rounds=rounds, algebraic=algebraic)
         if goal.op in ("integrable", "measurable"):
-            return self.step(goal, lambda: regular(goal, grounds), "", *reasons)
+            return self.step(goal, lambda: regular(goal, grounds), "its form", *reasons)
         return self.step(goal, lambda: grounds.deduce(goal), "", *reasons)
 
     def termwise(self, goal: Term, *reasons: Reason, levels: int = 1, rounds: int = 2) -> Step:
@@ -152,6 +152,8 @@ class Proof:
         symbols = {symbol.name: symbol for symbol in general.formula.free}
         values = {k: as_term(v, symbols.get(k, Symbol(k))) for k, v in meanings.items()}
         rule, names = instance(general, values, sorts), list(source.statement.given)
+        for definition in source.statement.where if not meanings else ():
+            self._adopt(definition, rule.formula)
         if not names:
             return self.step(rule.formula, lambda: rule, source.name)
         *conditions, conclusion = rule.formula.args
@@ -282,6 +284,14 @@ class Proof:
             ProofLine(number, depth, listed([shown(part) for part in parts], ""), reason)
             for number, (depth, parts, reason) in enumerate(self._lines, 1)
         ]
+
+    def _adopt(self, definition: Definition, formula: Term) -> None:
+        """Take over a lemma's abbreviation, if it shows in the formula and its name is free."""
+        taken = [x.name for x in self._names] + [x.name for x in self.statement.formula.free]
+        if definition.name not in taken:
+            (printer := Printer([definition])).math(formula)
+            if printer.used:
+                self.call(definition.name, definition.body, *definition.parameters)
 
     def _write(self, says: Sequence[str | Term | Definition], reason: str) -> str:
         self._lines.append((self._depth, says, reason))

@@ -174,8 +174,8 @@ def _rebuilt(op: str, args: tuple[Term, ...], data: Data, hint: str) -> Term:
 def term(x: Operand) -> Term:
     if type(x) is Term:
         return x
-    if type(x) is int or type(x) is Fraction:
-        return Term("number", data=Fraction(x))
+    if type(x) is int or isinstance(x, Fraction):
+        return Term("number", data=Fraction(x.numerator, x.denominator))
     raise Refused(f"a {type(x).__name__} is no term; give a term, an int or a Fraction")
 
 
