@@ -3,6 +3,7 @@ from .claims.framework.claim import Verdict as Verdict
 from .claims.framework.claim import check as check
 from .claims.framework.claim import relate as relate
 from .claims.framework.claim import require as require
+from .claims.framework.evidence import settle as settle
 from .claims.framework.strategies import finite_models as finite_models
 from .document.cells import marked as marked
 from .document.typesetting import formula as formula
@@ -41,6 +42,8 @@ from .results.rates import rates as rates
 from .results.result import Result as Result
 from .results.simulate import Simulation as Simulation
 from .results.simulate import simulate as simulate
+from .results.sweep import Sweep as Sweep
+from .results.sweep import sweep as sweep
 from .results.validate import check_implementation as check_implementation
 from .results.validate import validate as validate
 from .results.validate import validate_program as validate_program

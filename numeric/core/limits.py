@@ -36,6 +36,7 @@ TIE_STEPS = 10_000  # that are listed
 SIMULATED_PATHS = 10**12
 SIMULATED_ENTRIES = 1_000_000  # the largest n, times m^2
 COMPARED_MODELS = 100
+SWEPT_VALUES = 1_000
 
 # derive and rates
 SYMBOLIC_DIGITS = 400  # of a numerator or denominator in a symbolic formula

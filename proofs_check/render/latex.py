@@ -94,7 +94,8 @@ class _Page:
             yield _paragraphs([*heading, *lines, *notes])
         else:
             title = title.replace(FIT, rf"\protect{FIT}")
-            caption = title and rf"\caption{{{title.rstrip('.')}.}}\label{{{self._label(table)}}}"
+            title += "." * (title[-1:] not in ".?!")
+            caption = title and rf"\caption{{{title}}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
             pages = _pages(laid_out, _FLOAT_LINES - min(around, _FLOAT_LINES // 3))
             if self.own_document and (pages[1:] or around > _FLOAT_LINES // 3):

@@ -171,7 +171,7 @@ def _bounds(result: Bounds) -> Table:
     note = (
         "Bounds are rounded outward. One marked FALSE can be exceeded, and must not be relied on."
     )
-    title = prose("The bounds of Section 3 for ", model_name(result.model))
+    title = prose("Bounds on the risk for ", model_name(result.model))
     return Table(title, columns, rows, notes=[note], key="bounds", fractions=result.exact)
 
 

@@ -21,15 +21,24 @@ from proofs_check.document import (
     Cell,
     Column,
     Fact,
+    Label,
+    ModelName,
     Table,
+    Text,
     model_name,
     prose,
 )
-from proofs_check.results.iterate import RHO, iterate
+from proofs_check.results.iterate import RHO, Iteration, iterate
 from proofs_check.results.result import Result
 
 Quantity: TypeAlias = Literal["risk", "rho"]
 GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
+
+MODEL_BY_MODEL = ModelName(("model by model",))
+QUANTITIES: dict[Quantity, Text] = {
+    "risk": "The risk of the recursive Bayes rule",
+    "rho": prose("The chance ", RHO, " of a correct decision by the recursive Bayes rule"),
+}
 
 # Two hypotheses meet where a bracket closes and the next family's name opens another.
 _BETWEEN = re.compile(r"(?<=\))[\s,]*(?:vs\.?\s+)?(?=[A-Za-z_]+\s*\()")
@@ -54,19 +63,24 @@ class Comparison(Result):
     rows: tuple[ComparisonRow, ...]
     exact: bool = False
 
+    @property
+    def headers(self) -> list[Text]:
+        pairs = zip(self.labels, self.models, strict=True)
+        return [prose(*model_name(m).parts) if x == str(m) else Label(x) for x, m in pairs]
+
     def tables(self) -> list[Table]:
         names = tuple(map(str, self.models))
-        pairs = list(zip(self.labels, map(model_name, self.models), strict=True))
-        heads = [name if label == str(name) else label for label, name in pairs]
+        heads = self.headers
         columns = [Column(f"{self.quantity}_{i}", head) for i, head in enumerate(heads, 1)]
         facts = [
             Fact(Column("models", "", machine_only=True), names),
             Fact(Column("labels", "", machine_only=True), self.labels),
         ]
-        notes = [prose(label, ": ", name) for label, name in pairs if label != str(name)]
-        what = "The risk" if self.quantity == "risk" else prose("The chance ", RHO)
-        ending = "of" if self.quantity == "risk" else "of a correct decision by"
-        title = prose(what, f" {ending} the recursive Bayes rule, model by model")
+        pairs = zip(heads, self.models, strict=True)
+        notes = [
+            prose(x, ": ", *model_name(model).parts) for x, model in pairs if isinstance(x, Label)
+        ]
+        title = prose(QUANTITIES[self.quantity], ", ", MODEL_BY_MODEL)
         rows: list[tuple[Cell, ...]] = [(row.n, *row.values, row.accuracy) for row in self.rows]
         headers = [N_COLUMN, *columns, ACCURACY_COLUMN]
         return [Table(title, headers, rows, facts, notes, fractions=self.exact)]
@@ -92,6 +106,24 @@ def compare(
     """
     if isinstance(models, Model | Psi | str | os.PathLike):
         raise InputError("compare takes a list of models, as in compare([first, second], n=10)")
+    own, given = labelled(models, quantity)
+    read = tuple(map(given_model, given))
+    labels = tuple(map(str, own or read))
+    ns, precision = parse_counts(n), Precision(digits, arithmetic, exact, force)
+    columns = []
+    for index, model in enumerate(read, 1):
+        try:
+            columns.append(quantities(iterate(model, ns, **vars(precision)), quantity))
+        except InputError as error:
+            raise InputError(f"model {index}: {error}") from None
+    table = tuple(map(ComparisonRow, ns, zip(*columns, strict=True)))
+    return Comparison(read, labels, quantity, table, exact)
+
+
+def labelled(
+    models: Iterable[GivenModel] | Mapping[str, GivenModel], quantity: Quantity
+) -> tuple[list[Text], list[GivenModel]]:
+    """The user's labels, if any, and the models."""
     if quantity not in get_args(Quantity):
         raise unknown("quantity", str(quantity), get_args(Quantity))
     given = list(models.values() if isinstance(models, Mapping) else models)
@@ -100,21 +132,19 @@ def compare(
             f"compare takes 1 to {limits.COMPARED_MODELS} models, "
             "each like 'normal(-1,1) normal(1,1)'"
         )
-    read = tuple(map(_read, given))
-    labels = tuple(map(str, models if isinstance(models, Mapping) else read))
-    ns, precision = parse_counts(n), Precision(digits, arithmetic, exact, force)
-    columns = []
-    for index, model in enumerate(read, 1):
-        try:
-            rows = iterate(model, ns, **vars(precision)).rows
-        except InputError as error:
-            raise InputError(f"model {index}: {error}") from None
-        columns.append([getattr(row, quantity) for row in rows])
-    table = tuple(map(ComparisonRow, ns, zip(*columns, strict=True)))
-    return Comparison(read, labels, quantity, table, exact)
+    return [Label(key) for key in models] if isinstance(models, Mapping) else [], given
 
 
-def _read(given: GivenModel) -> Model | Psi:
+def quantities(found: Iteration, quantity: Quantity) -> list[Value]:
+    return [getattr(row, quantity) for row in found.rows]
+
+
+def with_versus(text: str) -> str:
+    listed, semicolon, settings = text.partition(";")
+    return " vs ".join(_hypotheses(listed)) + semicolon + settings
+
+
+def given_model(given: GivenModel) -> Model | Psi:
     if isinstance(given, Model | Psi):
         return given
     if not isinstance(given, str | os.PathLike):

@@ -79,7 +79,7 @@ class Efficiency(Result):
         sampled = any(row.interval for row in self.rows)
         columns = [
             N_COLUMN,
-            Column("risk", "risk, Section 4"),
+            Column("risk", "risk, efficient"),
             Column("recursive_risk", "risk, recursive"),
             Column("exponent", formula("log(risk)/n")),
             Column("low", f"{CONFIDENCE:.0%} from", "down", machine_only=not sampled),
@@ -115,7 +115,7 @@ class Efficiency(Result):
             Fact(Column("worst_pair", "worst pair"), pairs[0] if pairs else None),
             Fact(Column("worst_pairs", "worst pairs", machine_only=True), pairs),
             Fact(Column("s", formula("s")), found.s),
-            Fact(Column("alpha_printed", "exponent of (4.3) as printed"), printed),
+            Fact(Column("alpha_printed", "", machine_only=True), printed),
             Fact(Column("minimal", "minimal family"), self.minimality.minimal),
         ]
 
@@ -132,7 +132,7 @@ class Efficiency(Result):
             remarks.append(f"Minimality: {self.minimality.reason}. The rule does not need it.")
         if not self.model.has_equal_priors:
             remarks.append(
-                marked("Section 4's rule ignores the priors, so it can lose at small $n$.")
+                marked("The efficient rule ignores the priors, so it can lose at small $n$.")
             )
         if any(
             row.recursive_risk and row.recursive_risk.accuracy == "estimated" for row in self.rows
@@ -175,7 +175,7 @@ def efficiency(
             if exact:
                 raise
             missed.setdefault(str(error), ns[index - 1])
-    notes = [_left_empty("Section 4's rule", *miss) for miss in missed.items()]
+    notes = [_left_empty("the efficient rule", *miss) for miss in missed.items()]
     recursive = _recursive_risks(model, ns, precision, notes)
     rows = tuple(
         EfficiencyRow(n, risk.value, recursive.get(n), risk.method, risk.interval)

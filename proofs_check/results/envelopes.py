@@ -50,7 +50,7 @@ class Envelopes(Result):
         failed = Column("failed_hypothesis", "", machine_only=True)
         return [
             Table(
-                prose("The envelopes of Lemma A.2 for ", model_name(self.model)),
+                prose("Envelopes of the error for ", model_name(self.model)),
                 _COLUMNS,
                 rows,
                 [Fact(failed, self.failed_hypothesis)],

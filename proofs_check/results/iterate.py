@@ -30,6 +30,7 @@ from proofs_check.results.drawing import DRAWN_DIGITS, way_to
 from proofs_check.results.result import Result
 
 RHO = Math("rho", formula("rho_n").latex)
+ROUNDED_UP = marked("This $n$ is rounded up: only its leading digits are the first $n$'s.")
 _RISK = Column("risk", "risk")
 _RHO = Column("rho", RHO)
 _MATRIX = Column("matrix", formula("Y"), spread="y")
@@ -129,14 +130,17 @@ class FirstN(Iteration):
     def n(self) -> int | None:
         return self.rows[0].n if self.rows else None
 
+    @property
+    def accuracy(self) -> Accuracy:
+        return (self.rows[0] if self.limit is None else self.limit).accuracy
+
     def tables(self) -> list[Table]:
         first = Column(
             "first_n", marked("first $n$ with risk at most {}", number_text(self.target))
         )
         facts = [Fact(first, self.n or "never")]
         facts.append(Fact(Column("n_rounded_up", "", machine_only=True), self.rounded))
-        note = marked("This $n$ is rounded up: only its leading digits are the first $n$'s.")
-        notes: list[Text] = [note] * self.rounded
+        notes: list[Text] = [ROUNDED_UP] * self.rounded
         if self.limit is not None:
             facts.append(Fact(Column("limit", "the risk never falls below"), self.limit))
             facts.append(Fact(ACCURACY_COLUMN, self.limit.accuracy))

@@ -25,6 +25,7 @@ RESULTS = {
     pc.Envelopes: lambda: pc.envelopes(BETA, 30),
     pc.Rates: lambda: pc.rates(BETA, "10,1e9,1e1000"),
     pc.Comparison: lambda: pc.compare([BETA, COINS]),
+    pc.Sweep: lambda: pc.sweep("normal(0,1) normal({d},1)", "d=1,2"),
     pc.Efficiency: lambda: pc.efficiency(NORMAL),
     pc.Simulation: lambda: pc.simulate(BETA, samples=100),
     pc.Experience: lambda: pc.experience(n=100),

@@ -20,7 +20,10 @@ def iterate(
         str | None, Option(metavar="RISK", help="Find the first n with at most this risk.")
     ] = None,
 ) -> "Result":
-    """The risk and the decision matrix of the recursive Bayes rule, at any n."""
+    """The risk and the decision matrix of the recursive Bayes rule, at any n.
+
+    Example: proofs-check iterate 'normal(-1,1)' 'normal(1,1)' --n 1..5,1e9
+    """
     from proofs_check.results import iterate as api
 
     if until is None:

@@ -17,7 +17,10 @@ def report(
         int | None, Option("--jobs", "-j", help="Processes; one to a core by default.")
     ] = None,
 ) -> "Result":
-    """Write all tables and figures, and a LaTeX document that includes them."""
+    """Write all tables and figures, and a LaTeX document that includes them.
+
+    Example: proofs-check report paper
+    """
     from proofs_check.render.report.writing import write_report
 
     return write_report(directory, pdf=pdf, jobs=jobs)

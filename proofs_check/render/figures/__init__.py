@@ -18,6 +18,7 @@ from proofs_check.results.iterate import Iteration
 from proofs_check.results.rates import Rates
 from proofs_check.results.result import Result
 from proofs_check.results.simulate import Simulation
+from proofs_check.results.sweep import Sweep
 
 Painter: TypeAlias = Callable[[Picture, Any], None]  # takes the type that it is listed under
 
@@ -34,6 +35,7 @@ FIGURES: dict[type[Result], dict[str | None, Painter]] = {
     Envelopes: {"envelopes": curves.envelopes, "cobweb": paths.cobweb},
     Rates: {"rates": curves.rates},
     Comparison: {"comparison": curves.comparison},
+    Sweep: {"comparison": curves.sweep},
     Efficiency: {"efficiency": curves.efficiency},
     Simulation: {"simulation": curves.simulation},
     Experience: {"loss": curves.mean_loss},

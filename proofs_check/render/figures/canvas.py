@@ -139,9 +139,14 @@ def level(label: str, value: Plotted, ns: Sequence[int]) -> Curve:
 
 
 def chart(
-    axes: Axes, ns: Sequence[int], curves: Sequence[Curve], name: str, decades: float = 1.3
+    axes: Axes,
+    ns: Sequence[Plotted],
+    curves: Sequence[Curve],
+    name: str,
+    decades: float = 1.3,
+    along: str = "$n$",
 ) -> None:
-    """Curves against n. One without values is left out, but keeps its place among the styles."""
+    """Curves against n or a parameter. One without values is left out, but keeps its style."""
     across = Scale(axes, "x", ns, 1.8)
     xs, scale = across(ns), Scale(axes, "y", (y for c in curves for y in c.values), decades)
     for index, curve in enumerate(curves):
@@ -171,7 +176,7 @@ def chart(
                 axes.fill_between(xs, low, high, color="0.85", linewidth=0)
             else:
                 axes.vlines(xs, low, high, color=colour, linewidth=0.8)
-    axes.set(xlabel="$n$" + across.remark, ylabel=name + scale.remark)
+    axes.set(xlabel=along + across.remark, ylabel=name + scale.remark)
     axes.grid(color="0.92", linewidth=0.5)
     axes.set_axisbelow(True)
 

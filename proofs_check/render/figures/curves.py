@@ -7,7 +7,7 @@ from typing import Any
 from numeric.core.arithmetic import working_precision
 from numeric.core.value import Value, bits_for
 from numeric.scalar.maps import Psi
-from proofs_check.document import model_name
+from proofs_check.document import ModelName, formula, model_name
 from proofs_check.render.figures.canvas import (
     Curve,
     Picture,
@@ -22,9 +22,10 @@ from proofs_check.results.compare import Comparison
 from proofs_check.results.efficiency import Efficiency
 from proofs_check.results.envelopes import Envelopes
 from proofs_check.results.experience import Experience
-from proofs_check.results.iterate import Iteration
+from proofs_check.results.iterate import FirstN, Iteration
 from proofs_check.results.rates import Rates
 from proofs_check.results.simulate import Simulation
+from proofs_check.results.sweep import Sweep
 
 Panel = tuple[Sequence[Curve], str]  # with the name of its vertical axis
 
@@ -42,13 +43,26 @@ def risk(picture: Picture, result: Iteration) -> None:
 
 def comparison(picture: Picture, result: Comparison) -> None:
     ns, values = _columns(result.rows, "n", "values")
-    labels = [
-        as_label(model_name(model) if label == str(model) else label, 75)
-        for model, label in zip(result.models, result.labels, strict=True)
-    ]
+    labels = [as_label(picture.style.worded(header), 75) for header in result.headers]
     curves = list(map(Curve, labels, zip(*values, strict=True)))
     chart(picture.subplots(), ns, curves, "risk" if result.quantity == "risk" else r"$\rho_n$")
-    picture.finish("", columns=1 + (max(map(len, result.labels)) < 36))
+    picture.finish(ModelName(()), columns=1 + (max(map(len, result.labels)) < 36))
+
+
+def sweep(picture: Picture, result: Sweep) -> None:
+    order = sorted(range(len(result.values)), key=result.values.__getitem__)
+    curves = []
+    for series in result.series:
+        found = [x.n if isinstance(x, FirstN) else x for x in series.entries]
+        label = as_label(picture.style.worded(series.header), 75)
+        curves.append(Curve(label, [found[index] for index in order]))
+    values = [Value.exact(result.values[index]) for index in order]
+    name = {"risk": "risk", "rho": r"$\rho_n$", "first_n": as_label(result.heading, 75)}
+    along = as_label(formula(result.parameter), 75)
+    alone = f", {curves[0].label}" * (len(curves) == 1 and result.quantity != "first_n")
+    chart(picture.subplots(), values, curves, name[result.quantity] + alone, along=along)
+    longest = max(len(str(series.header)) for series in result.series)
+    picture.finish(result.name, columns=min(3, max(1, 72 // (longest + 8))))
 
 
 def bounds(picture: Picture, result: Bounds) -> None:
@@ -64,7 +78,7 @@ def efficiency(picture: Picture, result: Efficiency) -> None:
     low, high = zip(*(row.interval or (None, None) for row in thinned(result.rows)), strict=True)
     curves = [
         Curve("the recursive Bayes rule", recursive),
-        Curve("the efficient rule of Section 4", efficient, low, high),
+        Curve("the efficient rule", efficient, low, high),
     ]
     chart(picture.subplots(), ns, curves, "risk")
     picture.finish(model_name(result.model))

@@ -40,7 +40,10 @@ class Scale:
 
     def __init__(self, axes: Axes, name: str, values: Iterable[Plotted], decades: float) -> None:
         axis: Axis = getattr(axes, f"{name}axis")
+        values = [x for x in values if x is not None]
         logs = [log for log in map(log10, values) if not math.isnan(log)] or [0]
+        if name == "x" and len(logs) < len(values):  # a parameter may be 0, or below it
+            logs = [0]
         sizes = sorted(map(abs, logs))
         self.place, self.remark = double, ""
         if sizes[-1] > min(max(8 * sizes[len(sizes) // 2], 80), 1e300):  # 10, 10^10, 10^1000
@@ -53,7 +56,7 @@ class Scale:
             axis.set_major_formatter(FuncFormatter(_power_of_ten))
         elif max(logs) - min(logs) > decades:
             getattr(axes, f"set_{name}scale")("log", nonpositive="mask")
-        elif name == "x":
+        elif all(type(x) is int for x in values):
             axis.set_major_locator(_whole_ticks(8))
         self.is_logarithmic = self.place is not double or axis.get_scale() == "log"
 
