@@ -48,10 +48,10 @@ class ModelOptions:
         from numeric.model.model import Model
 
         if self.model_file is None:
-            return Model(*self.hypotheses or (), prior=self.prior, ties=self.ties or "keep")
+            return Model(*self.hypotheses or (), prior=self.prior, ties=self.ties)
         if self.hypotheses:
             raise InputError("give the hypotheses or --model, not both")
-        from numeric.model.file import read_model
+        from numeric.model_file import read_model
 
         model = read_model(self.model_file)
         if self.prior is None and self.ties is None:
@@ -59,7 +59,8 @@ class ModelOptions:
         if not isinstance(model, Model):
             raise InputError("--prior and --ties do not apply to a bare map")
         prior = model.priors if self.prior is None else self.prior
-        return Model(*model.hypotheses, prior=prior, ties=self.ties or model.ties)
+        ties = self.ties or (model.ties if model.ties_given else None)
+        return Model(*model.hypotheses, prior=prior, ties=ties)
 
     def model(self) -> "Model":
         """The model named, which must have hypotheses."""

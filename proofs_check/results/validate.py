@@ -12,7 +12,7 @@ from numeric.scalar.maps import Psi
 from proofs_check.document.table import Command
 from proofs_check.validation.cases import Case, Choice, Difficulty, select
 from proofs_check.validation.comparison import DEFAULT_RTOL, Judge
-from proofs_check.validation.reading import Source, read_results
+from proofs_check.validation.reading import Names, Source, read_results
 from proofs_check.validation.verdict import Validation, judge_results
 
 if TYPE_CHECKING:
@@ -29,10 +29,13 @@ def validate(
     model: Model | Psi,
     *,
     rtol: float = DEFAULT_RTOL,
-    columns: str | Sequence[str] | None = None,
+    columns: Names = None,
+    ignore: Sequence[str] = (),
     force: bool = False,
 ) -> Validation:
-    """Judge a result file, by its path or open. `columns` stands in for a header.
+    """Judge a result file, by its path or open.
+
+    `columns` stands in for a header, and the columns named in `ignore` are not checked.
 
     >>> import io
     >>> validate(io.StringIO("n,y\\n1,3/16\\n2,39/256"), Psi("y - y^2", y1="1/4")).mistake
@@ -40,7 +43,7 @@ def validate(
     """
     size = model.size if isinstance(model, Model) else 2
     with _collecting_seldom():
-        return judge_results(read_results(results, size, columns), model, rtol, force)
+        return judge_results(read_results(results, size, columns, ignore), model, rtol, force)
 
 
 @contextmanager

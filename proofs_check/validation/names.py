@@ -1,11 +1,19 @@
 """The names of the quantities in a result file."""
 
 import re
+from difflib import get_close_matches
 
 from numeric.core.errors import InputError, quoted
 
 _SCALAR = re.compile(r"(?:bayes[ _.]?)?(risk|rho|y)(?:[ _.]?n|[(\[]n[)\]])?")
 _ENTRY = re.compile(r"y[ _.(\[{]*(\d{1,6})(?:[ _.,;\]\[]+(\d{1,3}))?[.)\]}]*", re.ASCII)
+_PERCENT = re.compile(r"[ _.,/]*[(\[]?(?:in )?(?:%|pct|per ?cent(?:age)?)[)\]]?")
+_MENTION = re.compile(r"risk|(?<![a-z])(?:rho|y[_\[(]?\d+[_,;]?\d+|y(?=_n))(?![a-z])")
+# Words which say that a column is about a result, and is not one.
+_ABOUT = re.compile(
+    r"se|sd|sem|std\w*|var|variance|ci|lo|hi|low(er)?|high|upper|bound|diff\w*|abs\w*|rel\w*|tol|time"
+)
+_ERROR_WORDS = {"error", "err", "pe", "loss", "misclassification"}
 
 
 def entry_name(k: int, j: int, size: int, letter: str = "y") -> str:
@@ -14,7 +22,11 @@ def entry_name(k: int, j: int, size: int, letter: str = "y") -> str:
 
 
 def _plain(header: str) -> str:
-    return header.strip().lower().replace("ρ", "rho")
+    return _PERCENT.sub("", header.lower()).strip().replace("ρ", "rho")
+
+
+def is_percent(header: str) -> bool:
+    return bool(_PERCENT.search(header.lower()))
 
 
 def is_count(header: str) -> bool:
@@ -25,6 +37,23 @@ def is_quantity(header: str) -> bool:
     name = _plain(header)
     entry = _ENTRY.fullmatch(name)
     return bool(_SCALAR.fullmatch(name) or (entry and (entry[2] or len(entry[1]) > 1)))
+
+
+def resembled(header: str, has_risk: bool) -> str | None:
+    """The quantity that another header seems to mean. Beside a risk, `error` is that risk's.
+
+    >>> [resembled(x, True) for x in ("my_risk", "rsik", "P(error)", "error", "risk_se")]
+    ['risk', 'risk', 'risk', None, None]
+    """
+    words = set(re.findall(r"[a-z]+", name := _plain(header)))
+    if any(map(_ABOUT.fullmatch, words)):
+        return None
+    if mention := _MENTION.search(name):
+        return None if words & {"error", "err"} else mention[0]
+    is_error = words & _ERROR_WORDS and (len(words) > 1 or not has_risk)
+    if is_error or get_close_matches("risk", [word for word in words if len(word) > 2], 1, 0.75):
+        return "risk"
+    return "rho" if words & {"correct", "accuracy"} else None
 
 
 def quantity_name(header: str, size: int) -> str:

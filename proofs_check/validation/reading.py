@@ -1,29 +1,42 @@
 """A result file -> its n and its columns of numbers. All input to `validate` comes through here."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import IO, Any, TypeAlias, TypeVar
 
 from numeric.core import limits
-from numeric.core.errors import InputError, quoted
+from numeric.core.errors import InputError, quoted, unknown
 from proofs_check.validation.layouts import Grid, read_grid
-from proofs_check.validation.names import is_count, is_quantity, quantity_name
+from proofs_check.validation.names import (
+    is_count,
+    is_percent,
+    is_quantity,
+    quantity_name,
+    resembled,
+)
 from proofs_check.validation.numerals import Numeral, read_count, read_numeral
 from proofs_check.validation.printing import Printing
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 T = TypeVar("T")
 
+_NUMERIC = re.compile(r"[-+.,]*\d")
+
 
 @dataclass(frozen=True)
 class Found:
-    """One column: the text of each cell, and its number, which is None if it is missing."""
+    """One column: the text of each cell, and its number, which is None if it is missing.
+
+    `guessed_from` is its header, if that only resembles the name.
+    """
 
     name: str
     texts: Sequence[str]
     numerals: Sequence[Numeral | None]
     printing: Printing
+    guessed_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,21 +57,30 @@ class Results:
         return Results([self.ns[row] for row in rows], columns)
 
 
-def read_results(source: Source, size: int, columns: str | Sequence[str] | None = None) -> Results:
+Names: TypeAlias = str | Sequence[str] | None
+
+
+def read_results(
+    source: Source, size: int, columns: Names = None, ignore: Sequence[str] = ()
+) -> Results:
     """Read a path or an open file, for a model with `size` hypotheses."""
     if isinstance(source, str | os.PathLike):
         try:
             with open(source, "rb") as file:
-                return read_results(file, size, columns)
+                return read_results(file, size, columns, ignore)
         except OSError as error:
             raise InputError(f"cannot read {quoted(os.fspath(source))}: {error.strerror}") from None
-    if isinstance(columns, str):
-        columns = [name.strip() for name in columns.split("," if "," in columns else None)]
     try:
-        return _results(read_grid(_text(source), columns), size)
+        return _results(read_grid(_text(source), _listed(columns)), size, ignore)
     except InputError as error:
         name = getattr(source, "name", None)
         raise InputError(f"{name if isinstance(name, str) else 'the results'}: {error}") from None
+
+
+def _listed(names: Names) -> Sequence[str] | None:
+    if isinstance(names, str):
+        return [name.strip() for name in names.split("," if "," in names else None)]
+    return names
 
 
 def _text(file: IO[Any]) -> str:
@@ -75,7 +97,7 @@ def _text(file: IO[Any]) -> str:
         raise InputError("this is not UTF-8 text; save it as CSV in UTF-8") from None
 
 
-def _results(grid: Grid, size: int) -> Results:
+def _results(grid: Grid, size: int, ignore: Sequence[str]) -> Results:
     if not grid.rows:
         raise InputError("it has no rows of results")
     if len(grid.rows) > limits.ROWS:
@@ -91,18 +113,28 @@ def _results(grid: Grid, size: int) -> Results:
         return values
 
     cells = list(zip(*grid.rows, strict=True))
+    if stranger := next((name for name in ignore if name not in grid.header), None):
+        raise unknown("column", stranger, grid.header)
     columns: list[Found] = []
+    ignored = []
+    has_risk = any(is_quantity(x) and quantity_name(x, size) == "risk" for x in grid.header)
     for index, header in enumerate(grid.header):
-        if is_quantity(header):
-            name = quantity_name(header, size)
-            # A symmetric matrix repeats its columns, and one reading serves them.
-            if twin := next((column for column in columns if column.texts == cells[index]), None):
-                columns.append(replace(twin, name=name))
-            else:
-                numerals = read(index, read_numeral)
-                columns.append(Found(name, cells[index], numerals, Printing(numerals)))
+        guess = None if is_quantity(header) else resembled(header, has_risk)
+        is_result = is_quantity(header) or (guess and any(map(_NUMERIC.match, cells[index])))
+        if header in ignore or not is_result:
+            ignored += [header] * bool(header and not is_count(header))
+            continue
+        if is_percent(header):
+            cells[index] = tuple(x + "%" * x[-1:].isdigit() for x in cells[index])
+        # A symmetric matrix repeats its columns, and one reading serves them.
+        if (found := next((c for c in columns if c.texts == cells[index]), None)) is None:
+            numerals = read(index, read_numeral)
+            found = Found(header, cells[index], numerals, Printing(numerals))
+        name = quantity_name(guess or header, size)
+        columns.append(replace(found, name=name, guessed_from=guess and header))
+    if not columns:
+        raise InputError("every column of results is ignored")
     count_columns = [index for index, header in enumerate(grid.header) if is_count(header)]
-    ignored = [name for name in grid.header if name and not (is_count(name) or is_quantity(name))]
     # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the whole file's.
     if bare := [c for c in columns if all(x.digits < 2 and x.place > -2 for x in c.numerals if x)]:
         whole = Printing(x for column in columns for x in column.numerals)

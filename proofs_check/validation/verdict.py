@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from numeric.calculus.counts import number_text
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option, quoted
 from numeric.core.value import Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
@@ -124,10 +124,14 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
     if subject.steps and names <= {"risk", "rho", "y"}:  # a long file is spared the matrices
         subject = subject.knowing(replace(solve, with_matrix=False)(model, subject.steps))
 
+    fitting = []
     trials = [(subject, judge.compare(results, subject.right))]
     for other in subject.under_other_ties():
         if trials[-1][1].faults:
             trials.append((other, judge.compare(results, other.right)))
+    if isinstance(model, Model) and model.ties_given:
+        fitting = [other.tie_rule for other, comparison in trials[1:] if comparison.passed]
+        del trials[1:]
     # The tie rule that stays right the longest is the one to blame.
     trials.sort(key=lambda trial: -trial[1].faults[0].n if trial[1].faults else -math.inf)
     subject, comparison = trials[0]
@@ -136,6 +140,9 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
         diagnosis = f"Nothing could be compared: the values {missing}."
         diagnosis = diagnosis if subject.steps else "Nothing could be compared: n counts from 1."
+    elif fitting:
+        mistake = "tie-rule"
+        diagnosis = f"The tie rule is {fitting[0]}, and {subject.tie_rule} was asked for."
     elif comparison.faults:
         from proofs_check.validation.diagnosis import diagnose
 
@@ -184,7 +191,13 @@ def _notes(results: Results, comparison: Comparison) -> list[str]:
         notes.append("A row with n = 0 was not compared: n = 1 is the rule on one observation.")
     if repeats := len(results.ns) - len(set(results.ns)):
         notes.append(f"{repeats:,} of the rows repeat an n; all were compared.")
+    notes += [
+        f"The column {quoted(c.guessed_from)} looks like {c.name}, and was checked as that; "
+        f"{option('ignore')} leaves a column out."
+        for c in results.columns
+        if c.guessed_from
+    ]
     if results.ignored:
         shown = ", ".join(name[:30] for name in results.ignored[:10])
-        notes.append(f"Columns not known, and not checked: {shown}.")
+        notes.append(f"Columns not checked: {shown}.")
     return notes

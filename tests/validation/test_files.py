@@ -12,6 +12,7 @@ import pytest
 from numeric.core.errors import InputError
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
+from proofs_check.document import model_arguments as words
 from proofs_check.results.validate import validate
 from proofs_check.validation.reading import read_results
 from tests.validation.fuzzing import fuzz
@@ -42,7 +43,7 @@ Y = matrix(A, 1).tolist()
     ],
 )
 def test_files_of_other_programs(cli, name, model, first_bad_n, mistake, compared):
-    run = cli("validate --format json", OUTPUTS / name, *model.arguments())
+    run = cli("validate --format json", OUTPUTS / name, *words(model))
     good, found = name.startswith("good"), run.json
     assert (run.status, found["passed"], found["diagnosis"] is None) == (1 - good, good, good)
     assert (found["first_bad_n"], found["mistake"]) == (first_bad_n, mistake)
@@ -235,8 +236,67 @@ def test_a_column_of_ones_is_read_as_fixed_decimals():
     assert not judged("n,rho\n1,1.00000\n2,1.00000", B).passed
 
 
-def test_unknown_columns_are_named():
-    assert "not checked: rsik" in str(judged(f"n,rho,rsik\n1,{1 - R1},0.9\n"))
+@pytest.mark.parametrize(
+    ("header", "right"),
+    [
+        *((name, R1) for name in ("rsik", "my_risk", "Risk.1", "P(error)", "error", "R risk hat")),
+        *((name, 100 * R1) for name in ("Risk (%)", "risk_pct", "error rate [%]")),
+        ("Risk (%)", f"{100 * R1}%"),
+        ("y_12 (est)", Y[0][1]),
+        ("accuracy", 1 - R1),
+    ],
+)
+def test_a_column_that_looks_like_a_result_is_checked(header, right):
+    text = f"n,rho,{header}\n1,{1 - R1},{{}}\n"
+    assert (judged(text.format(right)).passed, judged(text.format(right)).compared) == (True, 2)
+    assert not judged(text.format(0.912345)).passed
+    assert judged(text.format(0.912345), ignore=[header]).passed
+
+
+@pytest.mark.parametrize("header", ["seconds", "risk_se", "abs_error", "error", "threshold"])
+def test_other_columns_are_named_and_not_checked(header):
+    result = judged(f"n,risk,{header}\n1,{R1},0.9\n")
+    assert (result.passed, result.notes) == (True, [f"Columns not checked: {header}."])
+
+
+def test_only_a_column_that_is_there_can_be_ignored(cli):
+    line = ["validate", OUTPUTS / "bad-percent-column.csv", *words(A), "--ignore"]
+    assert cli(*line, "Risk (%)").status == 0
+    cli(*line, "risk%").refused("unknown column")
+    cli(*line, "Risk (%)", "--ignore", "rho").refused("every column")
+
+
+TIED = "'bernoulli(3/4)' 'bernoulli(1/4)'"
+
+
+def test_a_tie_rule_that_is_given_is_enforced(cli, tmp_path):
+    path, file = tmp_path / "lowest.csv", tmp_path / "model.toml"
+    cli(f"iterate {TIED} --ties lowest -o", path)
+    statuses = [
+        cli(f"validate {shlex.quote(str(path))} {TIED} {ties}").status
+        for ties in ("", "--ties lowest", "--ties keep")
+    ]
+    assert statuses == [0, 0, 1]
+    for line, status in (("", 0), ('ties = "keep"', 1)):
+        file.write_text(f'hypotheses = ["bernoulli(3/4)", "bernoulli(1/4)"]\n{line}')
+        assert cli("validate --prior 1/2,1/2 --model", file, path).status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "said"),
+    [
+        ("good-one-padded.csv", "'normal(-1,1)' 'normal(1,1)'", "the 6 printed decimals"),
+        ("good-fixed-width.csv", "'normal(-3,1)' 'normal(3,1)'", "PASSED"),
+        ("good-rounded.csv", "'normal(0,1)' 'normal(8,1)'", "the 6 printed decimals"),
+        ("good-rounded-matrix.csv", "'normal(0,1)' 'normal(3,1)' 'normal(6,1)'", "PASSED"),
+        ("bad-other-tie-rule.csv", f"{TIED} --ties lowest", "is keep, and lowest was asked"),
+        ("bad-percent-column.csv", shlex.join(words(A)), "risk 99%"),
+    ],
+)
+def test_files_for_other_models(cli, name, model, said):
+    run = cli("validate", OUTPUTS / name, *shlex.split(model))
+    assert run.status == name.startswith("bad")
+    assert said in " ".join(run.out.split())
 
 
 @pytest.mark.parametrize("format", ["csv", "json"])
@@ -274,7 +334,7 @@ def test_a_bare_map_is_judged_exactly():
 @pytest.mark.parametrize("file", ["-", ""])
 def test_standard_input(cli, monkeypatch, file):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(table(R).encode("utf-8-sig"))))
-    assert cli(f"validate {file}", *A.arguments()).status == 0
+    assert cli(f"validate {file}", *words(A)).status == 0
 
 
 def test_a_model_file_names_the_model(cli, tmp_path):
@@ -285,7 +345,7 @@ def test_a_model_file_names_the_model(cli, tmp_path):
 
 
 def test_bad_command_lines(cli, tmp_path):
-    good, model = OUTPUTS / "good-r.csv", A.arguments()
+    good, model = OUTPUTS / "good-r.csv", words(A)
     cli("validate", good).refused("its model")
     cli("validate", tmp_path / "absent.csv", *model).refused("No such file")
     cli("validate --rtol 2", good, *model).refused("--rtol")

@@ -44,6 +44,9 @@ def validate(
     columns: Annotated[
         str | None, Option(metavar="NAMES", help="For a file without a header, such as n,risk.")
     ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Leave this column unchecked.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Run even if it takes hours.")] = False,
     run: Annotated[
         str | None, Option(metavar="COMMAND", help="Feed the vectors to this program instead.")
@@ -58,7 +61,7 @@ def validate(
 
     running: dict[str, Any] = choice.given() | ({} if timeout is None else {"timeout": timeout})
     if run is not None:
-        if file or columns or model.given:
+        if file or columns or ignore or model.given:
             raise InputError("--run takes no file and no model; quote the whole command")
         return validate_program(run, rtol=rtol, **running)
     if running:
@@ -68,4 +71,6 @@ def validate(
     if not model.given or (file is None and sys.stdin.isatty()):
         raise InputError("give a file and its model, as in results.csv 'normal(0,1)' 'normal(1,1)'")
     source = getattr(sys.stdin, "buffer", sys.stdin) if file in (None, Path("-")) else file
-    return validate(source or "", model.read(), rtol=rtol, columns=columns, force=force)
+    return validate(
+        source or "", model.read(), rtol=rtol, columns=columns, ignore=ignore or (), force=force
+    )
