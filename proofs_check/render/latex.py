@@ -58,7 +58,7 @@ def render_latex(
 ) -> str:
     """A fragment, or a whole document. A fragment `in_document` is laid out for PREAMBLE."""
     page = _Page(standalone or in_document, tables[0].title)
-    body = "\n\n".join(part for table in tables for part in page.parts(table))
+    body = "\n\n".join(part for table in tables for part in page.parts(table) if part)
     lines = [f"% {shell_line(command)}" if command else "% Made by proofs-check."]
     lines += [PREAMBLE + r"\begin{document}" if standalone else rf"% \usepackage{{{PACKAGES}}}"]
     lines += [FIT_DEFINITION] * (FIT in body) + [_SPANNING] * ("{table*}" in body)
@@ -98,7 +98,7 @@ class _Page:
             caption = title and rf"\caption{{{title}}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
             pages = _pages(laid_out, _FLOAT_LINES - min(around, _FLOAT_LINES // 3))
-            if self.own_document and (pages[1:] or around > _FLOAT_LINES // 3):
+            if self.own_document and (pages[1:] or not title or around > _FLOAT_LINES // 3):
                 yield from _long_tables(caption, laid_out)
                 yield _paragraphs(lines + notes, r"\small")
             elif around > _FLOAT_LINES // 3:

@@ -44,11 +44,23 @@ def test_the_report(cli, program, read_pdf):
     claims = json.loads(Path("out/tables/verdicts.json").read_text())["claims"]
     assert all(re.search(rf"{re.escape(c['id'])}\s+{c['verdict']}", pdf.text) for c in claims)
     refuted = [claim for claim in claims if claim["verdict"] == "refuted"]
-    assert pdf.text.count("What holds instead") == len(refuted) > 20
+    assert pdf.text.count("What holds instead:") == len(refuted) > 20
+    first_page = " ".join(pdf.text.split("\f")[0].split())
+    labels = re.findall(r"\b[ES]\d+\b", first_page)
+    slips = sum(claim["fault"] == "slip" for claim in refuted)
+    assert [label[0] for label in labels] == ["E"] * (len(refuted) - slips) + ["S"] * slips
+    assert first_page.index("What stands") < first_page.index("E1 Theorem")
+    assert all(re.search(rf"[\n\f]{label}\. ", pdf.text) for label in labels)
+    assert "[?]" not in pdf.text
     assert len(re.findall(r"^Figure \d+:", pdf.text, re.M)) == sum(
         bool(e.caption) for e in EXHIBITS
     )
-    checked = [pdf.lacks(path.read_text()) for path in Path("out/tables").glob("*.json")]
+    data = {path: path.read_text() for path in Path("out/tables").glob("*.json")}
+    for path in Path("out/tables").glob("refuted-*.json"):  # only the smallest is worked through
+        found = json.loads(data[path])
+        lines = [row for row in found["working"] if row["instance"] == found["counterexample"]]
+        data[path] = json.dumps(lines)
+    checked = list(map(pdf.lacks, data.values()))
     assert [number for missing, _ in checked for number in missing] == []
     assert sum(count for _, count in checked) > 300
 

@@ -8,28 +8,46 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from numeric.core.errors import InputError
+from proofs_check.claims.framework.judgement import NOTATION
+from proofs_check.document import prose
 from proofs_check.render.latex import PREAMBLE
-from proofs_check.render.latex_notation import escape
+from proofs_check.render.latex_notation import Latex
 from proofs_check.render.notation import shell_line
+from proofs_check.render.report.erratum import Erratum
 from proofs_check.render.report.exhibits import SECTIONS, Exhibit
 
 SOURCE, PDF, VERDICTS = "report.tex", "report.pdf", "tables/verdicts.tex"
+OVERVIEW, CATALOGUE, LEMMAS = (f"tables/{x}.tex" for x in ("overview", "catalogue", "lemmas"))
 
 _OPENING = r"""\usepackage[hidelinks]{hyperref}
 \setcounter{tocdepth}{1}
-\title{A check of Rukhin's recursive Bayes rule\\
-and of Fabian and \v{S}pa\v{c}ek's learning from experience}
-\author{Made by \texttt{proofs-check}}
-\date{}
 \begin{document}
-\maketitle
+\begin{center}\Large Corrections to Rukhin's paper on the recursive Bayes rule\\
+and to Fabian and \v{S}pa\v{c}ek's on learning from experience\end{center}
 
-\noindent Every verdict and number here was computed when this report was made. A \emph{certified}
-value has a rigorous enclosure, and is right to one unit of its last digit; bounds round outward.
+\noindent We checked the statements of \cite{rukhin} and \cite{fabian}. Those in the tables below
+are false in the text checked: theorems come first, then lemmas, formulas and remarks. Places are
+in \cite{rukhin} unless we say otherwise.
+"""
+_METHOD = r"""\clearpage\tableofcontents
+\section{How the papers were checked}
+Every verdict and number here was computed by \texttt{proofs-check} when this report was made.
 The papers were checked as machine-read text, so a \emph{slip} may be the scanner's and not the
-author's. Numbers of equations, lemmas and theorems are those of the papers.
-
-\tableofcontents
+author's. A counterexample is in \emph{exact} fractions, or in \emph{certified} numbers, which have
+rigorous enclosures \cite{arb} and are right to one unit of the last digit. In a proof, a program
+has checked each step, with the solver Z3 \cite{z3}; the lemmas that the steps cite, and the
+textbook facts that they take on trust, are in Appendix~\ref{lemmas}.
+"""
+_REFERENCES = r"""\begin{thebibliography}{9}
+\bibitem{rukhin} A. L. Rukhin, Recursive testing of multiple hypotheses: consistency and efficiency
+of the Bayes rule, \emph{Annals of Statistics} 22 (1994), 616--633.
+\bibitem{fabian} V. Fabian and A. \v{S}pa\v{c}ek, Experience in statistical decision problems,
+\emph{Czechoslovak Mathematical Journal} 6 (1956), 190--194.
+\bibitem{arb} F. Johansson, Arb: efficient arbitrary-precision midpoint-radius interval arithmetic,
+\emph{IEEE Transactions on Computers} 66 (2017), 1281--1292.
+\bibitem{z3} L. de Moura and N. Bj\o{}rner, Z3: an efficient SMT solver, \emph{Lecture Notes in
+Computer Science} 4963 (2008), 337--340.
+\end{thebibliography}
 """
 
 
@@ -37,12 +55,23 @@ def refutation_path(id: str) -> str:
     return f"tables/refuted-{id}.tex"
 
 
-def source(refuted: Mapping[str, str]) -> str:
-    """The verdicts, each refuted claim (an id, with its place), and then the exhibits."""
-    lines = ["% proofs-check report", PREAMBLE + _OPENING]
-    lines += [r"\section{Verdicts}", _include(VERDICTS), r"\section{Refuted statements}"]
-    for id, place in refuted.items():
-        lines += [rf"\subsection{{{escape(place or id)}}}", _include(refutation_path(id))]
+def source(erratum: Erratum) -> str:
+    """The overview, the errors and the slips; and as appendices the catalogue and the exhibits."""
+    latex = Latex()
+    lines = ["% proofs-check report", PREAMBLE + _OPENING, _include(OVERVIEW), _METHOD]
+    lines += [latex.cell(NOTATION)]
+    for name, refuted in (("Errors", erratum.errors), ("Slips", erratum.slips)):
+        lines += [rf"\section{{{name}}}"]
+        for number, judgement in enumerate(refuted, 1):
+            claim = judgement.claim
+            heading = latex.cell(prose(f"{name[0]}{number}. {claim.place}: ", claim.summary))
+            lines += [rf"\subsection*{{\boldmath {heading}}}", _include(refutation_path(claim.id))]
+    lines += [
+        _REFERENCES,
+        r"\appendix\section{The catalogue}",
+        *map(_include, (VERDICTS, CATALOGUE)),
+    ]
+    lines += [r"\section{What the proofs rest on}\label{lemmas}", _include(LEMMAS)]
     for section, exhibits in SECTIONS.items():
         lines += [rf"\section{{{section}}}", *(line for e in exhibits for line in _shown(e))]
     return "\n".join([*lines, r"\end{document}", ""])
@@ -77,7 +106,7 @@ def build_pdf(files: Mapping[str, bytes]) -> bytes:
         for path, data in files.items():
             Path(name, path).parent.mkdir(exist_ok=True)
             Path(name, path).write_bytes(data)
-        # Column widths settle in the first run, and the contents' page numbers in the second.
+        # Column widths and citations settle in the first run, and page numbers in the second.
         for draft in (["-draftmode"], ["-draftmode"], []):
             done = subprocess.run(
                 [*command, *draft, r"\pdftrailerid{}\input{" + SOURCE + "}"],

@@ -1,24 +1,22 @@
 """`write_report`: judge the claims, and write each file of the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.claim import Verdict
-from proofs_check.document import Column, Command, Fact, Table, Text, prose
+from proofs_check.document import Column, Command, Fact, Table, prose
 from proofs_check.render.figures import draw
 from proofs_check.render.files import PathLike
 from proofs_check.render.folder import Folder
 from proofs_check.render.latex import render_latex
 from proofs_check.render.report import main_file
+from proofs_check.render.report.erratum import Erratum
 from proofs_check.render.report.exhibits import EXHIBITS
 from proofs_check.results.explain import Explanation
 from proofs_check.results.result import Result
 from proofs_check.results.verify import Verification, verify
-
-_REPEATED: tuple[str, ...] = ("place", "meaning", "evidence", "counterexample_command")
-_REPEATED += ("correction_place", "correction_meaning")
 
 
 @dataclass(frozen=True)
@@ -64,19 +62,24 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
     refutable = [id for id, claim in catalogue().items() if claim.expected == Verdict.REFUTED]
     planned = [main_file.VERDICTS, *map(main_file.refutation_path, refutable)]
     planned += [exhibit.path for exhibit in EXHIBITS]
-    folder.check([main_file.SOURCE, *[main_file.PDF] * pdf, *planned, *map(_data_path, planned)])
+    parts = [main_file.SOURCE, main_file.OVERVIEW, main_file.CATALOGUE, main_file.LEMMAS]
+    folder.check([*parts, *[main_file.PDF] * pdf, *planned, *map(_data_path, planned)])
     if pdf:
         main_file.find_pdflatex()
 
-    verification = verify(jobs=jobs)
-    refuted = {j.id: j.claim.place for j in verification if j.verdict is Verdict.REFUTED}
-    files = {main_file.SOURCE: main_file.source(refuted).encode()}
-    files |= _tables(main_file.VERDICTS, verification, _command("verify"))
-    said = {note for table in verification.tables() for note in table.notes}
-    for id in refuted:
-        path, explanation = main_file.refutation_path(id), _explanation(verification, id)
-        shown = list(_trimmed(explanation.tables(), said))
-        files |= _tables(path, explanation, _command("explain", id), shown)
+    verification = verify(jobs=jobs, written=True)
+    erratum = Erratum(verification)
+    files = {
+        main_file.SOURCE: main_file.source(erratum).encode(),
+        main_file.OVERVIEW: _latex(erratum.overview()),
+        main_file.CATALOGUE: _latex(erratum.catalogue()),
+        main_file.LEMMAS: _latex(erratum.lemmas()),
+        **_tables(main_file.VERDICTS, verification, _command("verify")),
+    }
+    for refuted in (*erratum.errors, *erratum.slips):
+        path = main_file.refutation_path(refuted.id)
+        files[path] = _latex(erratum.entry(refuted))
+        files[_data_path(path)] = _explanation(verification, refuted.id).render("json").encode()
     for exhibit in EXHIBITS:
         result = exhibit.compute()
         if exhibit.caption:
@@ -97,20 +100,15 @@ def _data_path(path: str) -> str:
     return path.replace(".tex", ".json")
 
 
-def _tables(
-    path: str, result: Result, command: Command, shown: Sequence[Table] = ()
-) -> dict[str, bytes]:
-    latex = render_latex(shown or result.tables(), command=command, in_document=True)
-    return {path: latex.encode(), _data_path(path): result.render("json").encode()}
+def _latex(tables: Iterable[Table], command: Command | None = None) -> bytes:
+    return render_latex([*tables] or [Table("")], command=command, in_document=True).encode()
 
 
-def _trimmed(tables: list[Table], said: set[Text]) -> Iterator[Table]:
-    """Without what would clutter pages of refutations. Their JSON files keep all of it."""
-    for table in tables:
-        facts = [fact for fact in table.facts if fact.column.key not in _REPEATED]
-        if table.key != "instances":
-            yield replace(table, facts=facts, notes=[x for x in table.notes if x not in said])
-            said.update(table.notes)
+def _tables(path: str, result: Result, command: Command) -> dict[str, bytes]:
+    return {
+        path: _latex(result.tables(), command),
+        _data_path(path): result.render("json").encode(),
+    }
 
 
 def _explanation(verification: Verification, id: str) -> Explanation:

@@ -1,0 +1,143 @@
+"""The erratum's content: what falls and what stands, each error in full, and the appendices."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from proofs_check.claims.framework.claim import Verdict
+from proofs_check.claims.framework.judgement import Judgement
+from proofs_check.claims.framework.proofs import ProofRecord
+from proofs_check.document import Cell, Column, Fact, Table, prose
+from proofs_check.render.catalogue_page import DEFINITIONS
+from proofs_check.results.explain import proof_tables
+from proofs_check.results.verify import Verification
+
+_MOST_SERIOUS_FIRST = ("Theorem", "Lemma", "(")  # then what is said in passing
+_UNPROVED = {
+    Verdict.PROVED: None,
+    Verdict.SUPPORTED: "Not proved",
+    Verdict.REFUTED: "This too is false",
+    Verdict.UNDECIDED: "Not settled",
+}
+
+
+class Erratum:
+    """`errors` and `slips` are the refuted claims, each in the order of its section."""
+
+    def __init__(self, verification: Verification) -> None:
+        self.judged = {judgement.id: judgement for judgement in verification}
+        refuted = [j for j in verification if j.verdict is Verdict.REFUTED]
+        self.errors = sorted((j for j in refuted if j.claim.fault != "slip"), key=_seriousness)
+        self.slips = [j for j in refuted if j.claim.fault == "slip"]
+        self.corrections = [found for j in refuted if (found := self._correction(j))]
+
+    def _correction(self, judgement: Judgement) -> Judgement | None:
+        return self.judged.get(judgement.claim.correction or "")
+
+    def overview(self) -> list[Table]:
+        """The first page."""
+        heads = ("no.", "where", "false as printed", "what holds instead")
+        rows = []
+        for number, error in enumerate(self.errors, 1):
+            instead = found.claim.summary if (found := self._correction(error)) else ""
+            doubt = found and _UNPROVED[found.verdict]
+            remark = f" ({doubt.lower()})" if doubt else ""
+            rows.append((f"E{number}", _place(error), error.claim.summary, prose(instead, remark)))
+        slips = [f"S{number}: {_place(slip)}" for number, slip in enumerate(self.slips, 1)]
+        numbered = sum(_seriousness(error) < len(_MOST_SERIOUS_FIRST) for error in self.errors)
+        columns = [Column(head, head) for head in heads]
+        remarks = [*columns[:2], Column("remark", "remarks that are false as printed")]
+        return [
+            Table("", facts=_facts(self._standing())),
+            Table("", columns, rows[:numbered]),
+            Table("", remarks, [row[:3] for row in rows[numbered:]]),
+            Table("", facts=_facts({"Slips, which may be the scanner's": "; ".join(slips)})),
+        ]
+
+    def _standing(self) -> dict[str, str]:
+        """The numbered items, each under the weakest verdict on what it says."""
+        weakest: dict[str, Verdict] = {}
+        for verdict in (Verdict.PROVED, Verdict.SUPPORTED, Verdict.UNDECIDED, Verdict.REFUTED):
+            for j in self.judged.values():
+                if j.verdict is verdict and j not in self.corrections:
+                    whose = "" if j.claim.place.startswith("Rukhin") else " of Fabian and Špaček"
+                    weakest |= {
+                        item + whose: verdict for item in j.claim.covers if item not in DEFINITIONS
+                    }
+        headings = {
+            Verdict.PROVED: "What stands, and is proved under the hypotheses in the catalogue",
+            Verdict.SUPPORTED: "What held in every case tried, but is not proved",
+            Verdict.UNDECIDED: "What is not settled",
+        }
+        return {
+            heading: ", ".join(item for item, found in weakest.items() if found is verdict)
+            for verdict, heading in headings.items()
+        }
+
+    def entry(self, judgement: Judgement) -> list[Table]:
+        """The statement, where it fails, the smallest counterexample, and the correction."""
+        smallest, *others = judgement.finding.counterexamples
+        said = {**_statement(judgement, "As printed"), "Where it fails": judgement.claim.note}
+        title = f"Counterexample, in {smallest.accuracy} numbers: {smallest.instance}"
+        also = " ".join(f"({k}) {trial.instance}." for k, trial in enumerate(others, 2))
+        tables = [
+            Table("", facts=_facts(said)),
+            Table(title, [Column("line", "")], [(line,) for line in smallest.lines]),
+            Table("", facts=_facts({"Further counterexamples": also})),
+        ]
+        if correction := self._correction(judgement):
+            said = {**_statement(correction, "Then"), "Remark": correction.claim.note}
+            if doubt := _UNPROVED[correction.verdict]:
+                said[doubt] = correction.evidence
+            heading = prose("What holds instead: ", correction.claim.summary)
+            tables.append(Table(heading, facts=_facts(said)))
+            tables += _headed(proof_tables(correction.finding.proof)[:1])
+        return tables
+
+    def catalogue(self) -> Iterator[Table]:
+        """The statements that the body does not give."""
+        for j in self.judged.values():
+            if j.verdict is not Verdict.REFUTED and j not in self.corrections:
+                said = {
+                    **_statement(j, "Then"),
+                    j.verdict.title(): j.evidence,
+                    "Remark": j.claim.note,
+                }
+                title = prose(f"{j.id} ({_place(j)}): ", j.claim.summary)
+                yield Table(title, facts=_facts(said))
+
+    def lemmas(self) -> Iterator[Table]:
+        """All that the corrections' proofs rest on, once each: lemmas, and textbook facts."""
+        records = [j.finding.proof for j in self.corrections if j.finding.proof]
+        shown = {j.id for j in self.corrections}
+        for lemma in (lemma for record in records for lemma in record.written[1:]):
+            if lemma.name not in shown:
+                shown.add(lemma.name)
+                said = {"Given": lemma.wording.setting, "Then": lemma.wording.conclusion}
+                yield Table(f"Lemma: {lemma.name}", facts=_facts(said))
+                yield replace(proof_tables(ProofRecord(written=(lemma,)))[0], title="")
+        if facts := sorted({fact for record in records for fact in record.facts}, key=str.lower):
+            written = next(record.written for record in records if record.written)
+            yield from _headed(proof_tables(ProofRecord("", tuple(facts), (), written))[-1:])
+
+
+def _seriousness(judgement: Judgement) -> int:
+    items = judgement.claim.covers
+    ranks = (k for k, kind in enumerate(_MOST_SERIOUS_FIRST) for x in items if x.startswith(kind))
+    return next(ranks, len(_MOST_SERIOUS_FIRST))
+
+
+def _place(judgement: Judgement) -> str:
+    return judgement.claim.place.removeprefix("Rukhin, ")
+
+
+def _statement(judgement: Judgement, lead: str) -> dict[str, Cell]:
+    return {"Given": judgement.claim.hypotheses, lead: judgement.claim.statement}
+
+
+def _facts(cells: Mapping[str, Cell]) -> list[Fact]:
+    return [Fact(Column(name, name), cell) for name, cell in cells.items() if str(cell)]
+
+
+def _headed(tables: list[Table]) -> list[Table]:
+    """Under a heading, in place of a numbered caption."""
+    return [part for table in tables for part in (Table(table.title), replace(table, title=""))]
