@@ -98,6 +98,14 @@ class Proof:
     def goal(self) -> Term:
         return self.statement.then
 
+    def goal_at(self, *values: Term) -> Term:
+        """The goal for these values, without the quantifiers and conditions that lead to it."""
+        goal = self.goal
+        for value in values:
+            goal = goal.args[0](value)
+            goal = goal.args[-1] if goal.op == "implies" else goal
+        return goal
+
     def __getitem__(self, hypothesis: str) -> Step:
         need(hypothesis in self._given, f"there is no hypothesis called {hypothesis}")
         return self._given[hypothesis]

@@ -1,10 +1,19 @@
-"""Lemma A.1: the chance of a correct decision never falls."""
+"""Lemma A.1: the chance of a correct decision never falls, and when it rises."""
 
+from dataclasses import replace
+
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.joint_law import JOINT_LAW
 from proofs_check.claims.theorems.rule import (
     BOUNDED_EXAMPLE,
+    RULE,
     STEP,
+    UNBOUNDED,
+    UNBOUNDED_EXAMPLE,
     about,
+    b,
     delta,
+    i,
     j,
     k,
     n,
@@ -15,15 +24,21 @@ from proofs_check.claims.theorems.rule import (
     x,
 )
 from proofs_check.logic import (
+    INDEX,
     Definition,
     Proof,
+    Symbol,
+    chain,
+    exists,
     facts,
     for_all,
     function,
     integrable,
     integral,
+    maximum,
     sum_over,
     theorem,
+    variables,
     when,
 )
 
@@ -61,14 +76,159 @@ def NEXT_RHO(proof: Proof) -> None:
     proof.have(proof.goal, regular, step)
 
 
-@theorem("lemma-A.1", about(STEP, for_all(n, n >= 1, rho(n + 1) >= rho(n))), BOUNDED_EXAMPLE)
-def MONOTONE(proof: Proof) -> None:
+# What revising decision j gains; and what it would if k were the only alternative.
+gain = Definition("g", [n, j], integral(x, best(n, j, x) - pi(n, j, j) * p(j, x)))
+excess = Definition(
+    "e", [n, k, j], integral(x, maximum(pi(n, k, j) * p(k, x) - pi(n, j, j) * p(j, x), 0))
+)
+
+
+@theorem(
+    "the gain of a step",
+    about(
+        STEP,
+        for_all(
+            n,
+            n >= 1,
+            (rho(n + 1) - rho(n) == sum_over(j, gain(n, j)))
+            & for_all([k, j], chain(0, "<=", excess(n, k, j), "<=", rho(n + 1) - rho(n))),
+        ),
+        where=[gain, excess, best],
+    ),
+)
+def GAIN(proof: Proof) -> None:
     formula = proof.use(NEXT_RHO)
+    proof.throughout(formula[0], "densities")
     with proof.let(n, assuming=n >= 1):
         with proof.let(j) as column:
-            kept = pi(n, j, j) * integral(x, p(j, x))
-            gain = integral(x, best(n, j, x)) >= kept
-            better = proof.termwise(gain, proof["2.1"](n, j, j), formula[0], "densities")
-            proof.have(integral(x, best(n, j, x)) >= pi(n, j, j), better, proof["densities"][0])
-        summed = proof.termwise(sum_over(j, integral(x, best(n, j, x))) >= rho(n), column)
-        proof.have(rho(n + 1) >= rho(n), summed, formula[1](n))
+            top, kept = integral(x, best(n, j, x)), pi(n, j, j) * integral(x, p(j, x))
+            proof.have(gain(n, j) == top - pi(n, j, j), proof.termwise(gain(n, j) == top - kept))
+        summed = proof.termwise(sum_over(j, gain(n, j)) == sum_over(j, top) - rho(n), column)
+        total = proof.have(rho(n + 1) - rho(n) == sum_over(j, gain(n, j)), summed, formula[1](n))
+        with proof.let(k, j) as between:
+            sign = proof.termwise(excess(n, k, j) >= 0)
+            rule = proof["2.1"](n, j)
+            below = proof.termwise(excess(n, k, j) <= gain(n, j), rule(k), rule(j))
+            proof.have(chain(0, "<=", excess(n, k, j), "<=", gain(n, j)), sign, below)
+        each = proof.use(BELOW_SUM, between(k), f=function(j, gain(n, j)))
+        proof.have(proof.goal_at(n), total, between, each[0])
+
+
+@theorem("lemma-A.1", about(STEP, for_all(n, n >= 1, rho(n + 1) >= rho(n))), BOUNDED_EXAMPLE)
+def MONOTONE(proof: Proof) -> None:
+    gains = proof.use(GAIN)
+    with proof.let(n, assuming=n >= 1):
+        proof.have(rho(n + 1) >= rho(n), gains(n), k)
+
+
+(l,) = variables("l", INDEX)  # noqa: E741
+s = Symbol("s", (INDEX,))
+_region = Definition("R", [k, x], for_all(l, s(l) * p(l, x) <= s(k) * p(k, x)))
+_in_region = Definition("P", [i, k], integral(x, when(_region(k, x), p(i, x))))
+
+
+@theorem(
+    "eq-A.2",
+    about(
+        ["densities"],
+        for_all([k, i], s(k) * _in_region(k, k) >= s(i) * _in_region(i, k)),
+        where=[_in_region, _region],
+    ),
+    BOUNDED_EXAMPLE,
+)
+def OWN_REGION(proof: Proof) -> None:
+    with proof.let(k, i):
+        proof.termwise(s(k) * _in_region(k, k) >= s(i) * _in_region(i, k), "densities")
+
+
+_BOUNDS = ("ratio bounds", "best bounds")
+stopped = Definition("stopped", [n], for_all([i, k], pi(n, k, i) <= b(i, k) * pi(n, i, i)))
+_SIGNS = {"signs": for_all([k, j], pi(n, k, j) >= 0)}
+
+
+@theorem(
+    "a step gains just outside the stopping set",
+    about(
+        (*STEP, *_BOUNDS),
+        (rho(n + 1) > rho(n)) == ~stopped(n),
+        also={"step": n >= 1, **_SIGNS},
+        where=[stopped],
+    ),
+)
+def GAINS_OUTSIDE(proof: Proof) -> None:
+    gains = proof.use(GAIN)
+    regular = proof.use(NEXT_RHO)[0]
+    now = proof.have(gains(n).formula.args[1], gains(n), "step")
+    with proof.let(assuming=stopped(n)) as inside:
+        with proof.let(j) as none:
+            with proof.let(x) as no_better:
+                chosen = delta(n, j, x)
+                proof.have(
+                    best(n, j, x) <= pi(n, j, j) * p(j, x),
+                    inside.assumed[0](j, chosen),
+                    proof["ratio bounds"][1](j, chosen, x),
+                    proof["densities"][1](chosen, x),
+                    proof["signs"](j, j),
+                    rounds=0,
+                )
+            proof.termwise(gain(n, j) <= 0, no_better, regular, "densities")
+        proof.have(rho(n + 1) <= rho(n), proof.termwise(sum_over(j, gain(n, j)) <= 0, none), now[0])
+    with proof.let(j, k, assuming=pi(n, k, j) > b(j, k) * pi(n, j, j)) as outside:
+        with proof.let(assuming=pi(n, j, j) == 0) as never_right:
+            whole = proof.termwise(
+                excess(n, k, j) >= pi(n, k, j) * integral(x, p(k, x)), "densities"
+            )
+            proof.have(excess(n, k, j) > 0, whole, proof["densities"][0](k))
+        with proof.let(assuming=pi(n, j, j) > 0) as sometimes:
+            odds = pi(n, k, j) / pi(n, j, j)
+            above = integral(x, maximum(odds * p(k, x) - p(j, x), 0))
+            positive = proof.have(above > 0, proof["best bounds"](j, k, odds))
+            scaled = proof.termwise(excess(n, k, j) >= pi(n, j, j) * above, "densities")
+            proof.have(excess(n, k, j) > 0, positive, scaled)
+        proof.have(rho(n + 1) > rho(n), never_right, sometimes, now[1](k, j), proof["signs"](j, j))
+    proof.have(proof.goal, inside, outside)
+
+
+_rises = (rho(n + 1) > rho(n)) == exists([i, k], pi(n, k, i) > b(i, k) * pi(n, i, i))
+
+
+@theorem(
+    "lemma-A.1-strict-corrected",
+    about((*RULE, *_BOUNDS), for_all(n, n >= 1, _rises)),
+    BOUNDED_EXAMPLE,
+)
+def STRICT(proof: Proof) -> None:
+    law = proof.use(JOINT_LAW)
+    with proof.let(n, assuming=n >= 1):
+        proof.have(_rises, proof.use(GAINS_OUTSIDE, law(n)))
+
+
+_stays = (rho(n + 1) == rho(n)) == stopped(n)
+
+
+@theorem("eq-3.10", about((*RULE, *_BOUNDS), for_all(n, n >= 1, _stays)), BOUNDED_EXAMPLE)
+def STOPPING(proof: Proof) -> None:
+    law, rising = proof.use(JOINT_LAW), proof.use(MONOTONE)
+    with proof.let(n, assuming=n >= 1):
+        proof.have(_stays, proof.use(GAINS_OUTSIDE, law(n)), rising(n))
+
+
+@theorem(
+    "eq-2.5-corrected",
+    about(
+        (*STEP, *_BOUNDS),
+        for_all([k, i], k != i, pi(n, k, i) == 0),
+        also={
+            "unbounded": UNBOUNDED,
+            "step": n >= 1,
+            **_SIGNS,
+            "fixed point": for_all([k, i], pi(n + 1, k, i) == pi(n, k, i)),
+        },
+    ),
+    replace(UNBOUNDED_EXAMPLE, meanings={**UNBOUNDED_EXAMPLE.meanings, "n": 1}),
+)
+def FIXED_POINTS(proof: Proof) -> None:
+    same = proof.termwise(rho(n + 1) == rho(n), "fixed point")
+    inside = proof.have(stopped(n), same, proof.use(GAINS_OUTSIDE))
+    with proof.let(k, i, assuming=k != i):
+        proof.have(pi(n, k, i) == 0, inside(i, k), "unbounded", "signs")

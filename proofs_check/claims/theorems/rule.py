@@ -68,6 +68,7 @@ HYPOTHESES = {
         [i, k, c], c > b(i, k), integral(x, maximum(c * p(k, x) - p(i, x), 0)) > 0
     ),
 }
+UNBOUNDED = for_all([i, k], i != k, b(i, k) == 0)
 STEP = ("densities", "regions", "2.1", "2.3")
 FIRST_STEP = ("densities", "priors", "first regions", "first rule", "first step")
 RULE = (*FIRST_STEP, *STEP[1:])

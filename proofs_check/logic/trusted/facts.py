@@ -102,6 +102,14 @@ INTEGRAL_OF_SUM = _fact(
     _has_integral(sum_over(k, h(k, x)), sum_over(k, integral(x, h(k, x)))),
     each=for_all(k, integrable(x, h(k, x))),
 )
+NULL_SETS = _fact(
+    "a non-negative function with integral 0 vanishes almost everywhere",
+    integral(x, g(x)) == 0,
+    **_BOTH,
+    sign=for_all(x, f(x) >= 0),
+    null=integral(x, f(x)) == 0,
+    dominated=for_all(x, f(x) == 0, g(x) == 0),
+)
 MEASURABLE_SETS = _fact(
     "measurable sets form an algebra",
     all_of(

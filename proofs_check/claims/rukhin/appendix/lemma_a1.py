@@ -20,7 +20,7 @@ from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
-from proofs_check.claims.theorems.monotone import MONOTONE
+from proofs_check.claims.theorems.monotone import MONOTONE, OWN_REGION, STRICT
 from proofs_check.document import Math, marked
 
 
@@ -93,12 +93,12 @@ CLAIMS = [
         place="Rukhin, (A.2)",
         covers=("(A.2)",),
         summary="Each Bayes region favours its own hypothesis",
-        statement=Math(
-            "s_k P_k(R_k) >= s_i P_i(R_k), where R_k = {s_k p_k = max_l s_l p_l}",
-            r"s_k P_k(R_k) \ge s_i P_i(R_k),\quad R_k = \{s_k p_k = \max_l s_l p_l\}",
+        expected="proved",
+        proof=OWN_REGION,
+        reading=lambda model: rule_reading(model, {"s": lambda k: model.priors[k - 1]}),
+        note=marked(
+            "$s$ are any weights, $R_k$ is where $s_k p_k$ is largest, and $P_ik$ is the chance of that region under $i$. The cases take the priors for $s$."
         ),
-        hypotheses=marked("Any positive weights $s$; the model's priors are used."),
-        expected="supported",
         formula=">=",
         test=_regions,
         instances=_MODELS,
@@ -131,13 +131,9 @@ CLAIMS = [
         id="lemma-A.1-strict-corrected",
         place="Rukhin, Lemma A.1",
         summary="The risk falls exactly outside the stopping set",
-        statement=Math(
-            "rho_n > rho_(n-1) if and only if pi_ki > b_ik pi_ii at n - 1 for some k and i",
-            r"\rho_n > \rho_{n-1} \iff \pi_{ki} > b_{ik} \pi_{ii} "
-            r"\text{ at } n - 1 \text{ for some } k, i",
-        ),
-        hypotheses="Any model and any rule for ties.",
-        expected="supported",
+        expected="proved",
+        proof=STRICT,
+        reading=rule_reading,
         note=marked(
             "The gain is the sum over $i$ of the integral of $max_k pi_ki p_k - pi_ii p_i$."
         ),

@@ -33,7 +33,9 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import shown
 from proofs_check.claims.framework.strategies import family_models, ratios, symmetric_pairs
-from proofs_check.document import Math, marked, prose
+from proofs_check.claims.theorems.consistency import CONSISTENT
+from proofs_check.claims.theorems.inconsistency import ROW_WITHOUT_ZERO
+from proofs_check.document import Math, formula, marked, prose
 from proofs_check.symbolic.positivity import identity
 
 Hypothesis: TypeAlias = Callable[[Case], None]
@@ -170,9 +172,7 @@ ASSUMPTION_1 = (
 )
 EXPONENTIALS = family_models("exponential({})", ratios(4, 3))
 
-ALL_UNBOUNDED = marked("Every likelihood ratio is unbounded: $b_ik = 0$ for all $i != k$.")
 NORMALS = family_models("normal({},1)", ratios(4, 2))
-_CONSISTENT = Math("risk_n -> 0", r"1 - \rho_n \to 0")
 
 
 CLAIMS = [
@@ -181,7 +181,7 @@ CLAIMS = [
         place="Rukhin, Theorem 2.1",
         covers=("Theorem 2.1",),
         summary="One unbounded ratio makes the rule consistent",
-        statement=_CONSISTENT,
+        statement=formula("1 - rho_n -> 0"),
         hypotheses=ASSUMPTION_1,
         expected="refuted",
         fault="error",
@@ -215,11 +215,11 @@ CLAIMS = [
         id="theorem-2.1-corrected",
         place="Rukhin, Theorem 2.1",
         summary="With all ratios unbounded, the risk tends to 0",
-        statement=_CONSISTENT,
-        hypotheses=ALL_UNBOUNDED,
-        expected="supported",
-        note="No finite run shows a limit; docs/corrections.md has the proof. For two hypotheses "
-        "with one support the condition is also necessary: see theorem-2.1-necessary.",
+        expected="proved",
+        proof=CONSISTENT,
+        note="Each step gains at least a fixed amount while some error is large, and the gains sum to at "
+        "most 1. For two hypotheses with one support the condition is also necessary: see "
+        "theorem-2.1-necessary.",
         formula=all_unbounded,
         test=_consistent,
         instances=[*UNBOUNDED, EXPONENTIAL_PAIR],
@@ -231,13 +231,9 @@ CLAIMS = [
         id="theorem-2.1-necessary",
         place="Rukhin, Theorem 2.1",
         summary=marked("Consistency needs a zero in every row of $B$"),
-        statement=Math(
-            "if b_ik > 0 for some i and all k, then lim risk_n > 0",
-            r"\exists i\ \forall k\colon b_{ik} > 0 \implies \lim_n (1 - \rho_n) > 0",
-        ),
-        hypotheses="All the hypotheses have the same support.",
-        expected="supported",
-        note="The hypothesis is needed: uniform(0,1) against uniform(0,2) is consistent.",
+        expected="proved",
+        proof=ROW_WITHOUT_ZERO,
+        note="One support is needed: uniform(0,1) against uniform(0,2) is consistent.",
         formula=_row_without_zero,
         test=_inconsistent,
         instances=[

@@ -10,7 +10,6 @@ from proofs_check.claims.cases import STEPS, Case, on_model
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, STUCK, UNBOUNDED
 from proofs_check.claims.framework.claim import Claim, Lines, relate
 from proofs_check.claims.rukhin.section2.consistency import (
-    ALL_UNBOUNDED,
     ASSUMPTION_1,
     EXPONENTIALS,
     NORMALS,
@@ -19,7 +18,8 @@ from proofs_check.claims.rukhin.section2.consistency import (
     assumption_1,
     moves,
 )
-from proofs_check.document import Math, marked
+from proofs_check.claims.theorems.monotone import FIXED_POINTS
+from proofs_check.document import formula, marked
 
 
 @on_model
@@ -49,19 +49,13 @@ def _small_error(case: Case, j: int, k: int) -> Lines:
     yield relate("the risk at that fixed point", case.w[k] * y[k][j], "==", "", 0)
 
 
-_UNIQUE = Math(
-    "Psi(Pi) = Pi implies pi_ki = 0 for all k != i",
-    r"\Psi(\Pi) = \Pi \implies \pi_{ki} = 0 \text{ for all } k \ne i",
-)
-
-
 CLAIMS = [
     Claim(
         id="eq-2.5",
         place="Rukhin, (2.5)",
         covers=("(2.5)",),
         summary="With one unbounded ratio, a fixed point never errs",
-        statement=_UNIQUE,
+        statement=formula("Psi(Pi) = Pi => pi_ki = 0 for all k != i"),
         hypotheses=ASSUMPTION_1,
         expected="refuted",
         fault="error",
@@ -82,9 +76,8 @@ CLAIMS = [
         id="eq-2.5-corrected",
         place="Rukhin, (2.5)",
         summary="With all ratios unbounded, fixed points never err",
-        statement=_UNIQUE,
-        hypotheses=ALL_UNBOUNDED,
-        expected="supported",
+        expected="proved",
+        proof=FIXED_POINTS,
         note=marked("A fixed point gains nothing in a step, so it has $pi_ki <= b_ik pi_ii = 0$."),
         formula=all_unbounded,
         test=_fixed_points,

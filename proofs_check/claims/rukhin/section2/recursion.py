@@ -16,6 +16,7 @@ from proofs_check.claims.cases import follow
 from proofs_check.claims.examples import EXAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Lines, check, every, require
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.theorems.markov import MARKOV
 from proofs_check.document import Math
 
 Matrix: TypeAlias = Sequence[Sequence[Fraction]]
@@ -127,10 +128,13 @@ CLAIMS = [
         place="Rukhin, (2.3)",
         covers=("(2.3)",),
         summary="Each decision's law follows from the last",
-        statement=_STATEMENT,
-        hypotheses=_HYPOTHESES,
-        expected="supported",
-        note="The rule (2.1) is run on every sample path, with weights taken from those paths.",
+        expected="proved",
+        proof=MARKOV,
+        note=marked(
+            "$u$ stands for the earlier observations, with density $q_k$, and $d(u)$ is the last "
+            "decision. The new observation $x$ is independent of them, so the left side is the chance under "
+            "$k$ of deciding $i$. The rule (2.1) is one such $delta$; the cases run it on every sample path."
+        ),
         formula=_printed,
         test=_enumerated,
         instances=[

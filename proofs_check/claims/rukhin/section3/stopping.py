@@ -26,7 +26,9 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import plain, shown
 from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
+from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
+from proofs_check.claims.theorems.monotone import STOPPING
 from proofs_check.document import Math, marked
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import Cone, identity
@@ -190,15 +192,13 @@ CLAIMS = [
         summary="The rule stops exactly on the set (3.10)",
         place="Rukhin, (3.10)",
         covers=("(3.10)",),
-        statement=Math(
-            "rho_(n+1) = rho_n if and only if b_ik w_i y_ii >= w_k y_ki for all i and k",
-            r"\rho_{n+1} = \rho_n \iff b_{ik} w_i y_{ii} \ge w_k y_{ki} \ \forall i, k",
-        ),
-        hypotheses=marked("Any model. $Y$ itself stays fixed if a tie keeps the decision."),
-        expected="supported",
+        expected="proved",
+        proof=STOPPING,
+        reading=rule_reading,
         note=marked(
-            "The printed set has a second condition, which the first implies: take $k = "
-            "j$ in it. Both are read without their denominators, which can be 0."
+            "The printed set has a second condition, which the first implies: take $k = j$ in it. "
+            "The cases check both, without their denominators, which can be 0; and that $Y$ itself stays "
+            "fixed if a tie keeps the decision."
         ),
         formula=_printed_slacks,
         test=_absorbing,

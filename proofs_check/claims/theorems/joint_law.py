@@ -1,0 +1,138 @@
+"""That the numbers of (2.3) are probabilities: not negative, and with the priors as row sums."""
+
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.rule import (
+    RULE,
+    about,
+    delta,
+    first,
+    i,
+    j,
+    k,
+    n,
+    p,
+    pi,
+    rho,
+    turns,
+    w,
+    x,
+)
+from proofs_check.logic import (
+    Proof,
+    Term,
+    all_of,
+    chain,
+    facts,
+    for_all,
+    function,
+    integral,
+    sum_over,
+    theorem,
+    when,
+)
+
+_chance = integral(x, when(first(x) == i, p(k, x)))
+
+
+@theorem(
+    "the law of a decision",
+    about(
+        ("densities", "first regions"),
+        for_all([k, i], _chance >= 0) & for_all(k, sum_over(i, _chance) == 1),
+    ),
+)
+def DECISION_LAW(proof: Proof) -> None:
+    proof.throughout("densities", "first regions")
+    with proof.let(k, i) as signs:
+        proof.termwise(_chance >= 0)
+    with proof.let(k) as rows:
+        with proof.let(x) as one_region:
+            proof.use(facts.SUM_SINGLE, j=first(x), f=lambda i: p(k, x))
+        pasted = proof.termwise(sum_over(i, _chance) == integral(x, p(k, x)), one_region)
+        proof.have(sum_over(i, _chance) == 1, pasted)
+    proof.have(proof.goal, signs, rows)
+
+
+@theorem(
+    "the law of a revised decision",
+    about(
+        ("densities", "regions"),
+        for_all(
+            [n, j],
+            for_all([k, i], turns(n, k, j, i) >= 0)
+            & for_all(k, sum_over(i, turns(n, k, j, i)) == 1),
+        ),
+    ),
+)
+def REVISION_LAW(proof: Proof) -> None:
+    with proof.let(n, j):
+        proof.use(DECISION_LAW, proof["regions"](n, j), d=function(x, delta(n, j, x)))
+
+
+def _is_joint_law(n: Term | int) -> Term:
+    return for_all([k, j], pi(n, k, j) >= 0) & for_all(k, sum_over(j, pi(n, k, j)) == w(k))
+
+
+LAW = tuple(name for name in RULE if name not in ("first rule", "2.1"))
+
+
+@theorem("the joint law", about(LAW, for_all(n, n >= 1, _is_joint_law(n))))
+def JOINT_LAW(proof: Proof) -> None:
+    chances, revised = proof.use(DECISION_LAW), proof.use(REVISION_LAW)
+    with proof.let(k) as first_rows:
+        scaled = proof.termwise(
+            sum_over(i, pi(1, k, i)) == w(k) * sum_over(i, _chance), "first step"
+        )
+        proof.have(sum_over(i, pi(1, k, i)) == w(k), scaled, chances[1](k))
+    with proof.let(k, i) as first_signs:
+        proof.have(pi(1, k, i) >= 0, "first step", "priors", chances[0](k, i))
+    start = proof.have(_is_joint_law(1), first_signs, first_rows)
+    with proof.let(n, assuming=[n >= 1, _is_joint_law(n)]) as step:
+        flow = pi(n, k, j) * turns(n, k, j, i)
+        with proof.let(k, i) as signs:
+            with proof.let(j) as each:
+                proof.have(flow >= 0, revised(n, j)[0](k, i))
+            inflow = proof.termwise(sum_over(j, flow) >= 0, each)
+            proof.have(pi(n + 1, k, i) >= 0, inflow, proof["2.3"](n, k, i))
+        with proof.let(k) as rows:
+            row = sum_over(i, pi(n + 1, k, i))
+            inflows = proof.termwise(row == sum_over(i, sum_over(j, flow)), "2.3")
+            swapped = proof.use(facts.SUM_ORDER, h=function(i, function(j, flow)))
+            with proof.let(j) as kept:
+                out = proof.termwise(sum_over(i, flow) == pi(n, k, j) * sum_over(i, flow.args[1]))
+                proof.have(sum_over(i, flow) == pi(n, k, j), out, revised(n, j)[1](k))
+            outflows = sum_over(j, sum_over(i, flow)) == sum_over(j, pi(n, k, j))
+            proof.have(row == w(k), inflows, swapped, proof.termwise(outflows, kept))
+        proof.have(_is_joint_law(n + 1), signs, rows)
+    proof.induction(proof.goal, start, step)
+
+
+@theorem(
+    "each error is at most the risk",
+    about(
+        LAW,
+        for_all(
+            n,
+            n >= 1,
+            all_of(
+                for_all([k, j], pi(n, k, j) >= 0),
+                for_all(k, chain(0, "<=", w(k) - pi(n, k, k), "<=", 1 - rho(n))),
+                for_all([k, j], k != j, pi(n, k, j) <= w(k) - pi(n, k, k)),
+                sum_over(k, w(k) - pi(n, k, k)) == 1 - rho(n),
+            ),
+        ),
+    ),
+)
+def ERRORS(proof: Proof) -> None:
+    law = proof.use(JOINT_LAW)
+    with proof.let(n, assuming=n >= 1):
+        now = proof.have(_is_joint_law(n), law(n))
+        missed = w(k) - pi(n, k, k)
+        with proof.let(k) as in_row:
+            below = proof.use(BELOW_SUM, now[0], f=function(j, pi(n, k, j)))
+            errors = for_all(j, k != j, pi(n, k, j) <= missed)
+            proof.have((missed >= 0) & errors, below[0](k), below[1](k), now[1](k))
+        split = proof.termwise(sum_over(k, missed) == sum_over(k, w(k)) - rho(n))
+        risk = proof.have(sum_over(k, missed) == 1 - rho(n), split, proof["priors"][1])
+        each = proof.use(BELOW_SUM, in_row, f=function(k, missed))
+        proof.have(proof.goal_at(n), now[0], in_row, risk, each[0])
