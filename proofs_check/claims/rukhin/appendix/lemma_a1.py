@@ -97,7 +97,8 @@ CLAIMS = [
         proof=OWN_REGION,
         reading=lambda model: rule_reading(model, {"s": lambda k: model.priors[k - 1]}),
         note=marked(
-            "$s$ are any weights, $R_k$ is where $s_k p_k$ is largest, and $P_ik$ is the chance of that region under $i$. The cases take the priors for $s$."
+            "$s$ are any weights, $R_k$ is where $s_k p_k$ is largest, and $P_ik$ is the chance "
+            "of that region under $i$. The cases take the priors for $s$."
         ),
         formula=">=",
         test=_regions,

@@ -217,9 +217,9 @@ CLAIMS = [
         summary="With all ratios unbounded, the risk tends to 0",
         expected="proved",
         proof=CONSISTENT,
-        note="Each step gains at least a fixed amount while some error is large, and the gains sum to at "
-        "most 1. For two hypotheses with one support the condition is also necessary: see "
-        "theorem-2.1-necessary.",
+        note="Each step gains at least a fixed amount while some error is large, and the gains "
+        "sum to at most 1. For two hypotheses with one support the condition is also necessary: "
+        "see theorem-2.1-necessary.",
         formula=all_unbounded,
         test=_consistent,
         instances=[*UNBOUNDED, EXPONENTIAL_PAIR],

@@ -17,7 +17,7 @@ from proofs_check.claims.examples import EXAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Lines, check, every, require
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.theorems.markov import MARKOV
-from proofs_check.document import Math
+from proofs_check.document import Math, marked
 
 Matrix: TypeAlias = Sequence[Sequence[Fraction]]
 # A sample path so far: its last decision, and its probability under each hypothesis.
@@ -132,8 +132,9 @@ CLAIMS = [
         proof=MARKOV,
         note=marked(
             "$u$ stands for the earlier observations, with density $q_k$, and $d(u)$ is the last "
-            "decision. The new observation $x$ is independent of them, so the left side is the chance under "
-            "$k$ of deciding $i$. The rule (2.1) is one such $delta$; the cases run it on every sample path."
+            "decision. The new observation $x$ is independent of them, so the left side is the "
+            "chance under $k$ of deciding $i$. The rule (2.1) is one such $delta$; the cases run "
+            "it on every sample path."
         ),
         formula=_printed,
         test=_enumerated,

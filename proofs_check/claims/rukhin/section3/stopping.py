@@ -196,9 +196,9 @@ CLAIMS = [
         proof=STOPPING,
         reading=rule_reading,
         note=marked(
-            "The printed set has a second condition, which the first implies: take $k = j$ in it. "
-            "The cases check both, without their denominators, which can be 0; and that $Y$ itself stays "
-            "fixed if a tie keeps the decision."
+            "The printed set has a second condition, which the first implies: take $k = j$ in "
+            "it. The cases check both, without their denominators, which can be 0; and that $Y$ "
+            "itself stays fixed if a tie keeps the decision."
         ),
         formula=_printed_slacks,
         test=_absorbing,
