@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from numeric.core.value import Rounding, Value
-from proofs_check.document.cells import Cell, Command, Prose, Text, is_matrix, is_number, prose  # noqa: F401
-from proofs_check.document.typesetting import Math, formula  # noqa: F401
+from proofs_check.document.cells import Cell, Text
+from proofs_check.document.typesetting import formula
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ class Strip(NamedTuple):
     @property
     def is_small_counts(self) -> bool:
         """Whether all are integers that every format writes in plain digits."""
-        counts: Any = self.cells
-        return self.kinds == {int} and max(map(abs, counts)) < 10**7
+        return self.kinds == {int} and max(map(abs, cast(Sequence[int], self.cells))) < 10**7
 
     def entries(self) -> list["Strip"]:
         """A strip of tuples as a strip for each place in them."""

@@ -65,7 +65,8 @@ class _Column:
 
 def _aligned(texts: list[str]) -> list[str]:
     """Decimals with their points one above another."""
-    leads = set(_BEFORE_POINT.findall("\n".join(texts)))
+    starts = {text[:3] if text[2:3] == "." else text for text in texts}  # few, as a rule
+    leads = _BEFORE_POINT.findall("\n".join(starts))
     if len({(sign, len(whole)) for sign, whole in leads}) < 2:
         return texts
     minus, most = max(sign for sign, _ in leads), min(max(len(whole) for _, whole in leads), 6)

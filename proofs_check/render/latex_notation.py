@@ -108,7 +108,7 @@ class Latex(Readable):
     """Cells in running text."""
 
     def decimal(self, text: str) -> str:
-        number = number_latex(text)
+        number = number_latex(text) if "e" in text else text
         return f"${_breakable(number) if len(number) > _LONG_NUMBER else number}$"
 
     def fraction(self, top: str, bottom: str) -> str:
@@ -122,7 +122,9 @@ class Latex(Readable):
         return f"${n:,}$".replace(",", r"\,") if grouped else self.decimal(integer_text(n))
 
     def column(self, strip: Strip) -> list[str]:
-        if Math in strip.kinds or strip.is_small_counts:
+        if strip.is_small_counts:
+            return [f"${n}$" if len(n) < 5 else self.integer(int(n)) for n in super().column(strip)]
+        if Math in strip.kinds:
             return [self.alone(cell, strip.column.rounding) for cell in strip.cells]
         return super().column(strip)
 
@@ -130,7 +132,7 @@ class Latex(Readable):
         """A cell that stands by itself, where a formula has room for full-size fractions."""
         if isinstance(cell, Math) and r"\frac" in cell.latex:
             return self.math(cell, r"\displaystyle ")
-        return self.integer(cell) if type(cell) is int else self.cell(cell, rounding)
+        return self.cell(cell, rounding)
 
     def text(self, text: str) -> str:
         # A hyphen before a number, as in normal(-1,1), is a minus sign.

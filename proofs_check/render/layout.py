@@ -68,8 +68,8 @@ def shown_strips(table: Table) -> list[Strip]:
 def without_repeats(strips: list[Strip], fractions: bool) -> tuple[list[Strip], list[Text]]:
     """The columns that a paper would print, and notes in place of those that say little."""
     strips = [strip for strip in strips if any(x is not None and x != "" for x in strip.cells)]
-    strips, accuracy = _without_constant_accuracy(strips, fractions)
     strips, equations = without_copies(strips)
+    strips, accuracy = _without_constant_accuracy(strips, fractions)
     return strips, [*accuracy, *equations]
 
 

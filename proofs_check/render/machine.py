@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain, compress, repeat
-from typing import Any
+from typing import cast
 
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Strip, Table
@@ -44,7 +44,7 @@ def _json_rows(notation: Notation, table: Table) -> list[str]:
     leaves: list[Strip] = []
 
     def template(strip: Strip) -> str:
-        cells: Any = strip.cells
+        cells = cast(Sequence[tuple[Cell, ...]], strip.cells)
         if strip.kinds == {tuple} and len(set(map(len, cells))) == 1 and cells[0]:
             return f"[{', '.join(map(template, strip.entries()))}]"
         leaves.append(strip)
@@ -63,7 +63,7 @@ def _json_rows(notation: Notation, table: Table) -> list[str]:
     return [row % values for values in zip(*texts, strict=True)]
 
 
-def _data(notation: Notation, cell: Cell, rounding: Rounding) -> Any:
+def _data(notation: Notation, cell: Cell, rounding: Rounding) -> object:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, tuple):

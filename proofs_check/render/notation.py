@@ -5,9 +5,9 @@ import operator
 import shlex
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
-from typing import Any
+from typing import cast
 
 from numeric.calculus.counts import integer_text
 from numeric.calculus.expression import Typed
@@ -27,9 +27,7 @@ class Notation:
     def cell(self, cell: Cell, rounding: Rounding = "nearest") -> str:
         match cell:
             case Value():
-                if self.fractions and cell.is_exact:
-                    return self._rational(int(cell.raw.p), int(cell.raw.q))
-                return self.decimal(cell.decimal(None, rounding))
+                return self.value(rounding, cell)
             case str():
                 return self.text(cell)
             case bool():
@@ -69,17 +67,19 @@ class Notation:
 
     def column(self, strip: Strip) -> list[str]:
         """`cell` of each, by a quicker way for the kinds that fill long tables."""
-        cells: Any = strip.cells
-        rounding, kinds = strip.column.rounding, strip.kinds
-        if kinds == {Value} and rounding == "nearest" and not self.fractions:
-            return list(map(self.decimal, each_value(Value.decimal, cells)))
+        cells, rounding, kinds = strip.cells, strip.column.rounding, strip.kinds
         if kinds == {Value}:
-            return each_value(lambda value: self.cell(value, rounding), cells)
+            return _each_value(partial(self.value, rounding), cast(Sequence[Value], cells))
         if strip.is_small_counts:
             return list(map(str, cells))
         if all(issubclass(kind, str) for kind in kinds):
             return list(map(cache(self.cell), cells))
         return [self.cell(cell, rounding) for cell in cells]
+
+    def value(self, rounding: Rounding, value: Value) -> str:
+        if self.fractions and value.is_exact:
+            return self._rational(int(value.raw.p), int(value.raw.q))
+        return self.decimal(value.decimal(None, rounding))
 
     def _rational(self, top: int, bottom: int) -> str:
         if bottom == 1:
@@ -112,11 +112,11 @@ class Notation:
         return f"[{entries}]" if is_matrix(cells) else f"({entries})"
 
 
-def each_value(function: Callable[[Value], str], values: Sequence[Value]) -> list[str]:
+def _each_value(function: Callable[[Value], str], values: Sequence[Value]) -> list[str]:
     """`function` of each, worked out once for a run of equal values, as after the rule freezes."""
     texts = [function(values[0])]
     for last, value in pairwise(values):
-        same = value is last or (value.digits == last.digits and value == last)
+        same = value.digits == last.digits and (value.raw is last.raw or value == last)
         texts.append(texts[-1] if same else function(value))
     return texts
 

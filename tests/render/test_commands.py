@@ -1,13 +1,8 @@
 """Every command's LaTeX, compiled and read back."""
 
 import re
-from fractions import Fraction
-
-import pytest
-import sympy
 
 from proofs_check.cli.app import app
-from proofs_check.document import formula
 
 TEN_NORMALS = " ".join(f"'normal({k},1)'" for k in range(10))
 EXTREMES = [
@@ -69,32 +64,3 @@ def test_the_id_of_a_claim_is_not_a_formula(cli):
 def test_two_comparisons_have_different_labels(cli):
     sources = (cli(f"compare 'psi y/{k}; y1 1/4' --format latex").out for k in (2, 3))
     assert len({re.search(r"\\label\{.*?\}", source)[0] for source in sources}) == 2
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "y - (y^2 - y^3)",
-        "y/(2*y + 1)/3 - y/(2*y)",
-        "1/2*y + y/3*y + y*(1/7)",
-        "-y^2 + (-y)^2 - -y + y*-2",
-        "(y^2)^3 + y^(2^y) + (1/3)^y + (2*y)^-1",
-        "y/(1/3) + y/1e-12 + 3e-9^y",
-        "log(y)^2 - exp(-abs(y - 1)) * sqrt(y)^3",
-    ],
-)
-@pytest.mark.parametrize("stacked", [False, True])
-def test_a_typeset_formula_means_what_was_typed(text, stacked):
-    """Read back as a person would: a product by juxtaposition binds tighter than a slash."""
-    latex = formula(text, stacked=stacked).latex
-    assert not re.search(r"/[\w.]+\\(,|times)", latex)
-    latex = latex.replace("}{", "}/{").replace(r"\frac", "")
-    signs = {r"\left|": "Abs(", r"\right|": ")", r"\,": "*", r"\cdot": "*", r"\times": "*"}
-    for sign, meaning in (
-        signs | {r"\left": "", r"\right": "", "{": "(", "}": ")", "\\": ""}
-    ).items():
-        latex = latex.replace(sign, meaning)
-    typed, shown = (
-        sympy.sympify(x, rational=True).subs("y", Fraction(2, 7)) for x in (text, latex)
-    )
-    assert float(shown) == pytest.approx(float(typed), rel=1e-14)

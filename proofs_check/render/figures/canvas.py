@@ -45,7 +45,11 @@ _STYLE = {
     "savefig.dpi": 200,
     "svg.hashsalt": "proofs-check",  # with no date either, the bytes are the same on every run
 }
-_NO_DATE: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+_NO_DATE: dict[str, dict[str, None]] = {
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+    "png": {},
+}
 
 # Curves differ in dashes and marks, so they do not need their colours.
 COLOURS = ("black", "#0059a1", "#b33c00", "#007050", "#803c8c")
@@ -68,9 +72,9 @@ class Picture(Figure):
         with house_style():
             super().savefig(*arguments, **options)
 
-    def image(self, format: str, **options: Any) -> bytes:
+    def image(self, format: str, dpi: int | None = None) -> bytes:
         buffer = io.BytesIO()
-        self.savefig(buffer, format=format, metadata=_NO_DATE[format], **options)
+        self.savefig(buffer, format=format, metadata=_NO_DATE[format], dpi=dpi)
         return buffer.getvalue()
 
     def _repr_png_(self) -> bytes:
