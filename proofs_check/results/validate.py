@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from numeric.core.errors import InputError
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
-from proofs_check.document.table import Command
+from proofs_check.document import Command
 from proofs_check.validation.cases import Case, Choice, Difficulty, select
 from proofs_check.validation.comparison import DEFAULT_RTOL, Judge
 from proofs_check.validation.reading import Names, Source, read_results

@@ -8,7 +8,7 @@ from typing import Any
 
 from numeric.core.errors import InputError
 from numeric.core.value import Value
-from proofs_check.document.table import Column, Command, Fact, Table
+from proofs_check.document import Column, Command, Fact, Table
 from proofs_check.results.result import Format, Result
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import DIFFICULTIES, VERSION, Case, Choice, Difficulty, select

@@ -8,7 +8,7 @@ from typing import get_args
 
 from numeric.core.errors import InputError, unknown
 from numeric.model.model import Ties
-from proofs_check.document.table import Cell, Column, Command, Fact, Prose, Table, prose
+from proofs_check.document import Cell, Column, Command, Fact, Prose, Table, prose
 from proofs_check.results.result import Result
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import VERSION, Case

@@ -9,7 +9,7 @@ from numeric.core.errors import InputError, option, quoted
 from numeric.core.value import Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
-from proofs_check.document.table import N_COLUMN, Column, Fact, Table
+from proofs_check.document import N_COLUMN, Column, Fact, Table
 from proofs_check.results.result import Result
 from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged, reference
 from proofs_check.validation.reading import Results

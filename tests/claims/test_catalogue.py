@@ -11,7 +11,7 @@ from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import Judgement
 from proofs_check.claims.framework.trial import Status
-from proofs_check.document.table import Math
+from proofs_check.document import Math
 from proofs_check.logic import Theorem
 from proofs_check.render.catalogue_page import DEFINITIONS, NUMBERED, claims_page
 from proofs_check.render.notation import Notation
