@@ -90,7 +90,7 @@ def _normal_pair():
     ours = seconds(partial(iterate, NORMAL, 300, digits=1000)) / 300
     yield Measurement("normal pair: steps, 1,000 digits", long / ours, "x faster than mpmath", 4)
 
-    command = [*CLI, "iterate", *NORMAL.arguments(), "--digits", "50", "--n"]
+    command = [*CLI, "iterate", *map(str, NORMAL.hypotheses), "--digits", "50", "--n"]
     if gp := shutil.which("gp"):
         for n, ours in (
             (2000, partial(iterate, NORMAL, 2000, digits=50)),

@@ -19,7 +19,7 @@ EXPRESSION_CHARACTERS = 20_000
 EXPRESSION_DEPTH = 100
 EXPRESSION_BITS = 100_000  # of any number or degree that a power can build
 
-EXACT_BITS = 4_000_000  # of a fraction under --exact
+EXACT_BITS = 4_000_000  # of a fraction when only fractions are allowed
 AUTO_EXACT_BITS = 20_000  # past this, decimal output carries on with enclosures
 WORKING_BITS = 1 << 17
 STEPPING_SECONDS = 3_600  # estimated, unless the user insists

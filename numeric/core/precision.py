@@ -10,12 +10,12 @@ from numeric.core import limits
 from numeric.core.arithmetic import (
     Arithmetic,
     Multiprecision,
-    Number,
     Pointwise,
     Rationals,
+    Real,
     working_precision,
 )
-from numeric.core.errors import InputError, NotRational, Undecided, unknown
+from numeric.core.errors import InputError, NotRational, Undecided, option, unknown
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value, bits_for, dyadic, exact_ball
 
 ArithmeticName: TypeAlias = Literal["auto", "arb", "mpmath"]
@@ -40,7 +40,7 @@ class Precision:
         if self.arithmetic not in get_args(ArithmeticName):
             raise unknown("arithmetic", self.arithmetic, get_args(ArithmeticName))
         if self.exact and self.arithmetic != "auto":
-            raise InputError(f"--exact uses fractions; leave out --arithmetic {self.arithmetic}")
+            raise InputError(f"{option('exact')} uses fractions; leave out {option('arithmetic')}")
 
     @property
     def bits(self) -> int:
@@ -54,12 +54,14 @@ class Precision:
 
 
 def evaluate(
-    compute: Callable[[Arithmetic], Sequence[Number]], precision: Precision, guard: int = 20
+    compute: Callable[[Arithmetic[Real]], Sequence[Real | int]],
+    precision: Precision,
+    guard: int = 20,
 ) -> list[Value]:
     """The numbers that `compute` returns: as fractions if they are, and else by `refine`."""
     if rationals := precision.rationals():
         try:
-            return [Value.exact(x, precision.digits) for x in compute(rationals)]
+            return [Value(as_ball(x), Accuracy.EXACT, precision.digits) for x in compute(rationals)]
         except NotRational as reason:
             refuse_inexact(precision, reason)
     return refine(compute, precision, guard)
@@ -68,11 +70,13 @@ def evaluate(
 def refuse_inexact(precision: Precision, reason: object) -> None:
     """Stop here if the user asked for fractions."""
     if precision.exact:
-        raise InputError(f"no exact result: {reason}; leave out --exact for certified digits")
+        raise InputError(
+            f"no exact result: {reason}; leave out {option('exact')} for certified digits"
+        )
 
 
 def refine(
-    compute: Callable[[Pointwise], Sequence[Number]],
+    compute: Callable[[Pointwise[Real]], Sequence[Real | int]],
     precision: Precision,
     guard: int = 20,
     *,
@@ -88,7 +92,7 @@ def refine(
     """
     certify = rigorous and precision.arithmetic != "mpmath"
     accuracy = Accuracy.CERTIFIED if certify else Accuracy.ESTIMATED
-    previous: Sequence[Number] | None = None
+    previous: Sequence[arb | fmpq] | None = None
     reason = "the result may be exactly 0, or the model too unstable"
     for bits in _precisions(precision.bits, guard, max_bits):
         with working_precision(bits) as balls:
@@ -111,7 +115,7 @@ def refine(
     raise InputError(f"{precision.digits} digits are out of reach at {bits:,} bits: {reason}")
 
 
-def is_tight(x: Number, bits: int) -> bool:
+def is_tight(x: arb | fmpq, bits: int) -> bool:
     """Whether a ball or fraction has that relative accuracy."""
     return isinstance(x, fmpq) or bool(x.is_finite() and x.rel_accuracy_bits() >= bits)
 
@@ -123,15 +127,15 @@ def _precisions(needed: int, guard: int, most: int) -> Iterator[int]:
     yield max(most, needed + 64)
 
 
-def as_ball(x: Number) -> Number:
+def as_ball(x: Real | int) -> arb | fmpq:
     """An mpmath float as a ball. Balls and exact numbers keep their value."""
     if isinstance(x, arb | fmpq):
         return x
     if isinstance(x, int):
         return fmpq(x)
-    return exact_ball(dyadic(x)) if x.context.isfinite(x) else arb.nan()
+    return exact_ball(dyadic(x)) if x - x < 1 else arb.nan()
 
 
-def _spanning(x: Number, earlier: Number) -> Number:
+def _spanning(x: arb | fmpq, earlier: arb | fmpq) -> arb | fmpq:
     """x, with its distance from the result at the lower precision as its error."""
     return x if isinstance(x, fmpq) else x + arb(0, (x.mid() - arb(earlier).mid()).abs_upper())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
 from numeric.core import limits
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option
 
 # Called now and then with the steps done and the steps in all (None if that is not known).
 listener: ContextVar[Callable[[int, int | None], None] | None] = ContextVar("listen", default=None)
@@ -34,7 +34,7 @@ def paced(total: int | None, force: bool, trial_seconds: float = 0.3) -> Iterato
             if log_seconds > math.log10(limits.STEPPING_SECONDS):
                 raise InputError(
                     f"stepping that far would take about {_duration(log_seconds)}; "
-                    "ask for less, or insist with --force"
+                    f"ask for less, or insist with {option('force')}"
                 )
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from flint import arb, arb_poly
 
 from numeric.calculus import taylor
-from numeric.core.arithmetic import Balls, Series, working_precision
-from numeric.scalar.limit import Limit, log2
+from numeric.core.arithmetic import Balls, Series, log2, working_precision
+from numeric.scalar.limit import Limit
 from numeric.scalar.maps import SymmetricPair
 
 _ROUGH_BITS = 64  # a remainder needs its size only

@@ -2,21 +2,30 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Generic
 
-import flint
-from flint.utils.flint_exceptions import DomainError
+from flint import arb, fmpq
 
-from numeric.core.arithmetic import Balls, Function, Number, Rationals, working_precision
-from numeric.core.errors import NotRational, Undecided
+from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.form import X
+from numeric.core.arithmetic import (
+    Balls,
+    Function,
+    R,
+    Rationals,
+    to_fmpq,
+    working_precision,
+)
+from numeric.core.errors import InputError, NotRational, Undecided
 from numeric.core.precision import Precision, refuse_inexact
 from numeric.core.progress import paced
 from numeric.core.value import Accuracy, Value
 from numeric.scalar.flow import Flow
-from numeric.scalar.hypotheses import failure
+from numeric.scalar.hypotheses import are_proved, failure
 from numeric.scalar.maps import BetaPair, Psi, SymmetricPair
 from numeric.scalar.orbit import certified_or_estimated, orbit
 from numeric.scalar.slow_sum import SlowSum
@@ -24,7 +33,6 @@ from numeric.scalar.stepping import Map
 
 STEPPED_UP_TO = 10_000  # beyond it u_n is estimated, unless the user insists on stepping
 GEOMETRIC_UP_TO = 1_000  # there v_n - u_n cancels a few bits at every step
-_polynomial: Any = flint.fmpq_poly
 
 
 @dataclass(frozen=True)
@@ -57,11 +65,15 @@ def envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Enve
     elif not failed.upper:
         refuse_inexact(precision, "v_n is not a fraction")
         rows = [[v] for v in upper_envelope(scalar, ns, precision)]
+    if not are_proved(scalar, upper_only=failed is not None):
+        # The numbers are enclosed, but nothing proves that they bound y_n.
+        with working_precision(precision.bits + 32):
+            rows = [[Value(x.ball(), Accuracy.ESTIMATED, x.digits) for x in row] for row in rows]
     return [Envelope(n, y, *row) for n, y, row in zip(ns, ys, rows, strict=True)]
 
 
 def upper_envelope(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
-    def compute(ops: Balls, rigorous: bool) -> list[Number]:
+    def compute(ops: Balls, rigorous: bool) -> list[arb]:
         flow = Flow(scalar, ops, rigorous)
         return [flow(ns[row - 1]) for row in paced(len(ns), precision.force, trial_seconds=20)]
 
@@ -69,22 +81,22 @@ def upper_envelope(scalar: Map, ns: Sequence[int], precision: Precision) -> list
 
 
 @dataclass(frozen=True)
-class _Recurrence:
+class _Recurrence(Generic[R]):
     """w_(n+1) = psi(v_n) - u_n psi'(.), which is the lemma's recurrence for w = v - u."""
 
-    psi: Function
-    slope: Function
-    slope_at_zero: Callable[[], Number]
+    psi: Function[R]
+    slope: Function[R]
+    slope_at_zero: Callable[[], R | int]
 
-    def printed(self, v: Number, image: Number, w: Number) -> Number:
+    def printed(self, v: R, image: R, w: R) -> R:
         return image - (v - w) * self.slope(v)
 
-    def corrected(self, v: Number, image: Number, w: Number) -> Number:
+    def corrected(self, v: R, image: R, w: R) -> R:
         if not (w > 0 or w <= 0):
             raise Undecided("the lower envelope cannot be told from 0")
         return image - (v - w) * (self.slope(w) if w > 0 else self.slope_at_zero())
 
-    def rows(self, flow: Function, ns: Sequence[int], force: bool) -> Iterator[list[Number]]:
+    def rows(self, flow: Callable[[int], R], ns: Sequence[int], force: bool) -> Iterator[list[R]]:
         """v, u, and v - u in both forms, at each n."""
         v = flow(1)
         printed, corrected, wanted = v, v, set(ns)
@@ -94,7 +106,7 @@ class _Recurrence:
                 printed = self.printed(v, image, printed)
                 corrected, v = self.corrected(v, image, corrected), flow(n)
             if n in wanted:
-                yield [v, v - printed if n > 1 else 0, printed, corrected]
+                yield [v, v - printed if n > 1 else 0 * v, printed, corrected]
 
 
 def _both_envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Sequence[Value]]:
@@ -104,7 +116,7 @@ def _both_envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> lis
     most = GEOMETRIC_UP_TO if geometric else max(STEPPED_UP_TO, 2 * len(ns))
     near = len(ns) if precision.force else bisect_right(ns, most)
 
-    def stepped(ops: Balls, rigorous: bool) -> list[Number]:
+    def stepped(ops: Balls, rigorous: bool) -> list[arb]:
         found = _recurrence(scalar, ops).rows(
             Flow(scalar, ops, rigorous), ns[:near], precision.force
         )
@@ -123,15 +135,17 @@ def _both_envelopes(scalar: Map, ns: Sequence[int], precision: Precision) -> lis
     return rows
 
 
-def _recurrence(scalar: Map, ops: Balls) -> _Recurrence:
+def _recurrence(scalar: Map, ops: Balls) -> _Recurrence[arb]:
     slope = scalar.slope(ops)
 
-    def at_zero() -> Number:
+    @cache
+    def at_zero() -> arb | int:
         if isinstance(scalar, SymmetricPair):
             return 1
-        # If the formula has no derivative at 0, concavity and phi' >= 0 still bracket it.
-        exact = slope(ops.number(0))
-        return exact if exact.is_finite() else slope(ops.number(2) ** -(ops.bits**2)).union(1)
+        if (found := slope(arb(0))).is_finite():
+            return found
+        # Concavity and phi' >= 0 bracket it. If they are not proved, the rows are estimated.
+        return slope(arb(2) ** -(ops.bits**2)).union(1)
 
     return _Recurrence(scalar.psi(ops), slope, at_zero)
 
@@ -141,7 +155,7 @@ def _is_geometric(scalar: Map) -> bool:
         return isinstance(scalar, Psi) and bool(scalar.slope(ops)(ops.number(2) ** -(1 << 20)) < 1)
 
 
-def _summed(scalar: Map, ns: Sequence[int], rough: Balls, rigorous: bool) -> list[Number]:
+def _summed(scalar: Map, ns: Sequence[int], rough: Balls, rigorous: bool) -> list[arb]:
     """u, and v - u in both forms, by `SlowSum`. One step changes u by a share 1/n^2 of v."""
     cancelled = 2 * min(ns[-1].bit_length(), rough.bits + 16)
     first = min(max(rough.bits**2 // 16, 500), ns[0])
@@ -170,24 +184,10 @@ def _exact_rows(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Se
     return rows
 
 
-class _Polynomials(Rationals):
-    def abs(self, x: Number) -> Number:
-        raise NotRational("v_n is not a fraction")
-
-    def power(self, x: Number, exponent: Any) -> Number:
-        if exponent not in range(3) or not isinstance(x, _polynomial):
-            raise NotRational("v_n is not a fraction")
-        return x ** int(exponent)
-
-
-def _quadratic_coefficient(scalar: Map) -> Number:
+def _quadratic_coefficient(scalar: Map) -> fmpq:
     if scalar == BetaPair(Fraction(1), Fraction(2)):  # linear densities, so phi is quadratic
-        return 16 * scalar.phi(Rationals())(flint.fmpq(1, 4))
-    if isinstance(scalar, Psi):
-        try:
-            phi = scalar.phi(_Polynomials())(_polynomial([0, 1]))
-            if phi == _polynomial([0, 0, phi[2]]):
-                return phi[2]
-        except DomainError:  # a quotient that is no polynomial
-            pass
+        return 16 * scalar.phi(Rationals())(fmpq(1, 4))
+    with suppress(Kink, InputError):
+        if isinstance(scalar, Psi) and (c := (scalar.phi(Cell())(X) / X**2).rational):
+            return to_fmpq(c)
     raise NotRational("v_n is not a fraction")

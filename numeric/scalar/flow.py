@@ -4,11 +4,11 @@ from fractions import Fraction
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, ceiling, log2, working_precision
 from numeric.core.errors import Undecided, Unverified
 from numeric.scalar.fixed_point import is_fixed
-from numeric.scalar.jump import Jump
-from numeric.scalar.limit import Limit, log2
+from numeric.scalar.jump import Jump, Time
+from numeric.scalar.limit import Limit
 from numeric.scalar.maps import Psi
 from numeric.scalar.stepping import Map
 
@@ -19,7 +19,7 @@ class Flow:
     """v(n), for real n >= 1 that never decreases. phi must be positive on (0, y_1)."""
 
     def __init__(
-        self, scalar: Map, ops: Balls, rigorous: bool, start: tuple[Number, Number] | None = None
+        self, scalar: Map, ops: Balls, rigorous: bool, start: tuple[int, arb] | None = None
     ) -> None:
         """`start` is an n and v(n), to go on from."""
         limit = Limit(scalar)
@@ -27,14 +27,14 @@ class Flow:
             limit = Limit(scalar, Fraction(0), fixed=is_fixed(scalar, ops, Fraction(0)))
         self._jump = Jump(limit, ops.bits - 16, flow=True, rigorous=rigorous)
         self._phi, self._bits = scalar.phi(ops), ops.bits
-        self._ratio: Number = limit.ratio(ops, arb(0), True) if isinstance(scalar, Psi) else None
-        first: tuple[Number, Number] = start or (1, scalar.start(ops))
-        self._n, self._v = first
+        self._ratio = limit.ratio(ops, arb(0), True) if isinstance(scalar, Psi) else None
+        self._n: Time = start[0] if start else 1
+        self._v = start[1] if start else scalar.start(ops)
 
-    def __call__(self, n: Number) -> Number:
+    def __call__(self, n: Time) -> arb:
         left, self._n = n - self._n, n
         if self._ratio is not None and left > 1 << 32:
-            left = self._decay(left)
+            left = self._decay(left, self._ratio)
         for _ in range(_KINKS):
             if left == 0:
                 return self._v
@@ -46,11 +46,11 @@ class Flow:
                 raise Undecided("v_n lies on a kink of phi")
         raise Unverified("phi cannot be enclosed tightly along the flow")
 
-    def _decay(self, time: Number) -> Number:
+    def _decay(self, time: Time, slope: arb) -> Time:
         """Where psi'(0) < 1, v falls at the rate 1 - psi'. Returns the time that is still left."""
         bits = self._bits + int(log2(time))
         # After this long, psi' is constant to all the bits that its product with the time needs.
-        approach = int((arb(bits) / (1 - self._ratio)).upper().ceil().mid().fmpz())
+        approach = ceiling(arb(bits) / (1 - slope))
         if not time > approach:
             return time
         self._v, done = self._jump.advance(self._v, approach)
@@ -61,13 +61,13 @@ class Flow:
             self._v *= rate.exp()
         return 0
 
-    def _creep(self) -> Number:
+    def _creep(self) -> arb:
         """Cross a kink, where panels shrink to nothing, by one tiny step; return its time.
 
         The step is Euler's, so its error is about the square of its length.
         """
         v = self._v
-        reach = (4096 * v.rad() + v * (1 - v.log()) / 2 ** (self._bits // 2 - 8)).mid()
+        reach = (4096 * v.rad() + v * (1 + abs(v.log())) / (1 << self._bits // 2 - 8)).mid()
         time = (reach / self._phi(v.mid())).mid()
         speed = self._phi(arb(v.mid(), 2 * reach))
         if not (speed > 0 and speed * time < 1.5 * reach):

@@ -2,18 +2,20 @@
 
 import math
 from contextlib import AbstractContextManager
+from typing import TypeAlias
 
 from flint import arb
 
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, ceiling, log2, working_precision
 from numeric.core.errors import InputError, Undecided, Unverified
 from numeric.core.progress import paced
 from numeric.scalar.charts import Chart, DepthChart, LevelChart, PlainChart
-from numeric.scalar.limit import Limit, log2
+from numeric.scalar.limit import Limit
 from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.panel import Panel, build_panel
 
+Time: TypeAlias = arb | int  # a whole number of steps, or any time for the flow
 _DEEP = 300  # a depth; see `_by_power_law`
 
 
@@ -34,7 +36,7 @@ class Jump:
         self._charts: list[Chart] = []
         self._panel: Panel | None = None
 
-    def advance(self, y: Number, steps: Number) -> tuple[Number, Number]:
+    def advance(self, y: arb, steps: Time) -> tuple[arb, Time]:
         """The point so many steps after y, and the steps done. The flow takes any real time."""
         if self._panel and (found := self._within(self._panel, y, arb(steps))) is not None:
             return found, steps
@@ -54,9 +56,11 @@ class Jump:
                     return self.limit.value(ops).union(self.limit.at(ops, depth)), steps
         if depth is not None and (found := self._by_power_law(y, depth, steps)) is not None:
             return found, steps
-        return self._travel(y, start if depth is None else depth, steps, None)
+        after, done = self._travel(y, start if depth is None else depth, steps, None)
+        assert after is not None
+        return after, done
 
-    def _by_power_law(self, y: Number, depth: Number, steps: Number) -> Number | None:
+    def _by_power_law(self, y: arb, depth: arb, steps: Time) -> arb | None:
         """An estimate very deep inside a limit above 0, where panels would need huge precision.
 
         If the pace is proportional to gap^k there, the steps that lead to it are 1 / (k pace).
@@ -74,19 +78,19 @@ class Jump:
                 raise Unverified("the gap to the limit is too small to certify")
             return self.limit.at(ops, depth + (power * pace * steps).log() / power)
 
-    def time_to(self, y: Number, target: Number) -> tuple[Number, Number]:
+    def time_to(self, y: arb, target: arb) -> tuple[arb | None, Time]:
         """None and the time at which the orbit passes `target`, or else as `advance`."""
         with self._precision(y) as ops:
             depth = self._depth(ops, target)
         return self._travel(y, depth, None, target)
 
-    def _depth(self, ops: Balls, y: Number) -> Number:
+    def _depth(self, ops: Balls, y: arb) -> arb:
         gap = self.limit.gap(ops, y)
         if not gap > 0:
             raise Undecided("the orbit cannot be told from its limit")
         return -gap.mid().log().mid()
 
-    def _precision(self, y: Number, depth: Number = None) -> AbstractContextManager[Balls]:
+    def _precision(self, y: arb, depth: arb | None = None) -> AbstractContextManager[Balls]:
         """A context with the bits that points need, down to `depth`."""
         needed = max(self.bits + 64, y.mid().bits())
         if depth is not None:
@@ -100,8 +104,8 @@ class Jump:
         return working_precision(max(self.working_bits, needed))
 
     def _travel(
-        self, y: Number, depth: Number, steps: Number, target: Number
-    ) -> tuple[Number, Number]:
+        self, y: arb, depth: arb, steps: Time | None, target: arb | None
+    ) -> tuple[arb | None, Time]:
         with self._precision(y, depth) as ops:
             start, pace = self._depth(ops, y), self.limit.pace(depth)
             if not pace > 0:
@@ -113,25 +117,24 @@ class Jump:
             horizon = (1 + depth - start) / pace + (0 if steps is None else steps)
             # The time gone by is `done` and up to `doubt` more.
             y, doubt = self._skip(ops, y, start, budget.min((steps or horizon) / arb(1 << 12)))
-            done: Number = 0
+            done: Time = 0
             for _ in paced(None, force=False):
                 panel = self._next_panel(ops, y, horizon, budget)
                 now = None if panel is None else panel.time(y)
                 if panel is None or now is None:
                     break
                 gone = arb(done).union(arb(done + doubt))
-                if target is None:
+                reach = ((panel.end - now) / (1 + panel.defect)).lower()
+                if steps is not None:
                     if (found := self._within(panel, y, steps - gone)) is not None:
                         return found, steps
-                elif (then := panel.time(target)) is not None and then < panel.end:
-                    return None, gone + (then - now) / (1 + panel.defect)
-                reach = ((panel.end - now) / (1 + panel.defect)).lower()
-                if target is not None and then is not None:
-                    reach = reach.min((then - now) / 2).lower()
-                elif target is None:
                     reach = reach.min(steps - gone).lower()
+                elif target is not None and (then := panel.time(target)) is not None:
+                    if then < panel.end:
+                        return None, gone + (then - now) / (1 + panel.defect)
+                    reach = reach.min((then - now) / 2).lower()
                 reach = (reach * 0.9999).lower()
-                count = reach if self.flow else int(reach.floor().mid().fmpz())
+                count = reach if self.flow else -ceiling(-reach)
                 if not count > 0 or (after := self._within(panel, y, arb(count))) is None:
                     break
                 y, done = after, done + count
@@ -139,18 +142,23 @@ class Jump:
                 raise Unverified("psi cannot be enclosed tightly along its orbit")
             return y, done
 
-    def _skip(self, ops: Balls, y: Number, start: Number, budget: Number) -> tuple[Number, int]:
+    def _skip(self, ops: Balls, y: arb, start: arb, budget: arb) -> tuple[arb, int]:
         """Pass over the early part of the orbit, if all its steps together fit in the budget."""
         depth = self.limit.depth_after(start, budget / 4, math.inf) if budget > 1 << 32 else None
         if depth is None or not 0 < self.limit.pace(depth) < 2**-24:
             return y, 0
         if not self.limit.side * (y - (edge := self.limit.at(ops, depth))) > 0:
             return y, 0
-        doubt = self.limit.steps_bound(ops, y, depth, self.rigorous)
+        try:
+            doubt = self.limit.steps_bound(ops, y, depth, self.rigorous)
+        except Unverified:
+            if depth - start > _DEEP / 3:
+                raise
+            return y, 0  # panels can cover so short a way
         # psi increases, so the first point past the edge lies no further than psi(edge).
         return edge if self.flow else edge.union(self.limit.scalar.psi(ops)(edge)), doubt
 
-    def _next_panel(self, ops: Balls, y: Number, steps: Number, budget: Number) -> Panel | None:
+    def _next_panel(self, ops: Balls, y: arb, steps: arb, budget: arb) -> Panel | None:
         if not self._charts:
             outer = LevelChart if self._is_pair else PlainChart
             kinds = DepthChart, outer
@@ -166,7 +174,7 @@ class Jump:
             chart.share = chart.share.max(16 * chart.least_share if self.flow else 2**-10)
         return self._panel
 
-    def _within(self, panel: Panel, y: Number, steps: Number) -> Number | None:
+    def _within(self, panel: Panel, y: arb, steps: arb) -> arb | None:
         """The point `steps` after y, if the orbit is sure to stay in the panel so long."""
         with working_precision(self.working_bits):
             now = panel.time(y)

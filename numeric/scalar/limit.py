@@ -11,41 +11,38 @@ from fractions import Fraction
 from flint import arb
 
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, Series, working_precision
+from numeric.core.arithmetic import Balls, Series, ceiling, log2, to_fmpq, working_precision
 from numeric.core.errors import Undecided, Unverified
-from numeric.core.value import dyadic
 from numeric.scalar.maps import Psi, SymmetricPair
+from numeric.scalar.shape import keeps_sign
 from numeric.scalar.stepping import Map
 
-_CONCAVITY_PIECES = 400_000
 
-
-def log2(x: Number) -> float:
-    """The rough size of a ball, which may be far outside the range of doubles."""
-    x = arb(x).abs_upper()
-    if not x.is_finite():
-        return math.inf
-    mantissa, exponent = dyadic(x)
-    return math.log2(mantissa) + max(min(exponent, 1 << 900), -1 << 900) if mantissa else -math.inf
+def behind(y: arb, side: int) -> Fraction:
+    """A short fraction just above y, or for side -1 just below it."""
+    unit = Fraction(2) ** int(max(log2(y) - 16, -1024))
+    return side * (ceiling(side * y / to_fmpq(unit)) + 1) * unit
 
 
 @dataclass(frozen=True)
 class Limit:
     """`side` is 1 if the orbit lies above the limit. `point` is None for a symmetric pair.
 
-    For a user's map the point is a guess, and `fixed` says whether it is known to be a fixed
-    point. Every bound below checks what it needs, so a wrong guess costs time, not digits.
+    For a user's map the point is a guess. It may be known to be `fixed`, and to be the `nearest`
+    zero of phi. Every bound below checks what it needs, so a wrong guess costs time, not digits.
     """
 
     scalar: Map
-    point: Fraction | Number | None = None
+    point: Fraction | arb | None = None
     side: int = 1
     fixed: bool = True
+    nearest: bool = False
 
-    def value(self, ops: Balls) -> Number:
+    def value(self, ops: Balls) -> arb:
         if isinstance(self.scalar, SymmetricPair):
             floor = self.scalar.limit(ops)
             return arb(0) if floor is None else floor
+        assert self.point is not None
         return ops.number(self.point) if isinstance(self.point, Fraction) else self.point
 
     @property
@@ -55,7 +52,7 @@ class Limit:
 
     @property
     def is_rough_root(self) -> bool:
-        """Whether the point is a zero of phi that Newton's method found but nothing confirms."""
+        """Whether the point is a zero of phi that is suspected, but that nothing confirms."""
         return not (self.fixed or isinstance(self.point, Fraction))
 
     @property
@@ -65,17 +62,23 @@ class Limit:
             near = self.scalar.phi_near(Series(ops, 1), self.value(ops), self.side)
         return near[0] if near and self.fixed else 0
 
-    def gap(self, ops: Balls, y: Number) -> Number:
+    def gap(self, ops: Balls, y: arb) -> arb:
         return self.side * (y - self.value(ops))
 
-    def at(self, ops: Balls, depth: Number) -> Number:
+    def at(self, ops: Balls, depth: arb) -> arb:
         return self.value(ops) + self.side * (-depth).exp()
 
-    def cancellation(self, depth: Number) -> int:
+    def stretch(self, y: arb) -> tuple[Fraction, Fraction]:
+        """Fractions between which a user's limit and y lie. A rational limit is one of them."""
+        assert self.point is not None
+        end = self.point if isinstance(self.point, Fraction) else behind(self.point, -self.side)
+        return end, behind(y, self.side)
+
+    def cancellation(self, depth: arb) -> int:
         """The bits that it takes to tell a point at this depth from the limit, and to step it."""
         return int(log2(1 + abs(depth))) if self.is_zero else int(2.2 * float(depth))
 
-    def pace(self, depth: Number, accuracy: int = 24) -> Number:
+    def pace(self, depth: arb, accuracy: int = 24) -> arb:
         """The pace, to `accuracy` bits, or a ball that is not positive if that cannot be had."""
         bits = accuracy + 40 + max(self.cancellation(depth), 0)
         while True:
@@ -88,7 +91,7 @@ class Limit:
                 return pace
             bits *= 3
 
-    def depth_after(self, start: Number, steps: Number, deepest: float) -> Number | None:
+    def depth_after(self, start: arb, steps: arb, deepest: float) -> arb | None:
         """A depth at which `steps` steps at its pace would just about lead there from `start`.
 
         The result errs on the shallow side. None means that the pace never falls so low.
@@ -97,7 +100,7 @@ class Limit:
         if start > deepest:
             return start
 
-        def excess(depth: Number) -> float:
+        def excess(depth: arb) -> float:
             pace = self.pace(depth)
             return log2((depth - start) / (pace * steps)) if pace > 0 else math.inf
 
@@ -116,38 +119,22 @@ class Limit:
             low, high = (middle, high) if size < 0 else (low, middle)
         return low
 
-    def steps_bound(self, ops: Balls, y: Number, depth: Number, rigorous: bool) -> int:
+    def steps_bound(self, ops: Balls, y: arb, depth: arb, rigorous: bool) -> int:
         """A bound on the steps, or the time of the flow, from y down to this depth.
 
         Where psi is concave, the pace falls as the orbit goes on, so it is least at the far end.
         """
-        if rigorous and isinstance(self.scalar, Psi):
-            self._require_falling_pace(ops, y, depth)
+        if rigorous and isinstance(user := self.scalar, Psi):
+            slope = user.slope(ops)
+            # phi - (y - limit) phi' has one sign at the far end, and keeps it if psi is concave.
+            if not (1 - slope(self.at(ops, depth)) > self.pace(depth) and slope(y) > 0):
+                raise Unverified("the pace of psi cannot be shown to fall")
+            if not keeps_sign(user, "phi''", self.stretch(y), 0, self.side):
+                raise Unverified("psi cannot be shown to be concave along its orbit")
         steps = (depth + self.gap(ops, y).log()) / self.pace(depth)
-        return int(steps.upper().ceil().mid().fmpz()) + 1
+        return ceiling(steps) + 1
 
-    def _require_falling_pace(self, ops: Balls, y: Number, depth: Number) -> None:
-        far = self.at(ops, depth)
-        slope = self.scalar.slope(ops)
-        # phi - (y - limit) phi' has one sign at the far end, and keeps it if psi is concave.
-        if not (1 - slope(far) > self.pace(depth) and slope(y) > 0):
-            raise Unverified("the pace of psi cannot be shown to fall")
-        with working_precision(64 + self.cancellation(depth)) as rough:
-            series = Series(rough, 3)
-            psi, origin = self.scalar.psi(series), self.value(rough)
-            near, end = self.gap(rough, y).upper(), (-depth).exp().lower()
-            reach = arb(1)  # the logarithm of the ratio of a piece's ends
-            for _ in range(_CONCAVITY_PIECES):
-                inner = (near * (-reach).exp()).mid().max(end).lower()
-                if self.side * series.taylor(psi, origin + self.side * near.union(inner))[2] <= 0:
-                    if inner <= end:
-                        return
-                    near, reach = inner, reach * 1.25
-                elif (reach := reach / 2) < 1e-4:
-                    break
-        raise Unverified("psi cannot be shown to be concave along its orbit")
-
-    def ratio(self, ops: Balls, y: Number, rigorous: bool) -> Number | None:
+    def ratio(self, ops: Balls, y: arb, rigorous: bool) -> arb | None:
         """A ball inside (-1, 1) that holds psi' as near the limit as y is, if there is one."""
         limit, slope = self.value(ops), self.scalar.slope(ops)
         try:
@@ -162,7 +149,7 @@ class Limit:
         return ratio if abs(ratio) < 1 else None
 
 
-def contracted(gap: Number, ratio: Number, steps: int) -> Number:
+def contracted(gap: arb, ratio: arb, steps: int) -> arb:
     """The signed gap after so many steps, each of which multiplies it by a number in `ratio`."""
     if ratio.contains(0):
         return arb(0, (gap * ratio.abs_upper() ** min(steps, 1 << 62)).abs_upper())

@@ -2,43 +2,53 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import TypeAlias
+
+from flint import arb, arb_series
 
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import Expression, parse_expression, parse_number
-from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, Series
+from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.form import Form, X
+from numeric.calculus.forms.tails import Approach, Tail
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series, log2
 from numeric.core.errors import InputError
-from numeric.families.base import Shift
-from numeric.families.beta import Beta
+from numeric.families.base import Continuous
+from numeric.families.shift import Shift
 from numeric.model.model import Exact, Model
 
 # y -> (F(z), 1 - F(z), H(z)) at the odds z = y / (1 - y)
-Laws: TypeAlias = Callable[[Number], tuple[Number, Number, Number]]
+Laws: TypeAlias = Callable[[N], tuple[N, N, N]]
 
 
 class ScalarMap(ABC):
     """A map psi with a start y_1. `psi` and `phi` are formulas of an arithmetic."""
 
     @abstractmethod
-    def start(self, ops: Arithmetic) -> Number: ...
+    def start(self, ops: Arithmetic[N]) -> N: ...
 
     @abstractmethod
-    def psi(self, ops: Arithmetic) -> Function: ...
+    def psi(self, ops: Arithmetic[N]) -> Function[N]: ...
 
     @abstractmethod
-    def phi(self, ops: Arithmetic) -> Function:
+    def phi(self, ops: Arithmetic[N]) -> Function[N]:
         """y - psi(y), without that subtraction where it can be avoided."""
 
-    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function] | None:
+    def phi_near(
+        self, ops: Series, limit: arb, side: int
+    ) -> tuple[int, Function[arb_series]] | None:
         """A degree d and t -> phi(limit + side t^d), if that may have a power series at 0."""
         return None
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Psi(ScalarMap):
-    """A user's map of [0, 1], such as `Psi("y - y^2", y1="1/4")`."""
+    """A user's map, such as `Psi("y - y^2", y1="1/4")`."""
 
     expression: Expression
     y1: Fraction
@@ -46,34 +56,62 @@ class Psi(ScalarMap):
     def __init__(self, psi: str, y1: Exact) -> None:
         object.__setattr__(self, "expression", parse_expression(psi, "y"))
         object.__setattr__(self, "y1", parse_number(y1))
-        if not 0 < self.y1 < 1:
-            raise InputError(
-                "y1 is a probability of error, so it must lie strictly between 0 and 1"
-            )
 
-    def start(self, ops: Arithmetic) -> Number:
+    def start(self, ops: Arithmetic[N]) -> N:
         return ops.number(self.y1)
 
-    def psi(self, ops: Arithmetic) -> Function:
+    def psi(self, ops: Arithmetic[N]) -> Function[N]:
         return self.expression(ops)
 
-    def phi(self, ops: Arithmetic) -> Function:
+    def phi(self, ops: Arithmetic[N]) -> Function[N]:
         psi = self.psi(ops)
         return lambda y: y - psi(y)
 
-    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function]:
+    def phi_near(self, ops: Series, limit: arb, side: int) -> tuple[int, Function[arb_series]]:
         phi = self.phi(ops)
         return 1, lambda t: phi(limit + side * t)
 
-    def slope(self, ops: Balls) -> Function:
+    def slope(self, ops: Balls) -> Function[arb]:
+        """psi' on a ball. Near 0, a formula with no series, such as sin(y)^2 / y, is expanded."""
         series = Series(ops, 2)
         psi = self.psi(series)
-        # At an exact 0, Arb's series take 0 / y for 0; on a ball they show the singularity.
-        blur = ops.widen(ops.number(0), ops.number(2) ** -(ops.bits**2))
-        return lambda y: series.taylor(psi, blur if y == 0 else y)[1]
 
-    def arguments(self) -> list[str]:
-        return ["--psi", str(self.expression), "--y1", number_text(self.y1)]
+        @cache
+        def within(depth: int) -> arb:
+            """psi' on both sides of a fixed point at 0, up to 2^-depth."""
+            zero, found = Fraction(0), []
+            with suppress(Kink, ZeroDivisionError, InputError):
+                for side in (-1, 1):
+                    if not self.tends_to(ops, zero, side):
+                        return arb.nan()
+                    form = self._form_beside(zero, side, depth)
+                    end = Approach(zero, Fraction(side), finite=True)
+                    found.append(end.range(ops, form.derivative(), 1 << depth))
+                return arb.union(*found)
+            return arb.nan()
+
+        def at(y: arb) -> arb:
+            # At an exact 0, Arb's series take 0 / y for 0; on a ball they show the singularity.
+            y = arb(0, (1, -(ops.bits**2))) if y == 0 else y
+            found = series.taylor(psi, y)[1]
+            if found.rel_one_accuracy_bits() < 8 and abs(y) < 2**-16:
+                depth = int(min(-log2(y) - 1, limits.WORKING_BITS))
+                near = within(1 << depth.bit_length() - 1)
+                return near if near.is_finite() else found
+            return found
+
+        return at
+
+    def tends_to(self, ops: Balls, point: Fraction, side: int) -> bool:
+        """Whether psi(y) tends to the point as y does, from that side."""
+        with suppress(Kink, ZeroDivisionError, InputError):
+            form = self._form_beside(point, side, ops.bits)
+            end = Approach(point, Fraction(side), finite=True)
+            return end.settle(ops, form, Tail.limit) == Form.of(point)
+        return False
+
+    def _form_beside(self, point: Fraction, side: int, depth: int) -> Form:
+        return self.psi(Cell(*sorted((point, point + Fraction(side, 1 << depth)))))(X)
 
     def __str__(self) -> str:
         return f"psi(y) = {self.expression}; y1 = {number_text(self.y1)}"
@@ -82,7 +120,7 @@ class Psi(ScalarMap):
         return f"Psi({str(self.expression)!r}, y1={number_text(self.y1)!r})"
 
 
-def _net_gain(y: Number, put_right: Number, spoilt: Number) -> Number:
+def _net_gain(y: N, put_right: N, spoilt: N) -> N:
     """phi: the wrong decisions that are put right, less the right ones that are spoilt."""
     return y * put_right - (1 - y) * spoilt
 
@@ -96,39 +134,39 @@ class SymmetricPair(ScalarMap):
     """
 
     @abstractmethod
-    def laws(self, ops: Arithmetic) -> Laws: ...
+    def laws(self, ops: Arithmetic[N]) -> Laws[N]: ...
 
     @abstractmethod
-    def flux(self, ops: Series, level: Number) -> Number:
+    def flux(self, ops: Series, level: arb_series) -> arb_series:
         """The derivative of F(e^-level) along the series `level`; it needs the density alone."""
 
     @abstractmethod
-    def limit(self, ops: Arithmetic) -> Number | None:
+    def limit(self, ops: Arithmetic[N]) -> N | None:
         """c / (1 + c), with c the essential infimum of the likelihood ratio; None if c is 0."""
 
-    def psi(self, ops: Arithmetic) -> Function:
+    def psi(self, ops: Arithmetic[N]) -> Function[N]:
         laws = self.laws(ops)
 
-        def at(y: Number) -> Number:
+        def at(y: N) -> N:
             _, stays_wrong, spoilt = laws(y)
             return y * stays_wrong + (1 - y) * spoilt
 
         return at
 
-    def phi(self, ops: Arithmetic) -> Function:
+    def phi(self, ops: Arithmetic[N]) -> Function[N]:
         laws = self.laws(ops)
 
-        def at(y: Number) -> Number:
+        def at(y: N) -> N:
             put_right, _, spoilt = laws(y)
             return _net_gain(y, put_right, spoilt)
 
         return at
 
-    def slope(self, ops: Arithmetic) -> Function:
+    def slope(self, ops: Arithmetic[N]) -> Function[N]:
         """psi', which lies in [0, 1]."""
         laws = self.laws(ops)
 
-        def at(y: Number) -> Number:
+        def at(y: N) -> N:
             _, stays_wrong, spoilt = laws(y)
             return stays_wrong - spoilt
 
@@ -142,15 +180,15 @@ class ShiftPair(SymmetricPair):
     family: Shift
     b: Fraction
 
-    def start(self, ops: Arithmetic) -> Number:
+    def start(self, ops: Arithmetic[N]) -> N:
         return self.family.tail(ops)(ops.number(self.b))
 
-    def laws(self, ops: Arithmetic) -> Laws:
+    def laws(self, ops: Arithmetic[N]) -> Laws[N]:
         b, log = ops.number(self.b), ops.log
         ends, tail = self.family.threshold(ops, self.b), self.family.tail(ops)
         sf, one = self.family.standard_sf(ops), ops.number(1)
 
-        def at(y: Number) -> tuple[Number, Number, Number]:
+        def at(y: N) -> tuple[N, N, N]:
             left, *right = ends(log((one - y) / y))
             near, far = left - b, tail(left + b)
             # Whichever of F and 1 - F is the smaller is a tail, and keeps its digits.
@@ -167,25 +205,27 @@ class ShiftPair(SymmetricPair):
 
         return at
 
-    def phi_near(self, ops: Series, limit: Number, side: int) -> tuple[int, Function] | None:
+    def phi_near(
+        self, ops: Series, limit: arb, side: int
+    ) -> tuple[int, Function[arb_series]] | None:
         if (found := self.family.near_peak(ops, self.b, ops.of(limit))) is None:
             return None
         degree, masses = found
 
-        def at(t: Number) -> Number:
+        def at(t: arb_series) -> arb_series:
             return _net_gain(limit + ops.power(t, degree), *masses(t))
 
         return degree, at
 
-    def flux(self, ops: Series, level: Number) -> Number:
+    def flux(self, ops: Series, level: arb_series) -> arb_series:
         b, energy = ops.number(self.b), self.family.energy(ops)
         left, *right = (
             ops.exp(-energy(end - b)) * end.derivative()
             for end in self.family.threshold(ops, self.b)(level)
         )
-        return (sum(right) - left) / self.family.normaliser(ops.balls)
+        return (sum(right, -left)) / self.family.normaliser(ops.balls)
 
-    def limit(self, ops: Arithmetic) -> Number | None:
+    def limit(self, ops: Arithmetic[N]) -> N | None:
         peak = self.family.peak(ops, self.b)
         return None if peak is None else 1 / (1 + ops.exp(peak))
 
@@ -197,13 +237,13 @@ class BetaPair(SymmetricPair):
     a: Fraction
     b: Fraction
 
-    def start(self, ops: Arithmetic) -> Number:
+    def start(self, ops: Arithmetic[N]) -> N:
         return ops.beta_cdf(self.b, self.a, ops.number(Fraction(1, 2)))
 
-    def laws(self, ops: Arithmetic) -> Laws:
+    def laws(self, ops: Arithmetic[N]) -> Laws[N]:
         exponent, nearly_all = 1 / (self.b - self.a), ops.number(Fraction(255, 256))
 
-        def at(y: Number) -> tuple[Number, Number, Number]:
+        def at(y: N) -> tuple[N, N, N]:
             odds = ops.power(y / (1 - y), exponent)
             x = odds / (1 + odds)
             inside = ops.beta_cdf(self.a, self.b, x)
@@ -213,14 +253,14 @@ class BetaPair(SymmetricPair):
 
         return at
 
-    def flux(self, ops: Series, level: Number) -> Number:
+    def flux(self, ops: Series, level: arb_series) -> arb_series:
         a, b, both = map(ops.balls.number, (self.a, self.b, self.a + self.b))
         log_odds = -level / ops.balls.number(self.b - self.a)
         offset = both.lgamma() - a.lgamma() - b.lgamma()
         density = ops.exp(offset + a * log_odds - both * ops.log1p(ops.exp(log_odds)))
         return density * log_odds.derivative()
 
-    def limit(self, ops: Arithmetic) -> None:
+    def limit(self, ops: Arithmetic[N]) -> None:
         return None
 
 
@@ -231,12 +271,12 @@ def scalar_map(model: Model | Psi) -> Psi | SymmetricPair | None:
     if model.size != 2 or not model.has_equal_priors:
         return None
     first, second = model.hypotheses
-    if isinstance(first, Shift) and isinstance(second, Shift):
-        family = replace(first, loc=Fraction(0))
-        if family == replace(second, loc=Fraction(0)):
-            return ShiftPair(family, abs(second.loc - first.loc) / (2 * family.width))
-    if isinstance(first, Beta) and second == Beta(first.b, first.a):
-        return BetaPair(*sorted((first.a, first.b)))
+    if isinstance(first, Shift) and (b := first.separation(second)) is not None:
+        return ShiftPair(first.standard, b)
+    if isinstance(first, Continuous) and isinstance(second, Continuous):
+        shapes = first.beta_shapes
+        if shapes and second.beta_shapes == shapes[::-1]:
+            return BetaPair(*sorted(shapes))
     return None
 
 

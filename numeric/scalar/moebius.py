@@ -6,8 +6,10 @@ A target can equal such a y_n exactly, which no enclosure can decide.
 from collections.abc import Callable
 from itertools import islice
 
+from flint import fmpq
+
 from numeric.calculus.expression import Node
-from numeric.core.arithmetic import Number, Rationals
+from numeric.core.arithmetic import Rationals
 from numeric.core.errors import NotRational
 from numeric.scalar.maps import Psi
 from numeric.scalar.stepping import Map, exact_orbit
@@ -15,7 +17,7 @@ from numeric.scalar.stepping import Map, exact_orbit
 _LARGEST_DEGREE = 64
 
 
-def harmonic_orbit(scalar: Map) -> Callable[[int], Number] | None:
+def harmonic_orbit(scalar: Map) -> Callable[[int], fmpq] | None:
     """n -> y_n as a fraction, if psi is a Möbius map with a double fixed point."""
     if not isinstance(scalar, Psi) or (degree := _degree(scalar.expression.tree)) > _LARGEST_DEGREE:
         return None
@@ -27,7 +29,7 @@ def harmonic_orbit(scalar: Map) -> Callable[[int], Number] | None:
         start = 1 / (first - p)
         stride = 1 / (second - p) - start
 
-        def at(n: int) -> Number:
+        def at(n: int) -> fmpq:
             return p + 1 / (start + (n - 1) * stride)
 
         # A rational function that agrees with a Möbius map at degree + 2 points is that map.

@@ -1,25 +1,28 @@
 """y_n at any n: as fractions while they are short, by stepping, and by jumps."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from flint import arb
+
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, Pointwise, working_precision
+from numeric.core.arithmetic import Balls, Pointwise, R, Real, ceiling, log2, working_precision
 from numeric.core.errors import InputError, NotRational, Undecided, Unverified
 from numeric.core.precision import Precision, is_tight, refine, refuse_inexact
 from numeric.core.progress import paced
 from numeric.core.value import Value
-from numeric.scalar.fixed_point import find_limit
+from numeric.scalar.fixed_point import Unbounded, find_limit
 from numeric.scalar.jump import Jump
-from numeric.scalar.limit import Limit, contracted, log2
+from numeric.scalar.limit import Limit, contracted
 from numeric.scalar.maps import Psi, SymmetricPair
-from numeric.scalar.stepping import Map, exact_orbit, stepper
+from numeric.scalar.stepping import Map, exact_orbit, plain_stepper, stepper
 
 PATIENCE = 100_000  # steps, for an orbit that no jump can follow, or in mpmath
 _EXACT_STEPS = 20_000
+_BATCH = 50_000
 
 
 def orbit(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
@@ -35,13 +38,19 @@ def orbit(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
     return values + _enclosed(scalar, ns, precision, of_gap=False)
 
 
+def orbit_rows(scalar: Map, ns: Sequence[int], precision: Precision) -> Iterator[Value]:
+    """`orbit` in flat memory. Each batch jumps to its start."""
+    for k in range(0, len(ns), _BATCH):
+        yield from orbit(scalar, ns[k : k + _BATCH], precision)
+
+
 def gaps(scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
     """y_n less the limit of the orbit, to full relative accuracy."""
     return _enclosed(scalar, ns, replace(precision, arithmetic="arb", exact=False), of_gap=True)
 
 
 def certified_or_estimated(
-    compute: Callable[[Balls, bool], Sequence[Number]],
+    compute: Callable[[Balls, bool], Sequence[arb]],
     precision: Precision,
     guard: int,
     rigorous: bool = True,
@@ -49,7 +58,7 @@ def certified_or_estimated(
     """`refine` for `compute(ops, rigorous)`, which may give up its certificate as `Unverified`."""
 
     def attempt(rigorous: bool) -> list[Value]:
-        def run(ops: Pointwise) -> Sequence[Number]:
+        def run(ops: Pointwise[Real]) -> Sequence[arb]:
             assert isinstance(ops, Balls)
             return compute(ops, rigorous)
 
@@ -85,8 +94,8 @@ def _exact_values(scalar: Map, ns: Sequence[int], precision: Precision) -> list[
     return values + [Value.exact(y, precision.digits)] * (len(ns) - len(values))
 
 
-def _stepped(scalar: Map, ns: Sequence[int], force: bool, ops: Pointwise) -> list[Number]:
-    y, step, wanted, found = scalar.start(ops), stepper(scalar, ops), set(ns), []
+def _stepped(scalar: Map, ns: Sequence[int], force: bool, ops: Pointwise[R]) -> list[R]:
+    y, step, wanted, found = scalar.start(ops), plain_stepper(scalar, ops), set(ns), []
     for n in paced(ns[-1], force):
         y = step(y, n - 1) if n > 1 else y
         if n in wanted:
@@ -98,7 +107,7 @@ def _enclosed(scalar: Map, ns: Sequence[int], precision: Precision, of_gap: bool
     if not ns:
         return []
 
-    def compute(ops: Balls, rigorous: bool) -> list[Number]:
+    def compute(ops: Balls, rigorous: bool) -> list[arb]:
         walk = Walk(scalar, ops, precision, rigorous, of_gap)
         rows = paced(len(ns), precision.force, trial_seconds=20)
         return [walk.value_at(ns[row - 1]) for row in rows]
@@ -123,16 +132,20 @@ class Walk:
         self._stalled = 0
         self._least_bits = ops.bits + 256 * of_gap
 
-    def value_at(self, n: int) -> Number:
+    def value_at(self, n: int) -> arb:
         """y_n, or its gap to the limit. n never decreases from one call to the next."""
         while n - self.n > (self.warm_up if self._jump else 3 * self.warm_up) // self._thrift():
             before = self.n
             if self.n < self.warm_up:
                 self.step(min(n, self.warm_up) - self.n)
-            elif (settled := self._settled(n)) is not None:
-                return settled
-            elif self.n == before:
-                self._leap(n)
+                continue
+            try:
+                if (settled := self._settled(n)) is not None:
+                    return settled
+                if self.n == before:
+                    self._leap(n)
+            except Unbounded as reason:
+                self._step_or_refuse(n, str(reason))
         self.step(n - self.n)
         if not self.of_gap:
             return self.y
@@ -195,7 +208,7 @@ class Walk:
             )
         return self._jump
 
-    def _settled(self, n: int) -> Number | None:
+    def _settled(self, n: int) -> arb | None:
         """The value at n, if the orbit contracts to its limit; it may move closer instead."""
         limit, steps = self.jump().limit, n - self.n
         relative = self.of_gap or limit.is_zero
@@ -213,7 +226,7 @@ class Walk:
                 return None
             # Close in until psi' is constant to the accuracy that its power needs.
             bits = self.bits + relative * steps.bit_length()
-            further = int((bits / (1 - ratio.abs_upper())).upper().ceil().mid().fmpz()) // 4 + 1
+            further = ceiling(bits / (1 - ratio.abs_upper())) // 4 + 1
         if ratio.contains(0) and relative:
             self.step(min(steps, 8))
             if log2(self.y - origin) < -(1 << 24):
@@ -226,13 +239,12 @@ class Walk:
 
     def _leap(self, n: int) -> None:
         """Move towards n: by a jump if one fits, and otherwise by some steps."""
-        done = 0
         if self.is_monotone():
             if self.precision.digits > limits.JUMP_DIGITS:
                 self._step_or_refuse(n, f"a jump is limited to {limits.JUMP_DIGITS} digits")
                 return
             self.y, done = self.jump().advance(self.y, n - self.n)
-            self.n += done
+            self.n += ceiling(done)
         if self.n < n:
             self.stall(n)
 

@@ -9,10 +9,9 @@ from flint import arb, arb_poly
 
 from numeric.calculus import taylor
 from numeric.calculus.taylor import norm
-from numeric.core.arithmetic import working_precision
+from numeric.core.arithmetic import log2, working_precision
 from numeric.core.errors import Undecided
 from numeric.scalar.charts import Chart, Span
-from numeric.scalar.limit import log2
 
 _ATTEMPTS = 12
 
@@ -67,7 +66,7 @@ class Panel:
         return s
 
 
-def build_panel(chart: Chart, y: arb, steps: int, budget: arb) -> Panel | None:
+def build_panel(chart: Chart, y: arb, steps: arb, budget: arb) -> Panel | None:
     """A panel that starts at y and errs by about `budget` steps at most, in at most `steps` steps.
 
     None means that the map is too fast or too rough here for one.
@@ -116,7 +115,7 @@ def build_panel(chart: Chart, y: arb, steps: int, budget: arb) -> Panel | None:
     return None
 
 
-def _span(chart: Chart, start: arb, h: arb, steps: int, budget: arb) -> Span:
+def _span(chart: Chart, start: arb, h: arb, steps: arb, budget: arb) -> Span:
     """The accuracy is set by the number of steps that the panel will carry."""
     limit, ops = chart.limit, chart.ops
     near, far = (-limit.gap(ops, chart.leave(x)).log().mid() for x in (start, start + 2 * h))

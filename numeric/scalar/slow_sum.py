@@ -7,19 +7,17 @@ negligible, z grows by half the fall of log phi(v).
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-import flint
-from flint import arb
+from flint import arb, arb_mat
 
-from numeric.core.arithmetic import Balls, Function, Number
+from numeric.core.arithmetic import Balls
 from numeric.core.errors import Undecided
 from numeric.scalar.limit import Limit
 from numeric.scalar.stepping import Map
 
 # (v_n, psi(v_n), v_n - u_n) -> v_(n+1) - u_(n+1)
-Form: TypeAlias = Callable[[Number, Number, Number], Number]
-_matrix: Any = flint.arb_mat
+Recurrence: TypeAlias = Callable[[arb, arb, arb], arb]
 _STRETCH = 2  # each stretch multiplies log n by this
 
 
@@ -30,10 +28,10 @@ class SlowSum:
         self,
         scalar: Map,
         ops: Balls,
-        flow: Function,
-        forms: Sequence[Form],
+        flow: Callable[[int], arb],
+        forms: Sequence[Recurrence],
         first: int,
-        lower: Sequence[Number],
+        lower: Sequence[arb],
         bits: int,
     ) -> None:
         self._phi, self._psi, self._forms = scalar.phi(ops), scalar.psi(ops), forms
@@ -44,7 +42,7 @@ class SlowSum:
         self._relative = [bool(w > 0) for w in lower]
         self._u = [self._v - w for w in lower]
 
-    def at(self, n: int) -> tuple[Number, list[Number]]:
+    def at(self, n: int) -> tuple[arb, list[arb]]:
         """v_n, and u_n in each form."""
         negligible = 1 << (self._bits + 12)
         while self._n < min(n, negligible):
@@ -59,7 +57,7 @@ class SlowSum:
             self._n, self._v = n, v
         return self._v, self._u
 
-    def _speed(self, v: Number) -> Number:
+    def _speed(self, v: arb) -> arb:
         """phi(v), with the bits that y - psi(y) cancels made up."""
         return v.mid() * self._limit.pace(-v.mid().log().mid(), self._bits + 16)
 
@@ -75,7 +73,7 @@ class SlowSum:
             return
         low, high = arb(self._n).log(), arb(last).log()
 
-        def basis(n: Number) -> list[Number]:
+        def basis(n: arb) -> list[arb]:
             s = (2 * n.log() - low - high) / (high - low)
             values = [arb(1), s.mid()]
             while len(values) <= count:
@@ -89,15 +87,15 @@ class SlowSum:
             ideal = ((low + high - (high - low) * cosine) / 2).exp().mid().floor().mid()
             nodes.append(min(max(int(ideal.fmpz()), nodes[-1] + 2), last - 1))
         nodes = nodes[1:]
-        start = _matrix([basis(arb(self._n))] * count)
-        here, there = (_matrix([basis(arb(n + k)) for n in nodes]) - start for k in (0, 1))
-        solver = _matrix(
+        start = arb_mat([basis(arb(self._n))] * count)
+        here, there = (arb_mat([basis(arb(n + k)) for n in nodes]) - start for k in (0, 1))
+        solver = arb_mat(
             [[n * x for x in row] for n, row in zip(nodes, (there - here).tolist(), strict=True)]
         )
-        solver = solver.mid().solve(_matrix(count, count, 1), algorithm="approx")
+        solver = solver.mid().solve(arb_mat(count, count, 1), algorithm="approx")
         points = [(self._flow(n).mid(), self._flow(n + 1).mid()) for n in nodes]
         steps = [(v, self._psi(v), after, self._phi(v), self._phi(after)) for v, after in points]
-        whole = _matrix([basis(arb(last))]) - _matrix([basis(arb(self._n))])
+        whole = arb_mat([basis(arb(last))]) - arb_mat([basis(arb(self._n))])
         v_last = self._flow(last)
 
         for index, (form, relative) in enumerate(zip(self._forms, self._relative, strict=True)):
@@ -106,11 +104,11 @@ class SlowSum:
             for _ in range(self._bits):
                 gains = []
                 for n, z, (v, image, after, scale, rescale) in zip(nodes, zs, steps, strict=True):
-                    scale, rescale = (scale, rescale) if relative else (1, 1)
+                    scale, rescale = (scale, rescale) if relative else (arb(1), arb(1))
                     gains.append(
                         [(n * ((after - form(v, image, v - z * scale)) / rescale - z)).mid()]
                     )
-                coefficients = (solver * _matrix(gains)).mid()
+                coefficients = (solver * arb_mat(gains)).mid()
                 zs = [(origin + x).mid() for x in (here * coefficients).entries()]
                 rise, previous = (whole * coefficients)[0, 0].mid(), rise
                 if abs(rise - previous) * 2**self._bits < abs(origin + rise):

@@ -1,24 +1,55 @@
 """One step of the scalar map, in each arithmetic, with an error that stays small."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import count
 from typing import TypeAlias
 
-from numeric.core.arithmetic import Arithmetic, Balls, Number, Pointwise, Rationals
+from flint import arb, fmpq
+
+from numeric.core import limits
+from numeric.core.arithmetic import (
+    Arithmetic,
+    Balls,
+    Function,
+    Pointwise,
+    R,
+    Rationals,
+    log2,
+    working_precision,
+)
 from numeric.core.errors import InputError, Undecided
 from numeric.scalar.maps import Psi, SymmetricPair
 
 Map: TypeAlias = Psi | SymmetricPair
-Step: TypeAlias = Callable[[Number, int], Number]  # (y_n, n) -> y_(n+1)
+Step: TypeAlias = Callable[[R, int], R]  # (y_n, n) -> y_(n+1)
 
 
-def stepper(scalar: Map, ops: Arithmetic) -> Step:
-    return _user_step(scalar, ops) if isinstance(scalar, Psi) else _pair_step(scalar, ops)
+def stepper(scalar: Map, ops: Balls) -> Step[arb]:
+    return _user_ball_step(scalar, ops) if isinstance(scalar, Psi) else _pair_ball_step(scalar, ops)
 
 
-def exact_orbit(scalar: Map, ops: Rationals) -> Iterator[Number]:
+def plain_stepper(scalar: Map, ops: Arithmetic[R]) -> Step[R]:
+    """For fractions and floats, which carry no error."""
+    psi, edge = scalar.psi(ops), None
+    if isinstance(scalar, SymmetricPair) and isinstance(ops, Pointwise):
+        _require_apart(scalar, ops)
+        if (floor := scalar.limit(ops)) is not None:
+            edge = floor + floor / (1 << ops.bits - 11)  # below it the threshold may not exist
+
+    def step(y: R, n: int) -> R:
+        with suppress(ZeroDivisionError):
+            if ops.is_finite(image := psi(y) if edge is None or y > edge else y):
+                return image
+        raise undefined(n)
+
+    return step
+
+
+def exact_orbit(scalar: Map, ops: Rationals) -> Iterator[fmpq]:
     """y_1, y_2, ... as fractions. It ends at a fixed point, or with `NotRational`."""
-    y, step = scalar.start(ops), stepper(scalar, ops)
+    y, step = scalar.start(ops), plain_stepper(scalar, ops)
     for n in count(1):
         yield y
         y, previous = ops.bounded(step(y, n)), y
@@ -26,25 +57,24 @@ def exact_orbit(scalar: Map, ops: Rationals) -> Iterator[Number]:
             return
 
 
-def _pair_step(pair: SymmetricPair, ops: Arithmetic) -> Step:
-    psi = pair.psi(ops)
-    if isinstance(ops, Rationals):
-        return lambda y, _: psi(y)
-    assert isinstance(ops, Pointwise)
-    floor, half = pair.limit(ops), ops.number(1) / 2
-    if not (half - pair.start(ops)) * 2 ** (ops.bits // 2) > 1:
+def _require_apart(pair: SymmetricPair, ops: Pointwise[R]) -> None:
+    if not (1 - 2 * pair.start(ops)) * (1 << ops.bits // 2) > 2:
         raise Undecided("the hypotheses are too close to tell apart")
-    if not isinstance(ops, Balls):
-        # Within rounding of the limit, the threshold may not exist.
-        edge = 0 if floor is None else floor + 1024 * (floor * ops.number(1).context.eps)
-        return lambda y, _: psi(y) if y > edge else y
 
-    def step(y: Number, _: int) -> Number:
+
+def _pair_ball_step(pair: SymmetricPair, ops: Balls) -> Step[arb]:
+    _require_apart(pair, ops)
+    psi, floor = pair.psi(ops), pair.limit(ops)
+
+    def step(y: arb, _: int) -> arb:
         # psi increases and psi(y) / y does not, so the relative radius is carried unchanged.
         middle = y.mid()
         return psi(middle) * (y / middle)
 
-    def shifted_step(y: Number, _: int) -> Number:
+    if floor is None:
+        return step
+
+    def shifted_step(y: arb, _: int) -> arb:
         # The same holds of the gap to the limit. Once the ball is at the limit, it stays.
         middle = y.mid()
         gap = middle - floor
@@ -52,45 +82,39 @@ def _pair_step(pair: SymmetricPair, ops: Arithmetic) -> Step:
             return floor + (image - floor) * ((y - floor) / gap)
         return y if y.contains(floor) else y.union(floor)
 
-    return step if floor is None else shifted_step
+    return shifted_step
 
 
-def _user_step(user: Psi, ops: Arithmetic) -> Step:
-    psi = user.psi(ops)
-    slope = user.slope(ops) if isinstance(ops, Balls) else None
+def _user_ball_step(user: Psi, ops: Balls) -> Step[arb]:
+    psi, slope = user.psi(ops), user.slope(ops)
 
-    def step(y: Number, n: int) -> Number:
-        try:
-            image = psi(y)
-        except ZeroDivisionError:
-            raise undefined(n) from None
-        if slope is not None and not image.rad() * y.mid() < y.rad() * image.mid() * (1 + 8 / n):
-            # The formula widens the ball more than the map does: use the mean value theorem.
-            centred = psi(y.mid()) + slope(y) * (y - y.mid())
-            image = centred if centred.rad() < image.rad() else image
-        if not 0 < image < 1:
-            _require_probability(ops, image, y, n, psi)
+    def at_point(y: arb) -> arb:
+        """psi, with more bits where its formula cancels, as sqrt(1 + y) - 1 does near 0."""
+        image, bits = psi(y), ops.bits
+        most = min(2 * bits - 4 * log2(y), limits.WORKING_BITS) if abs(y) < 2**-16 else 0
+        while image.rel_accuracy_bits() < ops.bits - 16 and (bits := 2 * bits) < most:
+            image = finer(bits)(y)
         return image
 
-    return step
+    @cache
+    def finer(bits: int) -> Function[arb]:
+        with working_precision(bits) as fine:
+            return working_precision(bits)(user.psi(fine))
 
-
-def _require_probability(
-    ops: Arithmetic, image: Number, y: Number, n: int, psi: Callable[[Number], Number]
-) -> None:
-    if image < 0 or image > 1:
-        side = "below 0" if image < 0 else "above 1"
-        raise InputError(f"psi leaves its domain [0, 1]: y_n is {side} at n = {n + 1}")
-    if not isinstance(ops, Balls):
-        if not ops.is_finite(image):
+    def step(y: arb, n: int) -> arb:
+        image = psi(y)
+        if not image.rad() * abs(y.mid()) < y.rad() * abs(image.mid()) * (1 + 8 / n):
+            # The formula widens the ball more than the map does: use the mean value theorem.
+            centred = at_point(y.mid()) + slope(y) * (y - y.mid())
+            image = centred if centred.rad() < image.rad() else image
+        if image.rel_one_accuracy_bits() > 20:
+            return image
+        ends = y.lower(), y.upper()
+        if y.rel_accuracy_bits() > 20 and not any(at_point(end).is_finite() for end in ends):
             raise undefined(n)
-        return
-    if image.is_finite() and image.rad() * 2**20 < 1:
-        return
-    ends = y.lower(), y.upper()
-    if y.rad() * 2**20 < y.mid() and not any(psi(end).is_finite() for end in ends):
-        raise undefined(n)
-    raise Undecided("psi magnifies errors (chaos, with no limit), or is undefined on its orbit")
+        raise Undecided("psi magnifies errors (chaos, with no limit), or is undefined on its orbit")
+
+    return step
 
 
 def undefined(n: int) -> InputError:

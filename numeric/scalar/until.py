@@ -1,17 +1,20 @@
-"""The first n at which y_n is at most a target."""
+"""The first n at which y_n is at most a target, and the limit of y_n."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
 from flint import arb
 
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, Rationals, to_fmpq, working_precision
+from numeric.core.arithmetic import Rationals, ceiling, log2, to_fmpq, working_precision
 from numeric.core.errors import InputError, NotRational, Undecided, Unverified
-from numeric.core.precision import Precision, evaluate
-from numeric.core.progress import paced
+from numeric.core.precision import Precision, evaluate, is_tight, refuse_inexact
 from numeric.core.value import Accuracy, Value
-from numeric.scalar.limit import Limit, log2
+from numeric.scalar.fixed_point import slides_to
+from numeric.scalar.limit import Limit
 from numeric.scalar.maps import Psi, SymmetricPair
 from numeric.scalar.moebius import harmonic_orbit
 from numeric.scalar.orbit import PATIENCE, Walk
@@ -20,20 +23,29 @@ from numeric.scalar.stepping import Map, exact_orbit
 _ALL_DIGITS = 200  # of n; a longer n gets its leading digits only
 
 
-def first_at_most(scalar: Map, target: Fraction, precision: Precision) -> tuple[int, bool] | Value:
+def limit_of(scalar: Map, precision: Precision) -> Value:
+    """The limit of y_n. If it cannot be proved that there is one, that is an `InputError`."""
+    found = first_at_most(scalar, None, precision)
+    assert isinstance(found, Value)
+    return found
+
+
+def first_at_most(
+    scalar: Map, target: Fraction | None, precision: Precision
+) -> tuple[int, bool] | Value:
     """The first n, and whether it was rounded up; or the limit of y_n, if there is no such n."""
+    if isinstance(scalar, SymmetricPair) and (target is None or _not_above_limit(scalar, target)):
+        return evaluate(lambda ops: [scalar.limit(ops) or ops.number(0)], precision)[0]
     try:
-        ops = Rationals()
-        for n, y in enumerate(islice(exact_orbit(scalar, ops), PATIENCE), 1):
-            if y <= ops.number(target):
+        for n, y in enumerate(islice(exact_orbit(scalar, Rationals()), PATIENCE), 1):
+            if target is not None and y <= to_fmpq(target):
                 return n, False
         if n < PATIENCE:
             return Value.exact(y, precision.digits)
     except NotRational:
         pass
-    if isinstance(scalar, SymmetricPair) and _not_above_limit(scalar, target):
-        return evaluate(lambda ops: [scalar.limit(ops) or 0], precision)[0]
 
+    wanted = "the limit" if target is None else "the first n"
     bits, reason = precision.bits + 32, "the enclosures stay too wide"
     for _ in range(6):
         with working_precision(bits) as balls:
@@ -43,86 +55,84 @@ def first_at_most(scalar: Map, target: Fraction, precision: Precision) -> tuple[
                 bits, reason = 2 * bits, str(error)
                 continue
             except Unverified as error:
-                raise InputError(f"the first n cannot be certified: {error}") from None
+                raise InputError(f"{wanted} cannot be certified: {error}") from None
             if isinstance(found, Value):
                 return found
             if isinstance(found, int):
                 return found, False
-            if (n := found.ceil().unique_fmpz()) is not None:
-                return int(n), False
+            if (whole := found.ceil().unique_fmpz()) is not None:
+                return int(whole), False
             if log2(found) > limits.N_DIGITS * 3.3219:
                 raise InputError(f"the first n is above the limit of 10^{limits.N_DIGITS}")
             if found > 10**_ALL_DIGITS:
                 digits = min(precision.digits, _ALL_DIGITS)
                 lead, exponent = Value(found, Accuracy.CERTIFIED).significand(digits, "up")
-                return int(lead) * 10 ** int(exponent), True
-            if (n := found.unique_fmpz()) is not None and found.rad() < 0.25:
+                return int(lead * 10**exponent), True
+            if target and (whole := found.unique_fmpz()) is not None and found.rad() < 0.25:
+                n = int(whole)
                 if closed_form := harmonic_orbit(scalar):
-                    return int(n) + (closed_form(int(n)) > to_fmpq(target)), False
+                    return n + (closed_form(n) > to_fmpq(target)), False
                 reason = f"y_n may equal the target at n = {n}; if it is above, the next n is first"
                 if -log2(found.rad()) > 64 + 2 * target.denominator.bit_length():
                     break
             bits = max(int(log2(found)), bits) + 48
-    raise InputError(f"the first n cannot be settled: {reason}")
+    raise InputError(f"{wanted} cannot be settled: {reason}")
 
 
 def _not_above_limit(pair: SymmetricPair, target: Fraction) -> bool:
+    """A pair's orbit never reaches its limit, which may be a fraction, as for Cauchy's at 3/4."""
     for bits in (256, 4096, limits.WORKING_BITS):
         with working_precision(bits) as ops:
             floor = Limit(pair).value(ops)
             if (below := ops.number(target) <= floor) or ops.number(target) > floor:
-                return bool(below)
-    return True  # a rational limit, as for Cauchy shifts by 3/4, which the orbit never reaches
+                return below
+    with suppress(TypeError):
+        if pair.limit(Cell()) == Form.of(target):
+            return True
+    raise InputError("the target cannot be told from the limit of the risk")
 
 
-def _search(walk: Walk, target: Fraction) -> int | Number | Value:
+def _search(walk: Walk, target: Fraction | None) -> int | arb | Value:
     """The first n; or a ball of times whose ceiling it is; or the limit."""
-    ops = walk.ops
-    with working_precision(ops.bits + 2 * target.denominator.bit_length()) as fine:
-        goal = fine.number(target)
-    for _ in range(PATIENCE // walk.warm_up):
-        for _ in paced(walk.warm_up, force=True):
+    ops, goal = walk.ops, arb.neg_inf()
+    if target is not None:
+        with working_precision(ops.bits + 2 * target.denominator.bit_length()) as fine:
+            goal = fine.number(target)
+    stepped = 0
+    while stepped < PATIENCE:
+        stepped += (count := 3 * stepped + (16 if isinstance(walk.scalar, Psi) else walk.warm_up))
+        for _ in range(count):
             if walk.y <= goal:
                 return walk.n
             if not walk.y > goal:
                 raise Undecided("y_n cannot be told from the target")
             walk.step(1)
+        if not walk.y > goal:
+            continue
         jump = walk.jump(anew=True)
-        if isinstance(walk.scalar, Psi) and (floor := _barrier(walk, jump.limit, target)):
-            return floor[0]
-        ahead = jump.limit.side > 0 and jump.limit.gap(ops, goal) > 0
-        if walk.y > goal and ahead and walk.is_monotone():
+        if (limit := _limit_above(walk, jump.limit, target)) is not None:
+            return limit
+        ahead = target is not None and jump.limit.side > 0 and jump.limit.gap(ops, goal) > 0
+        if ahead and walk.n > walk.warm_up and walk.is_monotone():
             y, done = jump.time_to(walk.y, goal)
             if y is None:
-                return walk.n + done
-            walk.y, walk.n = y, walk.n + done
-    raise InputError(f"the orbit of psi neither reaches the target nor settles in {walk.n:,} steps")
+                return walk.n + arb(done)
+            walk.y, walk.n = y, walk.n + ceiling(done)
+    raise InputError(f"the orbit of psi cannot be shown to settle in {stepped:,} steps")
 
 
-def _barrier(walk: Walk, limit: Limit, target: Fraction) -> list[Value]:
-    """The limit, if the orbit provably stays above the target from here on."""
-    ops, y = walk.ops, walk.y
-    point, goal = limit.value(ops), ops.number(target)
-    if not limit.fixed and not limit.is_zero:
-        return []
-    if limit.ratio(ops, y, rigorous=True) is not None and point - abs(y - point) > goal:
-        stays = True
-    else:
-        # An increasing psi cannot carry a point across its fixed point.
-        exact = isinstance(limit.point, Fraction) and limit.point >= target
-        stays = limit.fixed and (exact or point > goal) and y > goal and _rises(walk, point, y, ops)
-    if not stays:
-        return []
-    digits = walk.precision.digits
+def _limit_above(walk: Walk, limit: Limit, target: Fraction | None) -> Value | None:
+    """The limit, if the orbit is proved to tend to it, and to stay above the target on its way."""
+    if not isinstance(walk.scalar, Psi):
+        return None
+    ops, y, point = walk.ops, walk.y, limit.value(walk.ops)
+    goal = arb.neg_inf() if target is None else ops.number(target)
+    contracts = point - abs(y - point) > goal and limit.ratio(ops, y, rigorous=True) is not None
+    if not (contracts or ((point > goal or limit.point == target) and slides_to(limit, ops, y))):
+        return None
     if isinstance(limit.point, Fraction):
-        return [Value.exact(limit.point, digits)]
-    return [Value(point, Accuracy.CERTIFIED, digits)]
-
-
-def _rises(walk: Walk, start: Number, end: Number, ops: Balls) -> bool:
-    """Whether psi increases between the two points, and moves `end` towards `start`."""
-    slope, pieces = walk.scalar.slope(ops), 64
-    step = (end - start) / pieces
-    return bool(walk.scalar.phi(ops)(end) * (end - start) > 0) and all(
-        slope(start + step * arb(k + 0.5, 0.5)) > 0 for k in range(pieces)
-    )
+        return Value.exact(limit.point, walk.precision.digits)
+    refuse_inexact(walk.precision, "the limit is not known to be a fraction")
+    if not is_tight(point, walk.precision.bits):
+        raise Undecided("the limit cannot be located")
+    return Value(point, Accuracy.CERTIFIED, walk.precision.digits)

@@ -6,7 +6,7 @@ import sympy
 from flint import arb
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number
+from numeric.core.arithmetic import Number, Series
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.core.value import Value
@@ -84,7 +84,7 @@ def _taylor(scalar: Psi | BetaPair) -> abel.Taylor:
         return lambda ops, centre: ops.taylor(scalar.psi(ops), centre)
     curvature = as_formula(BetaForms(scalar).curvature(), Y)
 
-    def integrated(ops: abel.AnySeries, centre: Number) -> list[Number]:
+    def integrated(ops: Series, centre: Number) -> list[Number]:
         second = ops.taylor(curvature(ops), centre)
         slope = 1 + centre * second[0]  # psi'(0) = 1
         return [centre * slope, slope, *(x / ((k + 1) * (k + 2)) for k, x in enumerate(second))]

@@ -3,8 +3,10 @@ from fractions import Fraction
 import mpmath
 import pytest
 
+from numeric.calculus.forms import signs
 from numeric.core.arithmetic import Multiprecision
 from numeric.scalar import envelopes as lemma
+from numeric.scalar import shape
 from numeric.scalar.maps import scalar_map
 from proofs_check import Model, Psi, envelopes, iterate
 
@@ -111,7 +113,12 @@ def test_u_grows_like_the_logarithm_of_n():
         (Psi("y/2 + 1/8", "1/2"), "phi is not positive", False),
         (Psi("y - y*(1-y)^2/2", "1/2"), "phi is not increasing", False),
         (Psi("y - y^2", "3/4"), "psi is not increasing", True),
-        (Psi("y - y^2 - exp(-1e4*(y - 0.2)^2)/10^3", "1/4"), "psi is not concave", True),
+        (Psi("y - y^2 - y^2*exp(-1e4*(y - 0.2)^2)/25", "1/4"), "psi is not concave", True),
+        (Psi("y - y^2 - y^2*exp(-1e12*(y - 0.2001)^2)/10^10", "1/4"), "not concave", True),
+        (Psi("y - y^2 + (y - 1/8 + abs(y - 1/8))/20", "1/4"), "not concave at y = 0.125", True),
+        (Psi("y - 32*y^3", "1/4"), "psi is not positive", False),
+        (Psi("y - y*(y - 1/7)^2", "1/4"), "phi is not positive at y = 0.142857", False),
+        (Psi("y/2", "-1"), "y_1 is not positive", False),
         (Psi("y/2 + y^2/4", "1/2"), "psi is not concave", True),
     ],
     ids=str,
@@ -123,3 +130,14 @@ def test_a_failed_hypothesis_is_named(model, cause, has_v):
     assert cause in " ".join(result.render("text").split())
     assert (row.v is not None, row.lower_corrected) == (has_v, None)
     assert str(row.y) == str(iterate(model, 3).rows[0].y)
+
+
+def test_envelopes_are_certified_only_if_their_hypotheses_are_proved(monkeypatch):
+    user = Psi("y - y^2*exp(-y)", "1/4")
+    assert envelopes(user, 5).rows[0].accuracy == "certified"
+    shape.signs_of.cache_clear()
+    monkeypatch.setattr(signs, "_INTERVALS", 0)  # so that the signs can only be sampled
+    user = Psi("y - y^2*exp(-y)", "1/5")
+    (row,) = envelopes(user, 5).rows
+    shape.signs_of.cache_clear()
+    assert (row.y.accuracy, row.lower_corrected.accuracy) == ("certified", "estimated")

@@ -108,6 +108,8 @@ def test_no_enclosure_misses(family, b, n):
         ("y/(1+sqrt(y))^2", "1/4", lambda n: 1 / (n + 1) ** 2),
         ("1/(2-y)", "1/2", lambda n: n / (n + 1)),
         ("1/4 + (y-1/4)/(3/4+y)", "3/4", lambda n: 0.25 + 1 / (n + 1)),
+        ("y/(1-y)", "-1/2", lambda n: -1 / (n + 1)),
+        ("y/2 + 5", "-10", lambda n: 10 - 40 * 2**-n),
         ("y/3", "1/3", lambda n: 3**-n),
         ("y/(2-y)", "1/3", lambda n: 1 / (2**n + 1)),
         ("y/(1+1e-7)", "1/2", lambda n: (1 + mpmath.mpf(10) ** -7) ** (1 - n) / 2),
@@ -118,7 +120,7 @@ def test_jumps_of_maps_with_a_closed_form(psi, y1, closed_form, n):
     y = y_at(Psi(psi, y1), n, arithmetic="arb")
     assert y.accuracy == "certified"
     with mpmath.workdps(500):
-        low, high = (y.mpf() * (1 + sign * mpmath.mpf(10) ** -21) for sign in (-1, 1))
+        low, high = sorted(y.mpf() * (1 + sign * mpmath.mpf(10) ** -21) for sign in (-1, 1))
         assert low < closed_form(mpmath.mpf(n)) < high
 
 
@@ -129,9 +131,9 @@ def test_a_jump_encloses_even_when_it_aims_low(n):
         assert low < Fraction(1, n + 1) < high
 
 
-def test_a_map_that_balls_cannot_check_is_estimated():
-    y = y_at(Psi("1/(1/y + 1)", "1/2"), 10**200, digits=8)
-    assert (str(y), y.accuracy) == ("1.0000000e-200", "estimated")
+def test_a_limit_that_balls_cannot_confirm_is_estimated():
+    y = y_at(Psi("y - (y - 1/pi)^2", "1/2"), 10**60, digits=8)
+    assert (str(y), y.accuracy) == ("0.31830989", "estimated")
 
 
 def test_many_far_values_share_one_orbit():

@@ -5,6 +5,7 @@ them with Taylor enclosures. Only if that fails is it sampled, and the result th
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
@@ -26,11 +27,13 @@ from numeric.core.arithmetic import (
     to_fraction,
     working_precision,
 )
+from numeric.core.arithmetic.rational_series import RationalSeries
 from numeric.core.arithmetic.roots import Inverse
-from numeric.core.errors import InputError, Undecided
+from numeric.core.errors import InputError, NotRational, Undecided
 
 _INTERVALS = 6_000
 _ORDER = 8
+_CONTACT = 24  # the highest order of a zero at an end that a series is tried for
 _SPLIT = Fraction(61, 128)  # off centre, since roots favour simple points
 _CLUSTERS = 20
 _CLUSTER_BITS = 70
@@ -90,13 +93,37 @@ def sign_changes(balls: Balls, form: Form, cell: Cell) -> Signs:
         f.degree() <= ROOT_DEGREE for p in form.quotient for f, _ in p.factor()[1]
     ):
         return _of_quotient(form, cell)
-    if sign := cell.sign(form) if form.is_constant else None:
+    if sign := cell.sign(form) if form.is_constant or len(form.terms) == 1 else None:
         return Signs([cell.low, cell.high], [sign])
     ends = Approach.both(cell.low, cell.high)
-    starts = [end.settle(balls, form, lambda tail, u: tail.sign(u) and tail.start) for end in ends]
+    starts = [
+        _start_by_series(balls, form, end)
+        or end.settle(balls, form, lambda tail, u: tail.sign(u) and tail.start)
+        for end in ends
+    ]
     with working_precision(balls.bits + 2 * max(s or 0 for s in starts).bit_length()) as finer:
         search = _Search(finer, form, cell)
         return search.run(*map(search.edge, ends, starts))
+
+
+def _start_by_series(balls: Balls, form: Form, end: Approach) -> int | None:
+    """A t from which the sign stays, if the form has a power series with rational coefficients.
+
+    The first coefficient that is not 0 is enclosed as Lagrange's remainder.
+    """
+    if not end.finite:
+        return None
+    with suppress(NotRational, ZeroDivisionError, ValueError), working_precision(balls.bits):
+        exactly = RationalSeries(_CONTACT)
+        coefficients = exactly.taylor(form.function(exactly), to_fmpq(end.origin))
+        series = Series(balls, [c != 0 for c in coefficients].index(True) + 1)
+        f = form.function(series)
+        for start in (4, 16, 1 << 8, 1 << 16):
+            near = balls.hull(balls.number(end.origin), balls.number(end.at(start)))
+            found = series.taylor(f, near)
+            if all(c.is_finite() for c in found) and ball_sign(found[-1]):
+                return start
+    return None
 
 
 def _cleared(form: Form, cell: Cell) -> Form:

@@ -84,6 +84,13 @@ class Approach:
                 continue
         return None
 
+    def range(self, balls: Balls, form: Form, start: int) -> arb:
+        """A ball that holds the form for every t from `start` on; it may not be finite."""
+        tail = _tail(balls.bits, start, 4)
+        with suppress(Unsettled, ZeroDivisionError, Kink):
+            return tail.range(form.function(tail)(self.at(X)))
+        return arb.nan()
+
 
 def _remembered(method: Callable[P, T]) -> Callable[P, T]:
     """A law's terms recur in its ratio to every other law. Failures are remembered too."""

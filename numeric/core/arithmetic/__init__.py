@@ -1,6 +1,6 @@
 """Number systems that share one protocol, so that each formula is written once."""
 
-from numeric.core.arithmetic.balls import Balls, working_precision
+from numeric.core.arithmetic.balls import Balls, ceiling, log2, working_precision
 from numeric.core.arithmetic.base import Arithmetic, Formula
 from numeric.core.arithmetic.multiprecision import Multiprecision
 from numeric.core.arithmetic.number_types import Field, Function, N, Number, R, Real
@@ -22,6 +22,8 @@ __all__ = [
     "Rationals",
     "Real",
     "Series",
+    "ceiling",
+    "log2",
     "to_fmpq",
     "to_fraction",
     "working_precision",

@@ -1,5 +1,6 @@
 """Arb's balls: every result contains the true value."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -185,3 +186,16 @@ def _beta_constants(a: Fraction, b: Fraction) -> tuple[arb, arb, arb]:
     with working_precision(64) as ops:
         p, q = ops.number(a), ops.number(b)
         return p - 1, q - 1, (p + q).lgamma() - p.lgamma() - q.lgamma()
+
+
+def log2(x: arb | int) -> float:
+    """The rough size of a ball, which may be far outside the range of doubles."""
+    if not (x := arb(x).abs_upper()).is_finite():
+        return math.inf
+    mantissa, exponent = map(int, x.man_exp())
+    return math.log2(mantissa) + max(min(exponent, 1 << 900), -1 << 900) if mantissa else -math.inf
+
+
+def ceiling(x: arb | int) -> int:
+    """The least whole number that is certainly not below x."""
+    return x if isinstance(x, int) else int(x.upper().ceil().mid().fmpz())

@@ -14,25 +14,24 @@ where the P_j are polynomials. For y - y^2 this says that 1 / y_n - n - log n te
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from flint import arb, arb_poly, fmpq
+from flint import arb, arb_poly, arb_series, fmpq
 
 from numeric.calculus.counts import integer_text
 from numeric.core import limits
-from numeric.core.arithmetic import Number, Series, working_precision
+from numeric.core.arithmetic import Series, log2, working_precision
 from numeric.core.arithmetic.base import integer_power
+from numeric.core.arithmetic.rational_series import RationalSeries
 from numeric.core.errors import InputError, NotRational
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import Accuracy, Value
-from numeric.scalar.expansion.rational_series import RationalSeries
-from numeric.scalar.limit import log2
 from numeric.scalar.orbit import orbit
 from numeric.scalar.stepping import Map
 
-AnySeries: TypeAlias = Series | RationalSeries
+# Typed for balls; all but the remainder runs in fractions too, on a `RationalSeries`.
 # (series arithmetic, centre) -> the Taylor coefficients of psi there; the first is not used
-Taylor: TypeAlias = Callable[[AnySeries, Number], list[Number]]
+Taylor: TypeAlias = Callable[[Series, arb], list[arb]]
 
 _SPARE_TERMS = 16  # that divisions such as sin(y) / y may lose
 _MOST_ABEL_TERMS = 700
@@ -47,13 +46,13 @@ class SeriesMap:
     p: int
     taylor: Taylor
 
-    def ratio(self, ops: AnySeries, centre: Number) -> Number:
+    def ratio(self, ops: Series, centre: arb) -> arb_series:
         """The series of psi(y) / y at 0, or an enclosure of it at every point of a ball [0, r].
 
         There each coefficient is a mean of the next one of psi, over a part of the ball.
         """
         longer = ops.length + 1 + _SPARE_TERMS
-        wide = Series(ops.balls, longer) if isinstance(ops, Series) else RationalSeries(longer)
+        wide = Series(ops.balls, longer) if isinstance(ops, Series) else _in_fractions(longer)
         return ops.of(*self.taylor(wide, centre)[1 : ops.length + 1])
 
     def is_analytic(self) -> bool:
@@ -62,7 +61,13 @@ class SeriesMap:
             return ops.is_finite(self.ratio(ops, arb(0)))
 
 
-def _moves(ops: AnySeries, y: Number, ratio: Number, p: int, last: int) -> Iterator[Number]:
+def _in_fractions(length: int) -> Series:
+    return cast(Series, RationalSeries(length))
+
+
+def _moves(
+    ops: Series, y: arb_series, ratio: arb_series, p: int, last: int
+) -> Iterator[arb_series]:
     """y^p times what a step adds to y^k, for k from -p to `last`; to log y in place of k = 0."""
     psi, moved, unmoved = y * ratio, integer_power(ratio, -p), ops.of(1)
     for k in range(-p, last + 1):
@@ -70,7 +75,7 @@ def _moves(ops: AnySeries, y: Number, ratio: Number, p: int, last: int) -> Itera
         moved, unmoved = moved * psi, unmoved * y
 
 
-def _abel(ops: AnySeries, ratio: Number, p: int) -> list[Number]:
+def _abel(ops: Series, ratio: arb_series, p: int) -> list[arb]:
     """c_(-p), ..., with beta in place of c_0: as many as the length of `ops` determines."""
     # A step adds y^k (ratio^k - 1) to y^k. Each round divides the defect by y, so both shorten.
     defect, raised, coefficients = -integer_power(ops.of(0, 1), p), integer_power(ratio, -p), []
@@ -83,7 +88,7 @@ def _abel(ops: AnySeries, ratio: Number, p: int) -> list[Number]:
     return coefficients
 
 
-def _polynomials(ops: AnySeries, ratio: Number, p: int, count: int) -> tuple[Number, list[Number]]:
+def _polynomials(ops: Series, ratio: arb_series, p: int, count: int) -> tuple[arb, list[list[arb]]]:
     """beta / p, and the coefficients of P_1, ..., P_count."""
     a, abel = -ratio[p], _abel(ops, ratio, p)
     beta = abel[p]
@@ -98,7 +103,7 @@ def _polynomials(ops: AnySeries, ratio: Number, p: int, count: int) -> tuple[Num
     # y depends on n through n - (beta / p) log n + T alone, which gives the derivatives in T.
     found = [[w[j]] for j in range(count)]
     for j in range(1, count + 1 - p):
-        earlier = [*found[j - 1], 0]
+        earlier = [*found[j - 1], 0 * a]
         found[j + p - 1] += [
             a * (beta * earlier[k + 1] - earlier[k] * fmpq(j, k + 1))
             for k in range(len(earlier) - 1)
@@ -113,14 +118,14 @@ def expansion(
     p = series_map.p
     length = max(count, p + 1) + p + 1
 
-    def value(x: Number) -> Value:
+    def value(x: arb | fmpq) -> Value:
         accuracy = Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.CERTIFIED
         return Value(x, accuracy, precision.digits)
 
     with working_precision(2 * precision.bits + 16 * count + 64) as balls:
-        ops: AnySeries = RationalSeries(length)
+        ops = _in_fractions(length)
         try:
-            ratio = series_map.ratio(ops, fmpq(0))
+            ratio = series_map.ratio(ops, cast(arb, fmpq(0)))
         except NotRational:
             ops = Series(balls, length)
             ratio = series_map.ratio(ops, arb(0))
@@ -147,7 +152,7 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
             abel = _abel(ops, ratio, p)
             found = _at(abel, p, y.ball(), -ratio[p]) - n
             error, accuracy = _remainder(series_map, abel, y.ball()), y.accuracy
-            if not error.is_finite() and attempt >= _BEFORE_ESTIMATING:
+            if previous is not None and not error.is_finite() and attempt >= _BEFORE_ESTIMATING:
                 error, accuracy = (found - previous).abs_upper(), Accuracy.ESTIMATED
             enclosure, previous = found + arb(0, error), found
         # A constant that is exactly 0 has no relative accuracy.
@@ -164,12 +169,12 @@ def constant(series_map: SeriesMap, precision: Precision) -> Value:
     raise InputError("the constant of the expansion is out of reach")
 
 
-def _at(abel: list[Number], p: int, y: Number, a: Number) -> Number:
+def _at(abel: list[arb], p: int, y: arb, a: arb) -> arb:
     laurent = arb_poly([0 if k == p else c for k, c in enumerate(abel)])
     return laurent(y) / y**p + abel[p] * (y.log() + (a * p).log() / p)
 
 
-def _remainder(series_map: SeriesMap, abel: list[Number], y: Number) -> Number:
+def _remainder(series_map: SeriesMap, abel: list[arb], y: arb) -> arb:
     """A bound on the sum of the defects A(psi) - A - 1 along the orbit from y; or not finite.
 
     With A cut at y^K, y^p times the defect vanishes to order K + 2p at 0. So on [0, r] the defect
@@ -184,5 +189,5 @@ def _remainder(series_map: SeriesMap, abel: list[Number], y: Number) -> Number:
         if not (y > 0 and ops.is_finite(ratio) and ratio[0] > 0 and ratio[p] < 0):
             return arb.pos_inf()
         moves = _moves(ops, ops.of(reach, 1), ratio, p, last)
-        most = sum(c * move[ops.length - 1] for c, move in zip(abel, moves, strict=True))
-        return (most * radius ** (last + 1) / ratio[p]).abs_upper()
+        terms = (c * move[ops.length - 1] for c, move in zip(abel, moves, strict=True))
+        return (sum(terms, arb(0)) * radius ** (last + 1) / ratio[p]).abs_upper()

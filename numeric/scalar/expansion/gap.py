@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from flint import arb
+
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, working_precision
+from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import Value
@@ -12,7 +14,7 @@ from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.orbit import gaps, orbit
 from numeric.scalar.stepping import Map
 
-Constant: TypeAlias = Callable[[Balls], Number]
+Constant: TypeAlias = Callable[[Balls], arb]
 
 
 def gaps_to(limit: Constant, scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Formula, Number, Series, working_precision
+from numeric.core.arithmetic import Balls, Formula, Series, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import Accuracy, Value
@@ -56,7 +56,7 @@ def approach(
     return None
 
 
-def _departures(balls: Balls, psi: Formula, limit: Number, r: Number, reach: Number) -> Number:
+def _departures(balls: Balls, psi: Formula, limit: arb, r: arb, reach: arb) -> arb:
     """A bound on how far the product of the 1 + e_n lies from 1; or not finite."""
     series = Series(balls, 3)
     _, slope, bend = series.taylor(psi(series), limit + arb(0, reach))
