@@ -39,7 +39,7 @@ def _fact(name: str, then: Term, **given: Term) -> Fact:
     return Fact(name, Statement(given=given, then=then))
 
 
-a, b, c, L, M, t, u = variables("a b c L M t u")
+a, b, c, delta, epsilon, L, M, t, u = variables("a b c delta epsilon L M t u")
 n, N = variables("n N", INTEGER)
 j, k = variables("j k", INDEX)
 (l,) = variables("l", Sort("other indices", "finite"))  # noqa: E741
@@ -166,7 +166,14 @@ STOLZ_CESARO = _fact(
 
 f, g = Symbol("f", (REAL,)), Symbol("g", (REAL,))
 _SMOOTH = for_all(t, chain(a, "<=", t, "<=", b), differentiable(t, f(t)))
+_OFF_TANGENT = abs(f(t) - f(a) - slope(t, f(t), a) * (t - a))
 
+DERIVATIVE = _fact(
+    "the definition of the derivative",
+    exists(delta, delta > 0, for_all(t, abs(t - a) < delta, epsilon * abs(t - a) >= _OFF_TANGENT)),
+    differentiable=differentiable(t, f(t), a),
+    positive=epsilon > 0,
+)
 CONTINUITY = _fact(
     "a differentiable function is continuous",
     tends_to(n, f(s(n)), f(a)),

@@ -1,0 +1,105 @@
+"""What derivatives say of a function: extrema, monotonicity, tangents and small increments."""
+
+from proofs_check.claims.theorems.limit_steps import for_large, limit, near
+from proofs_check.claims.theorems.limits import M, epsilon, eventually, f, n, r, s, t
+from proofs_check.logic import (
+    Proof,
+    Statement,
+    chain,
+    differentiable,
+    facts,
+    for_all,
+    minimum,
+    slope,
+    tends_to,
+    theorem,
+    variables,
+)
+
+a, b, c, h, u = variables("a b c h u")
+
+
+@theorem(
+    "Fermat's theorem on extrema",
+    Statement(
+        given={
+            "inside": chain(a, "<", c, "<", b),
+            "greatest": for_all(t, chain(a, "<", t, "<", b), f(t) <= f(c)),
+            "differentiable": differentiable(t, f(t), c),
+        },
+        then=slope(t, f(t), c) == 0,
+    ),
+)
+def FERMAT(proof: Proof) -> None:
+    rate = slope(t, f(t), c)
+    with proof.let(assuming=rate != 0):
+        defined = proof.use(facts.DERIVATIVE, a=c, epsilon=abs(rate) / 2)
+        width, close = proof.obtain("delta_0", defined)
+        with proof.let(h, assuming=[h > 0, h < width, h < c - a, h < b - c]) as absurd:
+            sides = [known(c + side) for known in (close[1], proof["greatest"]) for side in (h, -h)]
+            proof.have(proof.goal, *sides, algebraic=True)
+        proof.have(
+            proof.goal, absurd(minimum(width, minimum(c - a, b - c)) / 2), close[0], "inside"
+        )
+
+
+@theorem(
+    "a concave function lies below its tangents",
+    Statement(
+        given={
+            "differentiable": for_all(t, chain(a, "<=", t, "<=", b), differentiable(t, f(t))),
+            "concave": for_all(
+                [t, u], chain(a, "<=", t, "<=", u, "<=", b), slope(u, f(u)) <= slope(t, f(t))
+            ),
+        },
+        then=for_all(
+            [t, u],
+            chain(a, "<=", t, "<=", b),
+            chain(a, "<=", u, "<=", b),
+            f(u) <= f(t) + slope(t, f(t)) * (u - t),
+        ),
+    ),
+)
+def BELOW_TANGENTS(proof: Proof) -> None:
+    with proof.let(t, u, assuming=chain(a, "<=", t, "<=", u, "<=", b)) as ordered:
+        point, mean = proof.obtain("xi", proof.use(facts.MEAN_VALUE, "differentiable", a=t, b=u))
+        above = [f(y) <= f(x) + slope(c, f(c), x) * (y - x) for x, y in ((t, u), (u, t))]
+        slopes = proof["concave"](t, point), proof["concave"](point, u)
+        proof.have(above[0] & above[1], mean, *slopes, algebraic=True)
+    with proof.let(t, u, assuming=[chain(a, "<=", x, "<=", b) for x in (t, u)]):
+        proof.have(proof.goal_at(t, u), ordered(t, u), ordered(u, t), algebraic=True)
+
+
+@theorem(
+    "small increments of a differentiable function",
+    Statement(
+        given={
+            "differentiable": differentiable(t, f(t), a),
+            "small": tends_to(n, r(n), 0),
+            "positive": eventually(n, r(n) > 0),
+            "increment": tends_to(n, (s(n) - a) / r(n), M),
+        },
+        then=tends_to(n, (f(s(n)) - f(a)) / r(n), slope(t, f(t), a) * M),
+    ),
+)
+def INCREMENT(proof: Proof) -> None:
+    rate, scaled, most = slope(t, f(t), a), (s(n) - a) / r(n), abs(M) + 1
+    error = (f(s(n)) - f(a) - rate * (s(n) - a)) / r(n)
+    known = "small", "positive", "increment"
+    converges = limit(proof, tends_to(n, s(n), a), *known, via=a + scaled * r(n))
+    bounded = near(proof, proof["increment"], 1)
+    with proof.let(epsilon, assuming=epsilon > 0) as small:
+        defined = proof.use(facts.DERIVATIVE, epsilon=epsilon / most)
+        width, close = proof.obtain("delta_0", defined)
+        conditions = [r(n) > 0, abs(scaled - M) < 1, abs(s(n) - a) < width]
+        with proof.let(n, assuming=conditions) as each:
+            short = proof.have(abs(s(n) - a) < most * r(n), algebraic=True)
+            off = close[1](s(n))
+            below = proof.have(
+                off.formula.args[1].args[0] < epsilon * r(n), off, short, algebraic=True
+            )
+            proof.have(abs(error - 0) < epsilon, below, algebraic=True)
+        inside = near(proof, converges, width, close[0])
+        for_large(proof, n, abs(error - 0) < epsilon, each, inside, bounded, "positive")
+    negligible = proof.converges(tends_to(n, error, 0), small)
+    limit(proof, proof.goal, negligible, *known, via=error + rate * scaled)

@@ -1,0 +1,98 @@
+"""Sequences that tend to infinity, and how exp, log and powers act on them."""
+
+from proofs_check.claims.theorems.limit_steps import for_large, limit, near
+from proofs_check.claims.theorems.limits import b, diverges, n, r, s
+from proofs_check.claims.theorems.logarithms import LOG_BOUNDS, LOG_INCREASES, by_logarithms
+from proofs_check.logic import (
+    Proof,
+    Statement,
+    chain,
+    exp,
+    facts,
+    for_all,
+    log,
+    tends_to,
+    theorem,
+    variables,
+)
+
+a, c = variables("a c")
+_DIVERGES = {"diverges": diverges(n, s(n))}
+
+
+@theorem(
+    "a sequence of the same order tends to infinity",
+    Statement(
+        given=_DIVERGES | {"ratio": tends_to(n, r(n) / s(n), c), "positive": c > 0},
+        then=diverges(n, r(n)),
+    ),
+)
+def SAME_ORDER(proof: Proof) -> None:
+    close = near(proof, proof["ratio"], c / 2, "positive")
+    with proof.let(b):
+        large = proof["diverges"](2 * abs(b) / c)
+        for_large(proof, n, r(n) > b, close, large, "positive")
+
+
+@theorem("the logarithm tends to infinity", Statement(given=_DIVERGES, then=diverges(n, log(s(n)))))
+def LOG_DIVERGES(proof: Proof) -> None:
+    with proof.let(b):
+        laws = facts.EXPONENTIAL, facts.LOGARITHM, LOG_INCREASES
+        above = proof.have(for_all(c, c > exp(b), log(c) > b), *laws)
+        for_large(proof, n, log(s(n)) > b, proof["diverges"](exp(b)), above)
+
+
+@theorem(
+    "minus the logarithm tends to infinity",
+    Statement(
+        given={"converges": tends_to(n, s(n), 0), "positive": for_all(n, n >= 1, s(n) > 0)},
+        then=diverges(n, -log(s(n))),
+    ),
+)
+def DEPTH_DIVERGES(proof: Proof) -> None:
+    with proof.let(b):
+        laws = facts.EXPONENTIAL, facts.LOGARITHM, LOG_INCREASES
+        below = proof.have(for_all(c, chain(0, "<", c, "<", exp(-b)), -log(c) > b), *laws)
+        small = near(proof, proof["converges"], exp(-b), facts.EXPONENTIAL)
+        for_large(proof, n, -log(s(n)) > b, small, below, "positive")
+
+
+@theorem("exponential decay", Statement(given=_DIVERGES, then=tends_to(n, exp(-s(n)), 0)))
+def DECAY(proof: Proof) -> None:
+    with proof.let(c, assuming=c > 0) as bounds:
+        same = by_logarithms(proof, exp(-c) == 1 / exp(c))
+        above = proof.use(facts.EXPONENTIAL)[1](c)
+        proof.have(chain(0, "<=", exp(-c), "<=", 1 / c), same, above, algebraic=True)
+    limit(proof, proof.goal, "diverges", proof["diverges"](0), bounds, between=(0, 1 / s(n)))
+
+
+@theorem(
+    "a power tends to infinity",
+    Statement(given=_DIVERGES | {"positive": a > 0}, then=diverges(n, s(n) ** a)),
+)
+def POWER_DIVERGES(proof: Proof) -> None:
+    logarithm = proof.use(LOG_DIVERGES)
+    with proof.let(b):
+        with proof.let(c, assuming=[c > 0, log(c) > b / a]) as above:
+            power = proof.use(facts.POWER)(c, a)
+            bound = proof.use(facts.EXPONENTIAL)[1](a * log(c))
+            proof.have(c**a > b, power, bound, "positive", algebraic=True)
+        for_large(proof, n, s(n) ** a > b, logarithm(b / a), proof["diverges"](0), above)
+
+
+@theorem(
+    "a power outgrows the logarithm",
+    Statement(given=_DIVERGES | {"positive": a > 0}, then=tends_to(n, log(s(n)) / s(n) ** a, 0)),
+)
+def LOG_IS_SMALL(proof: Proof) -> None:
+    half = a / 2
+    with proof.let(c, assuming=c > 1) as bounds:
+        root = by_logarithms(proof, c**half > 0)
+        square = by_logarithms(proof, c**a == c**half * c**half)
+        logarithm = by_logarithms(proof, log(c**half) == half * log(c))
+        signed = proof.have(log(c) > 0, LOG_INCREASES)
+        known = root, square, logarithm, signed, proof.use(LOG_BOUNDS)(c**half), "positive"
+        proof.have(chain(0, "<=", log(c) / c**a, "<=", 2 / a / c**half), *known, algebraic=True)
+    large = proof.use(POWER_DIVERGES, "positive", a=half)
+    sides = 0, 2 / a / s(n) ** half
+    limit(proof, proof.goal, large, proof["diverges"](1), bounds, between=sides)
