@@ -16,8 +16,8 @@ from numeric.core.errors import InputError
 from numeric.model.file import read_model
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
+from proofs_check.claims import workers
 from proofs_check.claims.catalogue import catalogue, select
-from proofs_check.claims.framework import workers
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement, counted
