@@ -40,13 +40,13 @@ from .results.procedures import bayes_function as bayes_function
 from .results.rates import Rates as Rates
 from .results.rates import rates as rates
 from .results.result import Result as Result
+from .results.scorecard import check_implementation as check_implementation
+from .results.scorecard import validate_program as validate_program
 from .results.simulate import Simulation as Simulation
 from .results.simulate import simulate as simulate
 from .results.sweep import Sweep as Sweep
 from .results.sweep import sweep as sweep
-from .results.validate import check_implementation as check_implementation
 from .results.validate import validate as validate
-from .results.validate import validate_program as validate_program
 from .results.vectors import Vectors as Vectors
 from .results.vectors import vectors as vectors
 from .results.verify import Verification as Verification

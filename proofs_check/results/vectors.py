@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
 
 from numeric.core.errors import InputError
 from numeric.core.value import Value
@@ -12,9 +11,10 @@ from proofs_check.document import Column, Command, Fact, Table
 from proofs_check.results.result import Format, Result
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import DIFFICULTIES, VERSION, Case, Choice, Difficulty, select
-from proofs_check.validation.comparison import DEFAULT_RTOL, reference
-from proofs_check.validation.diagnosis import MISTAKES, caught
+from proofs_check.validation.comparison import DEFAULT_RTOL
+from proofs_check.validation.diagnosis import FLAGS, caught
 from proofs_check.validation.subject import Subject
+from proofs_check.validation.verdict import reference
 
 DIGITS = 20
 
@@ -30,14 +30,15 @@ class Vector:
     other_ties: Mapping[str, Mapping[str, Value]]
     flags: tuple[str, ...]
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> dict[str, object]:
         """As the JSON Schema describes it."""
         case = self.case
-        inputs: dict[str, Any] = dict(case.inputs)
-        inputs["hypotheses"] = inputs["hypotheses"].split(";")
-        inputs["priors"] = inputs["priors"].split(",")
-        if "loss" in inputs:
-            inputs["loss"] = [row.split(",") for row in inputs["loss"].split(";")]
+        inputs: dict[str, object] = dict(case.inputs)
+        for name, text in case.inputs:
+            if name in ("hypotheses", "priors"):
+                inputs[name] = text.split("," if name == "priors" else ";")
+            elif name == "loss":
+                inputs[name] = [row.split(",") for row in text.split(";")]
         return {
             **{"id": case.id, "quantity": case.quantity, "difficulty": case.difficulty},
             **{"family": case.family, **inputs, "expected": self.expected},
@@ -78,7 +79,7 @@ class Vectors(Result):
         document = {
             **{"version": self.version, "digits": str(DIGITS), "rtol": str(DEFAULT_RTOL)},
             "difficulties": DIFFICULTIES,
-            "flags": {mistake.id: mistake.meaning for mistake in MISTAKES},
+            "flags": FLAGS,
             "cases": [vector.record() for vector in self.cases],
         }
         return json.dumps(document, indent=1, default=str) + "\n"

@@ -6,10 +6,12 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias, cast
 
+from flint import arb
+
 from numeric.bounds.formulas import floor_risks
 from numeric.bounds.linear import greatest, least
 from numeric.bounds.quantities import Quantities, settle
-from numeric.core.arithmetic import Balls, Number, Pointwise, Series
+from numeric.core.arithmetic import Balls, Pointwise, Real, Series
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Value
 from numeric.efficiency.chernoff import chernoff
@@ -17,10 +19,10 @@ from numeric.experience.bayes import bayes_loss
 from numeric.experience.problem import Problem
 from numeric.model.model import Model
 from numeric.scalar.envelopes import envelopes
-from numeric.scalar.maps import SymmetricPair, require_scalar_map
+from numeric.scalar.maps import Psi, SymmetricPair, require_scalar_map
 from proofs_check.validation.cases import Case
-from proofs_check.validation.comparison import Outcomes
-from proofs_check.validation.subject import AS_PRINTED, Recursion, Solver, Subject, entries
+from proofs_check.validation.names import entries
+from proofs_check.validation.subject import AS_PRINTED, Outcomes, Recursion, Row, Solver, Subject
 
 Values: TypeAlias = dict[str, Value | None]
 
@@ -29,9 +31,10 @@ def _psi(case: Case, model: Model, precision: Precision) -> Values:
     pair = require_scalar_map(model)
     assert isinstance(pair, SymmetricPair)
 
-    def compute(ops: Pointwise) -> list[Number]:
-        y, series = ops.number(Fraction(str(case.text("y")))), Series(cast(Balls, ops), 2)
-        return [pair.psi(ops)(y), pair.phi(ops)(y), *series.taylor(pair.slope(series), y)]
+    def compute(ops: Pointwise[Real]) -> list[arb]:
+        balls = cast(Balls, ops)
+        y, series = balls.number(Fraction(str(case.text("y")))), Series(balls, 2)
+        return [pair.psi(balls)(y), pair.phi(balls)(y), *series.taylor(pair.slope(series), y)]
 
     return dict(zip(("psi", "phi", "dpsi", "d2psi"), refine(compute, precision), strict=True))
 
@@ -72,23 +75,22 @@ _ONE_ROW: dict[str, Callable[[Case, Model, Precision], Values]] = {
 }
 
 
-def _raw(values: Values) -> dict[str, Number]:
+def _raw(values: Values) -> Row:
     return {name: value.raw for name, value in values.items() if value is not None}
 
 
-def _solver(case: Case, digits: int) -> Solver:
-    precision = Precision(digits)
+def _solver(case: Case, precision: Precision) -> Solver:
     if case.quantity in ("recursion", "jump"):
-        return Recursion(digits)
+        return Recursion(precision)
 
-    def enveloped(model: Model, ns: Sequence[int]) -> Outcomes:
+    def enveloped(model: Model | Psi, ns: Sequence[int]) -> Outcomes:
         return {
             e.n: _raw({"v": e.v, "lower": e.lower_corrected, f"lower{AS_PRINTED}": e.lower_printed})
             for e in envelopes(require_scalar_map(model), ns, precision)
         }
 
     @cache
-    def row(model: Model) -> dict[str, Number]:
+    def row(model: Model) -> Row:
         return _raw(_ONE_ROW[case.quantity](case, model, precision))
 
     if case.quantity == "envelopes":
@@ -101,18 +103,10 @@ def subjects(cases: Iterable[Case], digits: int) -> list[tuple[Subject, list[Cas
     groups: dict[object, list[Case]] = defaultdict(list)
     for case in cases:
         groups[case.quantity, case.changed(n="").inputs].append(case)
+    precision = Precision(digits)
     return [
-        (
-            Subject(
-                model=(first := group[0]).model,
-                ns=sorted({case.n for case in group}),
-                solve=_solver(first, digits),
-                digits=digits,
-                is_recursion=first.quantity in ("recursion", "jump"),
-            ),
-            group,
-        )
-        for group in groups.values()
+        (Subject(x[0].model, sorted({c.n for c in x}), _solver(x[0], precision), precision), x)
+        for x in groups.values()
     ]
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, TypeAlias
@@ -10,15 +10,13 @@ from typing import NamedTuple, TypeAlias
 from flint import arb, fmpq
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number, working_precision
-from numeric.core.errors import InputError
-from numeric.core.value import Accuracy, Value, bits_for
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError, option
+from numeric.core.value import bits_for
 from proofs_check.validation.numerals import Numeral
 from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Found, Results
-
-# n -> the name of a quantity -> a ball or a fraction
-Outcomes: TypeAlias = Mapping[int, Mapping[str, Number]]
+from proofs_check.validation.subject import Outcomes, Row
 
 DEFAULT_RTOL = 1e-9
 
@@ -36,7 +34,7 @@ class Grade(Enum):
     WRONG = "wrong or missing"
 
 
-_Graded: TypeAlias = tuple[int, Number, float, Grade]  # the last four of `Judged`, and quicker
+_Graded: TypeAlias = tuple[int, arb | fmpq, float, Grade]  # the last four of `Judged`, and quicker
 
 
 class Judged(NamedTuple):
@@ -45,13 +43,21 @@ class Judged(NamedTuple):
     n: int
     column: Found
     row: int
-    expected: Number
+    expected: arb | fmpq
     error: float
     grade: Grade
 
     @property
     def numeral(self) -> Numeral | None:
         return self.column.numerals[self.row]
+
+    @property
+    def found(self) -> float:
+        return float(arb(self.numeral.value)) if self.numeral else math.nan
+
+    @property
+    def size(self) -> float:
+        return abs(float(arb(self.expected)))
 
     @property
     def unit(self) -> float:
@@ -101,7 +107,7 @@ class Judge:
     def of(cls, rtol: float, printed: int = 0) -> "Judge":
         """The judge of numbers with that many digits; 0 stands for any length."""
         if not (isinstance(rtol, int | float) and 0 <= rtol < 1):
-            raise InputError("--rtol must be at least 0 and below 1")
+            raise InputError(f"{option('rtol')} must be at least 0 and below 1")
         asked = math.ceil(-math.log10(rtol)) if rtol else limits.COMPARED_DIGITS
         most = min(max(asked, _USUAL_DIGITS), limits.COMPARED_DIGITS)
         return cls(rtol, min(max(printed or most, min(asked, 15)), most) + _SPARE_DIGITS)
@@ -130,7 +136,7 @@ class Judge:
         self, ns: Sequence[int], column: Found, outcomes: Outcomes, room: tuple[float, float]
     ) -> Iterator[_Graded]:
         name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
-        nothing: dict[str, Number] = {}
+        nothing: Row = {}
         for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
             if (expected := outcomes.get(n, nothing).get(name)) is None:
                 continue
@@ -189,12 +195,7 @@ class Judge:
         return min(math.floor(math.log10(5.01) - math.log10(error or 1e-300)), most)
 
 
-def reference(x: Number, digits: int) -> Value:
-    """A right value, for showing. A ball is labelled as the weakest engine would label it."""
-    return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.ESTIMATED, digits)
-
-
-def _last_place(numeral: Numeral, printing: Printing, expected: Number) -> int | None:
+def _last_place(numeral: Numeral, printing: Printing, expected: arb | fmpq) -> int | None:
     size = abs(arb(expected))
     if numeral.digits:  # it may have been rounded up to a power of ten
         magnitude = numeral.magnitude - (size < arb(10) ** (numeral.magnitude - 1))
@@ -204,7 +205,11 @@ def _last_place(numeral: Numeral, printing: Printing, expected: Number) -> int |
 
 
 def _by_rounding(
-    numeral: Numeral, printing: Printing, expected: Number, rtol: float, room: tuple[float, float]
+    numeral: Numeral,
+    printing: Printing,
+    expected: arb | fmpq,
+    rtol: float,
+    room: tuple[float, float],
 ) -> Grade:
     """The grade of a value that is outside the tolerance."""
     if (place := _last_place(numeral, printing, expected)) is None or expected == 0:

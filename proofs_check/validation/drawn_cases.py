@@ -1,18 +1,19 @@
 """Cases that Hypothesis draws in the image of the vectors, and shrinks when one fails."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from flint import arb
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
-from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError
-from numeric.scalar.maps import scalar_map
+from numeric.families.base import POSITIVE, PROBABILITY, REAL, Distribution
 from proofs_check.validation.answers import subjects
-from proofs_check.validation.cases import Case, Hypothesis
+from proofs_check.validation.cases import Case
 from proofs_check.validation.rounding_mistakes import nudged
 
 _MOST_STEPS = 12
@@ -24,16 +25,11 @@ def _tenths(low: int, high: int) -> st.SearchStrategy[float]:
     return st.sampled_from(values).map(lambda k: k / 10)
 
 
-_PLACE, _SCALE = _tenths(-30, 30), _tenths(5, 30)
-_CHANCE = st.integers(1, 99).map(lambda k: k / 100)
-_PARAMETERS: dict[str, tuple[st.SearchStrategy[float], ...]] = {
-    **dict.fromkeys(("normal", "laplace", "logistic", "cauchy"), (_PLACE, _SCALE)),
-    "beta": (st.integers(1, 6), st.integers(1, 6)),
-    "uniform": (_tenths(-20, 0), _SCALE),
-    "exponential": (_SCALE,),
-    "poisson": (_tenths(2, 80),),
-    "bernoulli": (_CHANCE,),
-    "binomial": (st.integers(1, 6), _CHANCE),
+_WHOLE = st.integers(1, 6)  # for a shape, or a number of trials
+_IN_DOMAIN = {
+    REAL: _tenths(-30, 30),
+    POSITIVE: _tenths(5, 30),
+    PROBABILITY: st.integers(1, 99).map(lambda k: k / 100),
 }
 
 
@@ -53,17 +49,16 @@ def _text(numbers: Sequence[float]) -> str:
 def _like(draw: st.DrawFn, templates: Sequence[Case]) -> Case:
     """New numbers for a case. What its hypotheses had in common, they still do."""
     template = draw(st.sampled_from(templates))
-    laws, shared = template.hypotheses, dict[object, float]()
+    laws, shared = template.model.hypotheses, dict[object, float]()
 
-    def redrawn(law: Hypothesis) -> str:
-        if law.family == "categorical":
-            return f"categorical({_text(draw(_shares(len(law.parameters))))})"
-        numbers = []
-        for place, old in enumerate(law.parameters):
-            if (key := (law.family, place, old)) not in shared:
-                shared[key] = draw(_PARAMETERS[law.family][place])
-            numbers.append(shared[key])
-        return f"{law.family}({_text(numbers)})"
+    def redrawn(law: Distribution) -> str:
+        if not law.domains:  # its parameters are probabilities, of any number of symbols
+            return f"{law.name}({_text(draw(_shares(len(law.parameters))))})"
+        keys = [(law.name, *place) for place in enumerate(law.parameters)]
+        for key, domain in zip(keys, law.domains, strict=True):
+            if key not in shared:
+                shared[key] = draw(_IN_DOMAIN.get(domain, _WHOLE))
+        return f"{law.name}({_text([shared[key] for key in keys])})"
 
     inputs = {"hypotheses": ";".join(map(redrawn, laws))}
     if not template.model.has_equal_priors:
@@ -83,13 +78,11 @@ def _is_fair(case: Case) -> bool:
         moved = nudged(subject).get(case.n, right)
     except InputError:
         return False
-    if case.quantity == "psi":
-        return scalar_map(case.model) is not None and all(abs(x) > 1e-4 for x in right.values())
-    with working_precision(80) as ops:
-        return not subject.tie_rule and all(
-            abs(moved[name] - x) <= abs(x) / 10**12 and (x == 0 or abs(x) * 10**5 > ops.number(1))
-            for name, x in right.items()
-        )
+    values = [(float(arb(moved[name])), float(arb(x)), x == 0) for name, x in right.items()]
+    return not subject.tie_rule and all(
+        math.isclose(after, x, rel_tol=1e-12) and (is_zero or abs(x) > 1e-5)
+        for after, x, is_zero in values
+    )
 
 
 def smallest_failure(
@@ -101,7 +94,7 @@ def smallest_failure(
         for case in sorted(answered, key=lambda case: case.size)
         if case.quantity in ("recursion", "psi", "bounds", "chernoff", "bayes_loss")
         and case.difficulty in ("easy", "medium")
-        and all(law.family in (*_PARAMETERS, "categorical") for law in case.hypotheses)
+        and not any(law.costly_tails for law in case.model.hypotheses)
     ]
     outcomes: dict[Case, bool] = {}
     last: list[Case] = []

@@ -1,161 +1,128 @@
-"""Mistakes of logic, carried out in full precision. Each yields its forms, the commonest first."""
+"""Mistakes of logic, carried out in full precision. The commonest form of each comes first."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
 
 from numeric.bounds.formulas import pairs
-from numeric.core.arithmetic import Number, to_fmpq, working_precision
-from numeric.core.errors import InputError
-from numeric.core.precision import Precision
-from numeric.core.value import bits_for
+from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.efficiency.risk import Risks
-from numeric.families.base import Distribution
-from numeric.families.categorical import Categorical
-from numeric.families.normal import Normal
-from numeric.families.poisson import Poisson
 from numeric.model.model import Model
-from proofs_check.validation.comparison import Outcomes
+from numeric.model.reduction import pooled
+from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.names import entry_name
-from proofs_check.validation.subject import Subject, named
-
-Forms: TypeAlias = Iterator[tuple[str, Outcomes]]  # what to tell the user, and the numbers
+from proofs_check.validation.subject import Outcomes, Subject, risk_row
 
 _MOST_PAIRS = 5  # hypotheses, for trying every exchange of two
 _MOST_TYPES = 300  # of a sample, for the full-sample rule
 _LARGEST_SAMPLE = 1_000
+_FULL_SAMPLE = (
+    "This is the full-sample {} rule, on all $n$ observations. The recursive rule sees only the "
+    "last observation and the previous decision."
+)
 
 
-def _renamed(outcomes: Outcomes, sources: dict[str, str]) -> Outcomes:
+def logic_mistakes(subject: Subject) -> Iterator[Mistake]:
+    for shift, meant in ((1, "$n + 1$; $n = 1$ is the rule on one observation"), (-1, "$n - 1$")):
+        text = f"$n$ is off by one: each row holds the values of {meant}."
+        yield Mistake("index-shift", text, partial(_shifted, shift))
+    meaning = "the essential infimum of $p_k/p_j$"
+    if subject.is_recursion:
+        meaning = "the probability under hypothesis $k$ of deciding $j$"
+        for sources, text in (
+            ({"risk": "rho", "y": "rho"}, "The column holds $rho$, not the risk, $1 - rho$."),
+            ({"rho": "risk"}, "The column rho holds the risk, which is $1 - rho$."),
+            ({"risk": "rho", "rho": "risk"}, "The columns rho and risk are exchanged."),
+        ):
+            yield Mistake("rho-for-risk", text, partial(_renamed, sources))
+    if not isinstance(model := subject.model, Model):
+        return
+    text = f"The matrix is transposed: row $k$, column $j$ is {meaning}."
+    yield Mistake("transposed", text, _transposed)
+    text = "The priors were ignored: equal priors were used."
+    yield Mistake("priors-ignored", text, partial(_of_changed, _with_equal_priors))
+    text = "The priors were ignored in the decisions: they only weight the risk."
+    yield Mistake("priors-ignored", text, _weighted_afterwards)
+    orders: dict[str, Sequence[int]] = {"The hypotheses are swapped, last for first": ()}
+    for i, k in combinations(range(model.size) if 2 < model.size <= _MOST_PAIRS else (), 2):
+        orders[f"Hypotheses {i + 1} and {k + 1} are swapped"] = (i, k)
+    for text, pair in orders.items():
+        for remark, laws, priors in (
+            ("", True, True),
+            (", but their priors are not", True, False),
+            (" in the priors alone", False, True),
+        ):
+            swapped = partial(_of_changed, partial(_swapped, pair, laws, priors))
+            yield Mistake("swapped-hypotheses", f"{text}{remark}.", swapped)
+    yield Mistake("full-sample", _FULL_SAMPLE.format("Bayes"), _full_sample)
+    text = _FULL_SAMPLE.format("maximum-likelihood")
+    yield Mistake("full-sample", text, _maximum_likelihood, sets_flag=False)
+
+
+def _shifted(shift: int, subject: Subject) -> Outcomes:
+    ns = [n + shift for n in subject.ns if n + shift > 0]
+    return {n - shift: row for n, row in subject.solve(subject.model, ns).items()} if ns else {}
+
+
+def _renamed(sources: dict[str, str], subject: Subject) -> Outcomes:
     return {
-        n: {name: row.get(sources.get(name, name)) for name in row} for n, row in outcomes.items()
+        n: {name: row[sources.get(name, name)] for name in row} for n, row in subject.right.items()
     }
 
 
-def index_shift(subject: Subject) -> Forms:
-    for shift, remark in ((1, "n + 1; n = 1 is the Bayes rule on one observation"), (-1, "n - 1")):
-        if ns := [n + shift for n in subject.ns if n + shift > 0]:
-            shifted = {n - shift: row for n, row in subject.solve(subject.model, ns).items()}
-            yield f"n is off by one: each row holds the values of {remark}.", shifted
+def _transposed(subject: Subject) -> Outcomes:
+    size = subject.model.size if isinstance(subject.model, Model) else 0
+    names = {(x, k, j): entry_name(k, j, size, x) for x in "yb" for k, j in pairs(size)}
+    return _renamed({name: names[x, j, k] for (x, k, j), name in names.items()}, subject)
 
 
-def transposed(subject: Subject) -> Forms:
-    if isinstance(subject.model, Model):
-        size = subject.model.size
-        sources = {
-            entry_name(k, j, size, letter): entry_name(j, k, size, letter)
-            for letter in "yb"
-            for k in range(size)
-            for j in range(size)
+def _of_changed(change: Callable[[Model], Model], subject: Subject) -> Outcomes:
+    """The right answers for another model."""
+    if not isinstance(model := subject.model, Model) or (other := change(model)) == model:
+        return {}
+    return subject.solve(other, subject.steps)
+
+
+def _with_equal_priors(model: Model) -> Model:
+    return Model(*model.hypotheses, ties=model.ties)
+
+
+def _weighted_afterwards(subject: Subject) -> Outcomes:
+    if not (model := subject.recursive_model):
+        return {}
+    rows, size = _of_changed(_with_equal_priors, subject), model.size
+    weights = [(to_fmpq(model.priors[k]), entry_name(k, j, size)) for k, j in pairs(size)]
+    with working_precision(subject.precision.bits):
+        return {
+            n: {**row, **risk_row(sum((row[name] * w for w, name in weights), to_fmpq(0)))}
+            for n, row in rows.items()
         }
-        meaning = (
-            "entry kj is the probability under hypothesis k of deciding j"
-            if subject.is_recursion
-            else "entry ki is the essential infimum of p_k / p_i"
-        )
-        yield f"The matrix is transposed: {meaning}.", _renamed(subject.right, sources)
 
 
-def rho_for_risk(subject: Subject) -> Forms:
-    right = subject.right
-    for sources, wording in (
-        ({"risk": "rho", "y": "rho"}, "The column holds rho, not the risk, which is 1 - rho."),
-        ({"rho": "risk"}, "The column rho holds the risk, which is 1 - rho."),
-        ({"risk": "rho", "rho": "risk"}, "The columns rho and risk are exchanged."),
-    ):
-        if subject.is_recursion:
-            yield wording, _renamed(right, sources)
-
-
-def priors_ignored(subject: Subject) -> Forms:
-    model = subject.model
-    if isinstance(model, Model) and not model.has_equal_priors:
-        equal = subject.solve(Model(*model.hypotheses, ties=model.ties), subject.steps)
-        yield "The priors were ignored: equal priors were used.", equal
-        if subject.is_recursion:
-            wording = "The priors were ignored in the decisions: they only weight the risk."
-            yield wording, {n: _weighted(row, model, subject.digits) for n, row in equal.items()}
-
-
-def _weighted(row: Mapping[str, Number], model: Model, digits: int) -> dict[str, Number]:
-    size = model.size
-    with working_precision(bits_for(digits)):
-        risk = sum(to_fmpq(model.priors[k]) * row[entry_name(k, j, size)] for k, j in pairs(size))
-        return {**row, **named(risk, 1 - risk)}
-
-
-def swapped_hypotheses(subject: Subject) -> Forms:
-    if not isinstance(model := subject.model, Model):
-        return
+def _swapped(pair: Sequence[int], laws: bool, priors: bool, model: Model) -> Model:
+    """With two hypotheses exchanged or, if there is no `pair`, all in reverse."""
     labels = range(model.size)
-    orders = {"The hypotheses are swapped, last for first": [*reversed(labels)]}
-    for i, k in combinations(labels if 2 < model.size <= _MOST_PAIRS else (), 2):
-        order = [{i: k, k: i}.get(label, label) for label in labels]
-        orders[f"Hypotheses {i + 1} and {k + 1} are swapped"] = order
-    tried = {model}
-    for wording, order in orders.items():
-        laws, priors = [model.hypotheses[k] for k in order], [model.priors[k] for k in order]
-        for remark, wrong in (
-            ("", Model(*laws, prior=priors, ties=model.ties)),
-            (", but their priors are not", Model(*laws, prior=model.priors, ties=model.ties)),
-            (" in the priors alone", Model(*model.hypotheses, prior=priors, ties=model.ties)),
-        ):
-            if wrong not in tried:
-                tried.add(wrong)
-                yield f"{wording}{remark}.", subject.solve(wrong, subject.steps)
-
-
-def full_sample(subject: Subject) -> Forms:
-    """The rule on all n observations is the rule at n = 1 on a sufficient statistic."""
-    model = subject.model
-    if not (subject.is_recursion and isinstance(model, Model)):
-        return
-    outcomes = {}
-    for n in subject.steps:
-        with suppress(InputError):
-            if n <= _LARGEST_SAMPLE and (laws := _statistic(model, n, subject.digits)):
-                pooled = Model(*laws, prior=model.priors, ties=model.ties)
-                outcomes[n] = subject.solve(pooled, [1])[1]
-    wording = (
-        "This is the full-sample Bayes rule, on all n observations. The recursive rule sees only "
-        "the last observation and the previous decision."
+    if max(pair, default=0) not in labels:
+        return model
+    partners = dict(zip(pair or labels, reversed(pair or labels), strict=True))
+    order = [partners.get(k, k) for k in labels]
+    return Model(
+        *(model.hypotheses[k] for k in (order if laws else labels)),
+        prior=[model.priors[k] for k in (order if priors else labels)],
+        ties=model.ties,
     )
-    yield wording, outcomes
-    risks, outcomes = Risks(model, Precision(subject.digits)), {}
-    for n in subject.steps:
-        if n <= _LARGEST_SAMPLE // 10 and (found := risks.computed(n)) and found.value is not None:
-            with working_precision(bits_for(subject.digits)):
-                outcomes[n] = named(found.value.raw, 1 - found.value.raw)
-    yield wording.replace("Bayes", "maximum-likelihood"), outcomes
 
 
-def _statistic(model: Model, n: int, digits: int) -> list[Distribution | str] | None:
-    """The laws of a sufficient statistic of n observations, where we can name them."""
-    laws, kinds = model.hypotheses, {law.name for law in model.hypotheses}
-    if kinds == {"normal"} and len({law.parameters[1] for law in laws}) == 1:
-        root = Fraction(math.isqrt(n * 100 ** (digits + 10)), 10 ** (digits + 10))
-        return [Normal(law.parameters[0] * root, law.parameters[1]) for law in laws]
-    if kinds == {"poisson"}:
-        return [Poisson(n * law.parameters[0]) for law in laws]
-    if kinds == {"bernoulli"} or (
-        kinds == {"binomial"} and len({h.parameters[0] for h in laws}) == 1
-    ):
-        trials = n * (laws[0].parameters[0] if "binomial" in kinds else 1)
-        return (
-            [f"binomial({trials},{h.parameters[-1]})" for h in laws]
-            if trials < _MOST_TYPES
-            else None
-        )
-    if (rows := model.probabilities()) and math.comb(n + len(rows[0]) - 1, n) <= _MOST_TYPES:
-        types = [Counter(t) for t in combinations_with_replacement(range(len(rows[0])), n)]
-        return [Categorical(tuple(_multinomial(row, counts) for counts in types)) for row in rows]
-    return None
+def _full_sample(subject: Subject) -> Outcomes:
+    model, ns = subject.recursive_model, (n for n in subject.steps if n <= _LARGEST_SAMPLE)
+    models = {n: pooled(model, n, _MOST_TYPES) for n in ns} if model else {}
+    return {n: subject.solve(whole, [1])[1] for n, whole in models.items() if whole}
 
 
-def _multinomial(probabilities: tuple[Fraction, ...], counts: Counter[int]) -> Fraction:
-    terms = (probabilities[x] ** count / math.factorial(count) for x, count in counts.items())
-    return math.prod(terms, start=Fraction(math.factorial(counts.total())))
+def _maximum_likelihood(subject: Subject) -> Outcomes:
+    if not (model := subject.recursive_model):
+        return {}
+    risks = Risks(model, subject.precision)
+    found = {n: risks.computed(n) for n in subject.steps if n <= _LARGEST_SAMPLE // 10}
+    with working_precision(subject.precision.bits):
+        return {n: risk_row(x.value.raw) for n, x in found.items() if x and x.value is not None}

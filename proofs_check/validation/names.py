@@ -1,9 +1,15 @@
 """The names of the quantities in a result file."""
 
 import re
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import cache
+from itertools import chain
+from typing import TypeVar
 
 from numeric.core.errors import InputError, quoted
+
+T = TypeVar("T")
 
 _SCALAR = re.compile(r"(?:bayes[ _.]?)?(risk|rho|y)(?:[ _.]?n|[(\[]n[)\]])?")
 _ENTRY = re.compile(r"y[ _.(\[{]*(\d{1,6})(?:[ _.,;\]\[]+(\d{1,3}))?[.)\]}]*", re.ASCII)
@@ -19,6 +25,16 @@ _ERROR_WORDS = {"error", "err", "pe", "loss", "misclassification"}
 def entry_name(k: int, j: int, size: int, letter: str = "y") -> str:
     """The name of a matrix's entry [k][j]: y12, or y1_12 where an index can have two digits."""
     return f"{letter}{k + 1}{'_' * (size > 9)}{j + 1}"
+
+
+@cache
+def entry_names(size: int, letter: str = "y") -> list[str]:
+    return [entry_name(k, j, size, letter) for k in range(size) for j in range(size)]
+
+
+def entries(matrix: Sequence[Iterable[T]], letter: str = "y") -> dict[str, T]:
+    """A matrix's entries under their names."""
+    return dict(zip(entry_names(len(matrix), letter), chain(*matrix), strict=True))
 
 
 def _plain(header: str) -> str:

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from numeric.core import limits
-from numeric.core.errors import InputError, quoted
+from numeric.core.errors import InputError, option, quoted
 from numeric.core.signals import exiting_on_signals
 
 _POLL_SECONDS = 0.02
@@ -31,15 +31,15 @@ class Finished:
 
 def command_words(command: str | Sequence[str]) -> tuple[str, ...]:
     if not hasattr(os, "killpg"):
-        raise InputError("--run needs Linux, macOS or WSL; on Windows, validate a result file")
+        raise InputError("running a program needs Linux, macOS or WSL; on Windows, validate a file")
     try:
         words = tuple(shlex.split(command) if isinstance(command, str) else map(str, command))
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(str(command))}: {error}") from None
     if not words:
-        raise InputError("--run needs a command, as in --run 'Rscript recursion.R'")
+        raise InputError("this needs a command, such as 'Rscript recursion.R'")
     if isinstance(command, str) and (sign := next((w for w in words if w in _SHELL_WORDS), None)):
-        raise InputError(f"--run uses no shell, so {sign} means nothing there; put it in a script")
+        raise InputError(f"no shell is used, so {sign} means nothing in the command; use a script")
     return words
 
 
@@ -84,7 +84,7 @@ def _wait(
         if process.returncode is not None:
             return None
         if time.monotonic() > deadline:
-            return f"timed out: it was stopped after {seconds:g} s (see --timeout)"
+            return f"timed out: it was stopped after {seconds:g} s (see {option('timeout')})"
 
 
 def _ending(status: int) -> str | None:

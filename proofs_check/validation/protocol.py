@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from numeric.core.errors import InputError, quoted
 from numeric.core.value import Value
 from proofs_check.validation.cases import Case
+from proofs_check.validation.names import entries
 from proofs_check.validation.process import Finished, run_program
-from proofs_check.validation.subject import entries
 
 # The text of each value by its name, or None for a case that was skipped.
 Answer: TypeAlias = dict[str, str] | None
-Function: TypeAlias = Callable[[Case], Any]
+Implementation: TypeAlias = Callable[[Case], object]
 
 _SHOWN_LINES = 5
 # Fortran pads a number on the left, and PARI/GP puts a space before its exponent.
@@ -86,7 +86,7 @@ def _read_replies(output: str, ids: set[str]) -> Replies:
     return replies
 
 
-def ask_function(function: Function, cases: Sequence[Case]) -> Replies:
+def ask_function(function: Implementation, cases: Sequence[Case]) -> Replies:
     replies = Replies()
     for case in cases:
         try:
@@ -98,7 +98,7 @@ def ask_function(function: Function, cases: Sequence[Case]) -> Replies:
     return replies
 
 
-def _as_answer(returned: Any, case: Case) -> Answer:
+def _as_answer(returned: object, case: Case) -> Answer:
     """A mapping of names to values, the matrix alone, or the main value alone."""
     if returned is None:
         return None
@@ -108,10 +108,10 @@ def _as_answer(returned: Any, case: Case) -> Answer:
         returned = {_SOLE_VALUE.get(case.quantity, "risk") if sole else "matrix": returned}
     values = dict(returned)
     if (matrix := values.pop("matrix", None)) is not None:
-        rows = matrix.tolist() if hasattr(matrix, "tolist") else matrix
-        if np.shape(np.array(rows, dtype=object)) != (size := case.model.size, size):
+        rows = np.array(matrix.tolist() if hasattr(matrix, "tolist") else matrix, dtype=object)
+        if rows.shape != (size := case.model.size, size):
             raise InputError(f"the matrix returned is not {size} by {size}")
-        values.update(entries(rows, "b" if case.quantity == "bounds" else "y"))
+        values.update(entries(rows.tolist(), "b" if case.quantity == "bounds" else "y"))
     if not values:
         raise InputError("the mapping returned is empty; return None to skip a case")
     return {

@@ -3,33 +3,31 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
-from typing import Any, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
-from numeric.core.arithmetic import Number
+from flint import arb, fmpq
+
+from numeric.core.arithmetic import working_precision
+from numeric.core.precision import Precision
 from numeric.model.model import Model, Ties
-from numeric.scalar.maps import Psi
-from proofs_check.results.iterate import iterate
-from proofs_check.validation.comparison import Outcomes
-from proofs_check.validation.names import entry_name
+from numeric.recursion.solve import trajectory
+from numeric.scalar.maps import Psi, scalar_map
+from numeric.scalar.orbit import orbit
+from proofs_check.validation.names import entries, entry_names
 
-Solver: TypeAlias = Callable[[Any, Sequence[int]], Outcomes]  # of a model and the sorted n
+Row: TypeAlias = Mapping[str, arb | fmpq]  # by the name of a quantity
+Outcomes: TypeAlias = Mapping[int, Row]  # by n
+Solver: TypeAlias = Callable[[Model | Psi, Sequence[int]], Outcomes]  # of a model and sorted n
 
 AS_PRINTED = " as printed"  # after a name, for the value by the paper's misprinted formula
 
 
-def entries(matrix: Sequence[Sequence[Any]], letter: str = "y") -> dict[str, Any]:
-    """A matrix's entries under their names."""
-    places = product(range(size := len(matrix)), repeat=2)
-    return {entry_name(k, j, size, letter): matrix[k][j] for k, j in places}
+def risk_row(risk: arb | fmpq) -> dict[str, arb | fmpq]:
+    """At the working precision. y is the risk of a symmetric pair."""
+    return {"risk": risk, "rho": 1 - risk, "y": risk}
 
 
-def named(risk: Number, rho: Number) -> dict[str, Number]:
-    """y is the risk of a symmetric pair."""
-    return {"risk": risk, "rho": rho, "y": risk}
-
-
-class _Tied(dict[int, Mapping[str, Number]]):
+class _Tied(dict[int, Row]):
     """Outcomes on the way to which a tie was met."""
 
 
@@ -37,19 +35,23 @@ class _Tied(dict[int, Mapping[str, Number]]):
 class Recursion:
     """The solver of (2.3)."""
 
-    digits: int
-    with_matrix: bool = True
-    force: bool = False
+    precision: Precision
 
     def __call__(self, model: Model | Psi, ns: Sequence[int]) -> Outcomes:
-        found = iterate(model, ns, digits=self.digits, force=self.force)
-        outcomes = {row.n: named(row.risk.raw, row.rho.raw) for row in found.rows}
-        if self.with_matrix:
-            labels = list(entries(found.rows[0].matrix))
-            for row in found.rows:
-                values = [entry.raw for line in row.matrix for entry in line]
-                outcomes[row.n].update(zip(labels, values, strict=True))
-        return _Tied(outcomes) if found.tie_steps else outcomes
+        if scalar := scalar_map(model):
+            ys, names = orbit(scalar, ns, self.precision), entry_names(2)
+            with working_precision(self.precision.bits + 64):
+                rows = [risk_row(y.raw) for y in ys]
+            for row in rows:
+                row.update(zip(names, (row["rho"], row["y"], row["y"], row["rho"]), strict=True))
+            return dict(zip(ns, rows, strict=True))
+        assert isinstance(model, Model)
+        found = trajectory(model, ns, self.precision)
+        outcomes: dict[int, Row] = _Tied() if found.tie_steps else {}
+        for state in found.states:
+            values = {"risk": state.risk, "rho": state.rho, "y": state.risk} | entries(state.matrix)
+            outcomes[state.n] = {name: value.raw for name, value in values.items()}
+        return outcomes
 
 
 @dataclass(frozen=True)
@@ -59,27 +61,31 @@ class Subject:
     model: Model | Psi
     ns: Sequence[int]
     solve: Solver
-    digits: int
-    is_recursion: bool = True
+    precision: Precision
 
     @property
     def steps(self) -> list[int]:
         """The n that the paper defines: a file may also hold n = 0."""
         return [n for n in self.ns if n]
 
+    @property
+    def is_recursion(self) -> bool:
+        return isinstance(self.solve, Recursion)
+
+    @property
+    def recursive_model(self) -> Model | None:
+        """The model, if it has hypotheses and the answers are those of (2.3)."""
+        return self.model if self.is_recursion and isinstance(self.model, Model) else None
+
     @cached_property
     def right(self) -> Outcomes:
         return self.solve(self.model, self.steps) if self.steps else {}
 
-    def knowing(self, right: Outcomes) -> "Subject":
-        """The same, with its right answers given."""
-        vars(known := replace(self))["right"] = right
-        return known
-
     def at(self, ns: Sequence[int]) -> "Subject":
         """The same at some of its n, without computing them again."""
-        kind = _Tied if self.tie_rule else dict
-        return replace(self, ns=ns).knowing(kind({n: self.right[n] for n in ns if n}))
+        part, kind = replace(self, ns=ns), _Tied if self.tie_rule else dict
+        vars(part)["right"] = kind({n: self.right[n] for n in part.steps})
+        return part
 
     @property
     def tie_rule(self) -> Ties | None:

@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import groupby
+
+from flint import arb, fmpq
 
 from numeric.calculus.counts import number_text
 from numeric.core.errors import InputError, option, quoted
-from numeric.core.value import Value
+from numeric.core.precision import Precision
+from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
-from proofs_check.document import N_COLUMN, Column, Fact, Table
-from proofs_check.results.result import Result
-from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged, reference
+from proofs_check.document import Text, marked, prose
+from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged
+from proofs_check.validation.diagnosis import diagnose
 from proofs_check.validation.reading import Results
 from proofs_check.validation.subject import Recursion, Subject
 
@@ -19,6 +23,11 @@ NO_DIAGNOSIS = "No known mistake reproduces these numbers."
 
 _FAULTS_KEPT = 10
 _SHOWN_CHARACTERS = 80
+
+
+def reference(x: arb | fmpq, digits: int) -> Value:
+    """A right value, for showing. A ball is labelled as the weakest engine would label it."""
+    return Value(x, Accuracy.EXACT if isinstance(x, fmpq) else Accuracy.ESTIMATED, digits)
 
 
 @dataclass(frozen=True)
@@ -41,26 +50,8 @@ class Fault:
         return cls(cell.n, cell.column.name, text, reference(cell.expected, shown), error)
 
 
-FAULT_COLUMNS = (
-    Column("quantity", "quantity"),
-    Column("found", "found"),
-    Column("expected", "expected"),
-    Column("relative_error", "relative error"),
-)
-_AGREEMENT_COLUMNS = (
-    Column("quantity", "quantity"),
-    Column("digits", "digits that agree"),
-    Column("compared", "compared"),
-    Column("wrong", "wrong"),
-    Column("missing", "missing"),
-    Column("uninformative", "too coarse"),
-    Column("printed", "printed to"),
-    Column("limited_by_printing", "", machine_only=True),
-)
-
-
 @dataclass(frozen=True)
-class Validation(Result):
+class Verdict:
     """`faults` are the first few, by n. `ties` is the rule that was used, if a tie was met."""
 
     model: Model | Psi
@@ -69,8 +60,12 @@ class Validation(Result):
     faults: Sequence[Fault]
     ties: str | None
     mistake: str | None
-    diagnosis: str | None
-    notes: Sequence[str]
+    explanation: Text | None
+    notes: Sequence[Text]
+
+    @property
+    def diagnosis(self) -> str | None:
+        return None if self.explanation is None else str(self.explanation)
 
     @property
     def compared(self) -> int:
@@ -85,33 +80,8 @@ class Validation(Result):
     def first_bad_n(self) -> int | None:
         return self.faults[0].n if self.faults else None
 
-    def tables(self) -> list[Table]:
-        facts = [
-            Fact(Column("passed", "passed"), self.passed),
-            Fact(Column("compared", "values compared"), self.compared),
-            Fact(Column("rtol", "relative tolerance"), self.rtol),
-            Fact(Column("ties", "tie rule"), self.ties),
-            Fact(Column("first_bad_n", "first bad n"), self.first_bad_n),
-            Fact(Column("mistake", "", machine_only=True), self.mistake),
-            Fact(Column("diagnosis", "diagnosis"), self.diagnosis),
-        ]
-        rows = [
-            (
-                *(q.name, q.digits, q.compared, q.wrong, q.missing, q.uninformative),
-                *(str(q.printing), q.limited_by_printing),
-            )
-            for q in self.quantities
-        ]
-        title = f"Results for {self.model}: {'PASSED' if self.passed else 'FAILED'}"
-        tables = [Table(title, _AGREEMENT_COLUMNS, rows, facts, self.notes, key="quantities")]
-        if self.faults:
-            faults = [(f.n, f.quantity, f.found, f.expected, f.error) for f in self.faults]
-            columns = (N_COLUMN, *FAULT_COLUMNS)
-            tables.append(Table("The first bad values", columns, faults, key="faults"))
-        return tables
 
-
-def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool) -> Validation:
+def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool) -> Verdict:
     names = {column.name for column in results.columns}
     if "y" in names and isinstance(model, Model) and (model.size > 2 or not model.has_equal_priors):
         raise InputError(
@@ -119,11 +89,8 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         )
     lengths = [column.printing.digits for column in results.columns]
     judge = Judge.of(rtol, max(lengths) if all(lengths) else 0)
-    solve = Recursion(judge.digits, force=force)
-    subject = Subject(model, sorted(set(results.ns)), solve, judge.digits)
-    if subject.steps and names <= {"risk", "rho", "y"}:  # a long file is spared the matrices
-        subject = subject.knowing(replace(solve, with_matrix=False)(model, subject.steps))
-
+    precision = Precision(judge.digits, force=force)
+    subject = Subject(model, sorted(set(results.ns)), Recursion(precision), precision)
     fitting = []
     trials = [(subject, judge.compare(results, subject.right))]
     for other in subject.under_other_ties():
@@ -135,7 +102,9 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
     # The tie rule that stays right the longest is the one to blame.
     trials.sort(key=lambda trial: -trial[1].faults[0].n if trial[1].faults else -math.inf)
     subject, comparison = trials[0]
-    mistake, diagnosis, notes = None, None, _notes(results, comparison)
+    mistake: str | None = None
+    diagnosis: Text | None = None
+    notes: list[Text] = [*_notes(results, comparison)]
     if not comparison.compared:
         missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
         diagnosis = f"Nothing could be compared: the values {missing}."
@@ -144,13 +113,12 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         mistake = "tie-rule"
         diagnosis = f"The tie rule is {fitting[0]}, and {subject.tie_rule} was asked for."
     elif comparison.faults:
-        from proofs_check.validation.diagnosis import diagnose
-
         diagnosis = f"{NO_DIAGNOSIS} {_extent(comparison)}"
         if found := diagnose([trial for trial, _ in trials], results, judge):
-            mistake, diagnosis = found[0].mistake, found[0].text
-            notes += [f"This gives the same numbers too. {other.text}" for other in found[1:]]
-    return Validation(
+            first, *others = (next(alike) for _, alike in groupby(found, lambda x: x.id))
+            mistake, diagnosis = first.id, marked(first.text)
+            notes += [prose("This gives the same numbers too. ", marked(x.text)) for x in others]
+    return Verdict(
         model,
         rtol,
         comparison.columns,

@@ -9,8 +9,8 @@ from scipy import special
 
 import proofs_check
 from numeric.model.model import Model
-from proofs_check.results.validate import check_implementation
-from proofs_check.validation.diagnosis import MISTAKES
+from proofs_check.results.scorecard import check_implementation
+from proofs_check.validation.diagnosis import FLAGS
 from tests import oracle
 from tests.validation.support import A, B, doubles, judged, matrix, recursion, risk_of, risks, table
 
@@ -119,7 +119,7 @@ def written(implementation, model, ns=range(1, 21), spec="{:.17g}"):
 
 
 def test_every_mistake_has_a_wrong_implementation():
-    assert {mistake.id for mistake in MISTAKES} == {name for name, _, _ in WRONG} | {"unstable"}
+    assert {*FLAGS} == {name for name, _, _ in WRONG} | {"unstable"}
 
 
 @pytest.mark.parametrize(("mistake", "implementation", "model"), WRONG)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from proofs_check.results.validate import validate_program
+from proofs_check.results.scorecard import validate_program
 from tests.validation.support import EXAMPLES, ROOT
 
 # The risks of exponential(1) against exponential(2) are 1/4 + 1/(4(n+1)).

@@ -14,7 +14,7 @@ from scipy import optimize
 
 from proofs_check.results.vectors import Schema, vectors
 from proofs_check.validation.cases import CASES, DIFFICULTIES, VERSION
-from proofs_check.validation.diagnosis import MISTAKES
+from proofs_check.validation.diagnosis import FLAGS
 from tests import oracle
 from tests.validation import test_mistakes
 
@@ -45,7 +45,7 @@ def test_the_cases_are_fixed_within_a_version():
 def test_json_meets_the_schema_and_csv_holds_the_same(computed):
     schema, document = json.loads(Schema().render()), json.loads(computed.render("json"))
     jsonschema.validate(document, schema)
-    assert schema["$defs"]["flag"]["enum"] == [mistake.id for mistake in MISTAKES]
+    assert schema["$defs"]["flag"]["enum"] == [*FLAGS]
     assert schema["$defs"]["difficulty"]["enum"] == [*DIFFICULTIES]
     rows = csv.DictReader(io.StringIO(computed.render("csv")))
     kept = {(r["id"], r["name"]): r["value"] for r in rows if r["ties"] in ("", "keep")}
@@ -70,7 +70,7 @@ def test_every_mistake_is_caught_and_the_grades_mean_what_they_say(computed):
     flags = {grade: set() for grade in DIFFICULTIES}
     for vector in computed.cases:
         flags[vector.case.difficulty] |= {*vector.flags, *["tied"] * bool(vector.other_ties)}
-    assert set.union(*flags.values()) == {mistake.id for mistake in MISTAKES} | {"tied"}
+    assert set.union(*flags.values()) == {*FLAGS} | {"tied"}
     assert not (flags["easy"] | flags["medium"]) & {"cancellation", "ties", "tied"}
     assert not (flags["easy"] | flags["medium"] | flags["hard"]) & {"underflow", "unstable"}
 

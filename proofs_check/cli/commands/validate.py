@@ -57,7 +57,8 @@ def validate(
     choice: CaseOptions,
 ) -> "Result":
     """Judge another implementation's results, or its program, and say what is wrong."""
-    from proofs_check.results.validate import validate, validate_program
+    from proofs_check.results.scorecard import validate_program
+    from proofs_check.results.validate import validate
 
     running: dict[str, Any] = choice.given() | ({} if timeout is None else {"timeout": timeout})
     if run is not None:
