@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
 from typing import get_args
 
 from numeric.core.errors import InputError, unknown
@@ -12,7 +14,7 @@ from proofs_check.document import Command, Text, marked
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import Case
 from proofs_check.validation.comparison import Comparison, Judge
-from proofs_check.validation.diagnosis import diagnose, explains
+from proofs_check.validation.diagnosis import contradicts, diagnose, explains
 from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.names import entry_name
 from proofs_check.validation.numerals import read_numeral
@@ -133,8 +135,9 @@ def score(
         for case, text in sorted(mishaps.items(), key=lambda item: item[0].size)
     ]
     failing = sorted((m for m in answered if not m.comparison.passed), key=lambda m: m.case.size)
-    for m, diagnosis in zip(failing, _diagnoses(failing, judge), strict=True):
-        fault = Fault.of(m.comparison.faults[0], judge.digits)
+    named = _diagnoses(failing, [m for m in answered if m.comparison.passed], judge)
+    for m in failing:
+        fault, diagnosis = Fault.of(m.comparison.faults[0], judge.digits), named.get(m.case)
         mistake, text = (
             (diagnosis.id, marked(diagnosis.text)) if diagnosis else (None, NO_DIAGNOSIS)
         )
@@ -152,13 +155,29 @@ def score(
     )
 
 
-def _diagnoses(failing: Sequence[Answered], judge: Judge) -> Iterator[Mistake | None]:
-    """A program repeats its mistakes, so those already seen are tried first."""
-    seen: list[Mistake] = []
-    searches = 0
-    for m in failing:
-        found = [x for x in seen if explains(x, m.subject, m.results, judge)]
-        if not found and (searches := searches + 1) <= _SEARCHES:
-            found = diagnose([m.subject], m.results, judge)
-            seen += found[:1]
-        yield found[0] if found else None
+def _diagnoses(
+    failing: Sequence[Answered], passing: Sequence[Answered], judge: Judge
+) -> dict[Case, Mistake]:
+    """A program repeats its mistakes, so one is named only if it fits the cases that passed too."""
+
+    @cache
+    def explained(mistake: Mistake, quantity: str) -> list[Case]:
+        against = (
+            contradicts(mistake, m.subject, m.results, judge)
+            for m in passing
+            if m.case.quantity == quantity and not (mistake.sign and m.subject.tie_rule)
+        )
+        if not mistake.sign and any(against):
+            return []
+        alike = (m for m in failing if m.case.quantity == quantity)
+        cases = [m.case for m in alike if explains(mistake, m.subject, m.results, judge)]
+        # Rounding spares a few cases by luck, and may decide any tie rightly.
+        return cases if sum(against) < len(cases) else []
+
+    named: dict[Case, Mistake] = {}
+    for m in islice((m for m in failing if m.case not in named), _SEARCHES):
+        found = {x: explained(x, m.case.quantity) for x in diagnose([m.subject], m.results, judge)}
+        for mistake in sorted(found, key=lambda x: -len(found[x])):
+            for case in found[mistake]:
+                named.setdefault(case, mistake)
+    return named

@@ -243,6 +243,20 @@ def test_misprinted_formulas_are_named_with_their_claim(quantity, family, functi
         check_implementation(function, quantities=quantity, families=family, examples=0)
 
 
+def test_a_mistake_that_would_have_failed_the_cases_that_passed_is_not_named():
+    def never_flips(case):
+        """It always decides for the second hypothesis to the right of the threshold."""
+        answer = cancelling(case.model, case.n)
+        first, second = (law.parameters[0] for law in case.hypotheses)
+        return answer and (1 - answer["risk"] if first > second else answer["risk"])
+
+    with pytest.raises(AssertionError) as raised:
+        check_implementation(never_flips, families="normal", difficulty="easy", examples=0)
+    card = raised.value.scorecard
+    assert (card.count("passed"), card.count("failed")) == (11, 3)
+    assert [failure.mistake for failure in card.failures] == [None]
+
+
 def test_the_right_implementation_passes_vectors_and_drawn_models():
     asked = []
 
