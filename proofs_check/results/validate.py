@@ -4,12 +4,16 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from numeric.calculus.counts import parse_count
+from numeric.core import limits
+from numeric.core.errors import InputError
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
 from proofs_check.document import N_COLUMN, Column, Fact, Table, model_name, prose
 from proofs_check.results.result import Result
 from proofs_check.validation.comparison import DEFAULT_RTOL
 from proofs_check.validation.reading import Names, Source, read_results
+from proofs_check.validation.sampling import FALSE_ALARMS
 from proofs_check.validation.verdict import Verdict, judge_results
 
 FAULT_COLUMNS = (
@@ -41,6 +45,9 @@ class Validation(Verdict, Result):
             Fact(Column("mistake", "", machine_only=True), self.mistake),
             Fact(Column("diagnosis", "diagnosis"), self.explanation),
         ]
+        if self.samples:
+            facts.append(Fact(Column("samples", "", machine_only=True), self.samples))
+            facts.append(Fact(Column("false_alarms", "", machine_only=True), FALSE_ALARMS))
         rows = [
             (
                 *(q.name, q.digits, q.compared, q.wrong, q.missing, q.uninformative),
@@ -66,20 +73,25 @@ def validate(
     rtol: float = DEFAULT_RTOL,
     columns: Names = None,
     ignore: Sequence[str] = (),
+    samples: int | str | None = None,
     force: bool = False,
 ) -> Validation:
     """Judge a result file, by its path or open.
 
     `columns` stands in for a header, and the columns named in `ignore` are not checked.
+    With `samples`, the values are Monte Carlo estimates from that many paths.
 
     >>> import io
     >>> validate(io.StringIO("n,y\\n1,3/16\\n2,39/256"), Psi("y - y^2", y1="1/4")).mistake
     'index-shift'
     """
     size = model.size if isinstance(model, Model) else 2
+    paths = None if samples is None else parse_count(samples, "samples")
+    if paths and paths > limits.SIMULATED_PATHS:
+        raise InputError(f"samples is limited to {limits.SIMULATED_PATHS:,}")
     with _collecting_seldom():
         found = read_results(results, size, columns, ignore)
-        return Validation(**vars(judge_results(found, model, rtol, force)))
+        return Validation(**vars(judge_results(found, model, rtol, paths, force)))
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from numeric.core.value import bits_for
 from proofs_check.validation.numerals import Numeral
 from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Found, Results
+from proofs_check.validation.sampling import Sampling
 from proofs_check.validation.subject import Outcomes, Row
 
 DEFAULT_RTOL = 1e-9
@@ -102,6 +103,7 @@ class Judge:
 
     rtol: float
     digits: int
+    sampling: Sampling | None = None
 
     @classmethod
     def of(cls, rtol: float, printed: int = 0) -> "Judge":
@@ -128,7 +130,7 @@ class Judge:
             return sum(cell[-1] is Grade.WRONG for cell in cells)
 
         rounded = [*self._grades(ns, column, outcomes, _ROUNDED)]
-        if not faults(rounded):
+        if self.sampling or not faults(rounded):
             return rounded
         return min(rounded, [*self._grades(ns, column, outcomes, _CUT)], key=faults)
 
@@ -148,6 +150,9 @@ class Judge:
                 error = 0 if found == expected else math.inf  # 0 was expected
             if error <= rtol:
                 yield row, expected, error, Grade.CLOSE
+            elif self.sampling:
+                cell = Judged(n, column, row, expected, error, Grade.WRONG)
+                yield row, expected, error, _by_sampling(cell, self.sampling)
             else:
                 yield (
                     row,
@@ -202,6 +207,14 @@ def _last_place(numeral: Numeral, printing: Printing, expected: arb | fmpq) -> i
     else:
         magnitude = math.floor(math.log10(float(size) or 1e-320)) + 1
     return printing.last_place(numeral, magnitude)
+
+
+def _by_sampling(cell: Judged, sampling: Sampling) -> Grade:
+    name, p, q = cell.column.name, cell.size, float(1 - arb(cell.expected))
+    room = _HALF_UNIT * cell.unit
+    if not sampling.allows(name, min(max(p, cell.found - room), cell.found + room), p, q):
+        return Grade.WRONG
+    return Grade.CLOSE if sampling.can_see(name, p, q) and room < p else Grade.COARSE
 
 
 def _by_rounding(

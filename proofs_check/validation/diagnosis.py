@@ -13,6 +13,7 @@ from proofs_check.validation.reading import Results
 from proofs_check.validation.rounded_ties import ROUNDED_TIES
 from proofs_check.validation.rounding_mistakes import ROUNDING_MISTAKES
 from proofs_check.validation.subject import AS_PRINTED, Row, Subject
+from proofs_check.validation.updates import WRONG_UPDATES
 
 _SAMPLE = 100  # n from the start of a long file, from the start of its faults, and spread over it
 
@@ -33,7 +34,7 @@ FLAGS = {  # the mistakes that version 1 of the vectors names
 
 
 def known_mistakes(subject: Subject) -> list[Mistake]:
-    return [*logic_mistakes(subject), *MISPRINTS, ROUNDED_TIES, *ROUNDING_MISTAKES]
+    return [*logic_mistakes(subject), *MISPRINTS, *WRONG_UPDATES, ROUNDED_TIES, *ROUNDING_MISTAKES]
 
 
 def diagnose(subjects: Sequence[Subject], results: Results, judge: Judge) -> list[Mistake]:
@@ -42,7 +43,7 @@ def diagnose(subjects: Sequence[Subject], results: Results, judge: Judge) -> lis
     The subjects differ in their tie rule, and the results fail under each.
     """
     samples = [_sample(subject, results, judge) for subject in subjects]
-    for of_rounding in (False, True):
+    for of_rounding in (False,) if judge.sampling else (False, True):
         for subject, rows in samples:
             tried = (x for x in known_mistakes(subject) if bool(x.sign) == of_rounding)
             fitting = (x for x in tried if explains(x, subject, rows, judge))
@@ -52,6 +53,7 @@ def diagnose(subjects: Sequence[Subject], results: Results, judge: Judge) -> lis
 
 
 def _sample(subject: Subject, results: Results, judge: Judge) -> tuple[Subject, Results]:
+    """The rows of a long file that are worth trying."""
     wrong = sorted({fault.n for fault in judge.compare(results, subject.right).faults})
     ns = {n for some in (subject.ns, wrong) for n in some[:_SAMPLE]}
     ns |= {n for some in (subject.ns, wrong) for n in some[:: -(len(some) // _SAMPLE + 1)]}

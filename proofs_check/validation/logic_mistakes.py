@@ -1,12 +1,16 @@
 """Mistakes of logic, carried out in full precision. The commonest form of each comes first."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, replace
+from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
 from numeric.bounds.formulas import pairs
 from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.efficiency.risk import Risks
+from numeric.families.base import POSITIVE, PROBABILITY, Distribution, Domain
 from numeric.model.model import Model
 from numeric.model.reduction import pooled
 from proofs_check.validation.mistake import Mistake
@@ -19,6 +23,23 @@ _LARGEST_SAMPLE = 1_000
 _FULL_SAMPLE = (
     "This is the full-sample {} rule, on all $n$ observations. The recursive rule sees only the "
     "last observation and the previous decision."
+)
+
+
+def _root(x: Fraction) -> Fraction:
+    return Fraction(math.isqrt(x.numerator * x.denominator * 10**60), x.denominator * 10**30)
+
+
+_READINGS: Sequence[tuple[Domain, str, Callable[[Fraction], Fraction]]] = (
+    (POSITIVE, "read as a variance: its square root was used", _root),
+    (POSITIVE, "squared, as when a variance is passed in its place", lambda x: x * x),
+    (
+        POSITIVE,
+        "inverted, as when a rate is read as a scale, or a scale as a rate",
+        lambda x: 1 / x,
+    ),
+    (POSITIVE, "read as a precision, the reciprocal of a variance", lambda x: 1 / _root(x)),
+    (PROBABILITY, "read as the chance of the other outcome", lambda x: 1 - x),
 )
 
 
@@ -42,7 +63,11 @@ def logic_mistakes(subject: Subject) -> Iterator[Mistake]:
     text = "The priors were ignored: equal priors were used."
     yield Mistake("priors-ignored", text, partial(_of_changed, _with_equal_priors))
     text = "The priors were ignored in the decisions: they only weight the risk."
-    yield Mistake("priors-ignored", text, _weighted_afterwards)
+    yield Mistake("priors-ignored", text, partial(_reweighted, True))
+    text = "The priors were ignored in the risk: it is the plain mean of the chances of error."
+    yield Mistake("priors-ignored", text, partial(_reweighted, False))
+    for law in {law.name: law for law in model.hypotheses}.values():
+        yield from _misreadings(law)
     orders: dict[str, Sequence[int]] = {"The hypotheses are swapped, last for first": ()}
     for i, k in combinations(range(model.size) if 2 < model.size <= _MOST_PAIRS else (), 2):
         orders[f"Hypotheses {i + 1} and {k + 1} are swapped"] = (i, k)
@@ -87,16 +112,38 @@ def _with_equal_priors(model: Model) -> Model:
     return Model(*model.hypotheses, ties=model.ties)
 
 
-def _weighted_afterwards(subject: Subject) -> Outcomes:
-    if not (model := subject.recursive_model):
+def _reweighted(in_risk: bool, subject: Subject) -> Outcomes:
+    """With the priors in the risk alone, or in the decisions alone."""
+    if not (model := subject.recursive_model) or model.has_equal_priors:
         return {}
-    rows, size = _of_changed(_with_equal_priors, subject), model.size
-    weights = [(to_fmpq(model.priors[k]), entry_name(k, j, size)) for k, j in pairs(size)]
+    rows, size = _of_changed(_with_equal_priors, subject) if in_risk else subject.right, model.size
+    priors = (model if in_risk else _with_equal_priors(model)).priors
+    weights = [(to_fmpq(priors[k]), entry_name(k, j, size)) for k, j in pairs(size)]
     with working_precision(subject.precision.bits):
         return {
             n: {**row, **risk_row(sum((row[name] * w for w, name in weights), to_fmpq(0)))}
             for n, row in rows.items()
         }
+
+
+def _misreadings(law: Distribution) -> Iterator[Mistake]:
+    for field, domain in zip(fields(law), law.domains, strict=False):
+        for meant, what, change in _READINGS:
+            if domain is meant:
+                label = law.labels.get(field.name, field.name)
+                text = f"The parameter {label} of {law.signature()} was {what}."
+                misread = partial(_misread, law.name, field.name, change)
+                yield Mistake("parameter", text, partial(_of_changed, misread))
+
+
+def _misread(
+    family: str, field: str, change: Callable[[Fraction], Fraction], model: Model
+) -> Model:
+    def misread(law: Distribution) -> Distribution:
+        x = getattr(law, field) if law.name == family else None
+        return replace(law, **{field: change(x)}) if isinstance(x, Fraction) else law
+
+    return model.of(map(misread, model.hypotheses))
 
 
 def _swapped(pair: Sequence[int], laws: bool, priors: bool, model: Model) -> Model:

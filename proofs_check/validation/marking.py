@@ -22,7 +22,8 @@ from proofs_check.validation.printing import Printing
 from proofs_check.validation.protocol import Replies
 from proofs_check.validation.reading import Found, Results
 from proofs_check.validation.subject import Subject
-from proofs_check.validation.verdict import NO_DIAGNOSIS, Fault
+from proofs_check.validation.symptoms import symptoms
+from proofs_check.validation.verdict import Fault
 
 STATUSES = ("passed", "failed", "skipped", "unanswered")
 
@@ -136,10 +137,12 @@ def score(
     ]
     failing = sorted((m for m in answered if not m.comparison.passed), key=lambda m: m.case.size)
     named = _diagnoses(failing, [m for m in answered if m.comparison.passed], judge)
+    unexplained = {m.case.quantity: m for m in failing[::-1] if m.case not in named}
+    symptom = {key: symptoms(*_with_other_n(m, answered), judge) for key, m in unexplained.items()}
     for m in failing:
-        fault, diagnosis = Fault.of(m.comparison.faults[0], judge.digits), named.get(m.case)
+        fault, known = Fault.of(m.comparison.faults[0], judge.digits), named.get(m.case)
         mistake, text = (
-            (diagnosis.id, marked(diagnosis.text)) if diagnosis else (None, NO_DIAGNOSIS)
+            (known.id, marked(known.text)) if known else (None, symptom[m.case.quantity])
         )
         found.append(Failure(m.case, 1, mistake, text, fault, again(m.case)))
     kinds: dict[object, list[Failure]] = defaultdict(list)
@@ -153,6 +156,21 @@ def score(
         replies.problems,
         next((m.subject.tie_rule for m in answered if m.subject.tie_rule), None),
     )
+
+
+def _with_other_n(first: Answered, answered: Sequence[Answered]) -> tuple[Subject, Results]:
+    """The answers to the cases that differ from this one only in n, as if they were a file."""
+
+    def kind(m: Answered) -> object:
+        return m.case.quantity, m.case.changed(n="").inputs, [c.name for c in m.results.columns]
+
+    alike = sorted((m for m in answered if kind(m) == kind(first)), key=lambda m: m.case.n)
+    columns = [
+        replace(cs[0], texts=[c.texts[0] for c in cs], numerals=[c.numerals[0] for c in cs])
+        for cs in zip(*(m.results.columns for m in alike), strict=True)
+    ]
+    ns = [m.case.n for m in alike]
+    return replace(first.subject, ns=ns), Results(ns, columns)
 
 
 def _diagnoses(

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
-from typing import TypeAlias
 
 import numpy as np
 from flint import arb
@@ -12,10 +11,8 @@ from numpy.typing import NDArray
 from numeric.model.model import Model
 from proofs_check.validation.comparison import Grade, Judged
 from proofs_check.validation.mistake import Mistake
-from proofs_check.validation.names import entries
-from proofs_check.validation.subject import Outcomes, Subject, risk_row
-
-Array: TypeAlias = NDArray[np.float64]
+from proofs_check.validation.subject import Outcomes, Subject
+from proofs_check.validation.updates import Array, row_of
 
 _TIE = 1e-12
 _LAST_STEP, _MOST_STATES, _MOST_STEPS = 2_000, 200, 10_000  # of one path, at once, and in all
@@ -23,6 +20,7 @@ _LAST_STEP, _MOST_STATES, _MOST_STEPS = 2_000, 200, 10_000  # of one path, at on
 
 class _InDoubles:
     def __init__(self, model: Model) -> None:
+        self.model = model
         self.masses = np.array(model.probabilities(), dtype=float)
         if self.masses.shape[1] == 2:
             self.masses[:, 0] = 1 - self.masses[:, 1]  # as a program gets it
@@ -49,10 +47,6 @@ class _InDoubles:
             decisions[j, x] = choice
             yield self.step(y, decisions)
 
-    def row(self, y: Array) -> dict[str, arb]:
-        risk = float(self.priors @ (y * (1 - np.eye(len(y)))).sum(axis=1))
-        return {name: arb(x) for name, x in (risk_row(arb(risk)) | entries(y.tolist())).items()}
-
 
 def _in_doubles(subject: Subject) -> _InDoubles | None:
     model = subject.recursive_model
@@ -70,7 +64,7 @@ def _by_best_double(subject: Subject) -> Outcomes:
         stays = scores[states, states] == scores.max(axis=0)
         y = rule.step(y, np.where(stays, states[:, None], decisions))
         if n in wanted:
-            outcomes[n] = rule.row(y)
+            outcomes[n] = row_of(rule.model, y)
     return outcomes
 
 
@@ -91,7 +85,11 @@ def _some_choices_fit(subject: Subject, cells: Sequence[Judged]) -> bool:
         following = [after for y in states for after in rule.every_step(y)]
         branched |= len(following) > len(states) and n <= first_wrong
         distinct = {y.astype(np.float32).tobytes(): y for y in following}
-        states = [y for y in distinct.values() if n not in found or _agrees(rule.row(y), found[n])]
+        states = [
+            y
+            for y in distinct.values()
+            if n not in found or _agrees(row_of(rule.model, y), found[n])
+        ]
         del states[_MOST_STATES:]
     return bool(states) and branched and n > first_wrong
 

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from flint import arb, fmpq
 
-from numeric.calculus.counts import number_text
 from numeric.core.errors import InputError, option, quoted
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
@@ -17,9 +16,9 @@ from proofs_check.document import Text, marked, prose
 from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged
 from proofs_check.validation.diagnosis import diagnose
 from proofs_check.validation.reading import Results
+from proofs_check.validation.sampling import FALSE_ALARMS, Sampling
 from proofs_check.validation.subject import Recursion, Subject
-
-NO_DIAGNOSIS = "No known mistake reproduces these numbers."
+from proofs_check.validation.symptoms import short, symptoms
 
 _FAULTS_KEPT = 10
 _SHOWN_CHARACTERS = 80
@@ -46,7 +45,7 @@ class Fault:
         shown = min(max(cell.column.printing.digits, 15), digits)
         if len(text) > shown + _SHOWN_CHARACTERS:
             text = text[:_SHOWN_CHARACTERS] + "..."
-        error = float(f"{cell.error:.2g}") if math.isfinite(cell.error) else None
+        error = float(short(cell.error)) if math.isfinite(cell.error) else None
         return cls(cell.n, cell.column.name, text, reference(cell.expected, shown), error)
 
 
@@ -56,6 +55,7 @@ class Verdict:
 
     model: Model | Psi
     rtol: float
+    samples: int | None
     quantities: Sequence[Agreement]
     faults: Sequence[Fault]
     ties: str | None
@@ -81,7 +81,9 @@ class Verdict:
         return self.faults[0].n if self.faults else None
 
 
-def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool) -> Verdict:
+def judge_results(
+    results: Results, model: Model | Psi, rtol: float, samples: int | None, force: bool
+) -> Verdict:
     names = {column.name for column in results.columns}
     if "y" in names and isinstance(model, Model) and (model.size > 2 or not model.has_equal_priors):
         raise InputError(
@@ -89,6 +91,9 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         )
     lengths = [column.printing.digits for column in results.columns]
     judge = Judge.of(rtol, max(lengths) if all(lengths) else 0)
+    if samples:
+        values = len(results.ns) * len(results.columns)
+        judge = replace(judge, sampling=Sampling.of(samples, values, model))
     precision = Precision(judge.digits, force=force)
     subject = Subject(model, sorted(set(results.ns)), Recursion(precision), precision)
     fitting = []
@@ -104,7 +109,7 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
     subject, comparison = trials[0]
     mistake: str | None = None
     diagnosis: Text | None = None
-    notes: list[Text] = [*_notes(results, comparison)]
+    notes: list[Text] = [*_notes(results, comparison, samples)]
     if not comparison.compared:
         missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
         diagnosis = f"Nothing could be compared: the values {missing}."
@@ -113,14 +118,16 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
         mistake = "tie-rule"
         diagnosis = f"The tie rule is {fitting[0]}, and {subject.tie_rule} was asked for."
     elif comparison.faults:
-        diagnosis = f"{NO_DIAGNOSIS} {_extent(comparison)}"
         if found := diagnose([trial for trial, _ in trials], results, judge):
             first, *others = (next(alike) for _, alike in groupby(found, lambda x: x.id))
             mistake, diagnosis = first.id, marked(first.text)
             notes += [prose("This gives the same numbers too. ", marked(x.text)) for x in others]
+        else:
+            diagnosis = symptoms(subject, results, judge)
     return Verdict(
         model,
         rtol,
+        samples,
         comparison.columns,
         [Fault.of(cell, judge.digits) for cell in comparison.faults[:_FAULTS_KEPT]],
         subject.tie_rule,
@@ -130,17 +137,7 @@ def judge_results(results: Results, model: Model | Psi, rtol: float, force: bool
     )
 
 
-def _extent(comparison: Comparison) -> str:
-    ns = {fault.n for fault in comparison.faults}
-    first = number_text(min(ns))
-    where = f"at n = {first} only" if len(ns) == 1 else f"at {len(ns):,} n, from {first} on"
-    if not (errors := [fault.error for fault in comparison.faults if fault.numeral]):
-        return f"Values are missing {where}; the others are right."
-    size = f", by {'up to ' * (len(errors) > 1)}{max(errors):.2g} relative"
-    return f"They are wrong {where}{size if math.isfinite(max(errors)) else ''}."
-
-
-def _notes(results: Results, comparison: Comparison) -> list[str]:
+def _notes(results: Results, comparison: Comparison, samples: int | None) -> list[str]:
     limited: dict[str, list[str]] = {}
     for column in comparison.columns:
         if column.limited_by_printing and not column.wrong:
@@ -150,10 +147,16 @@ def _notes(results: Results, comparison: Comparison) -> list[str]:
         "their rounding, not the tolerance, was the limit."
         for printing, names in limited.items()
     ]
-    if coarse := sum(column.uninformative for column in comparison.columns):
+    if samples:
         notes.append(
-            f"{coarse:,} of the values, rounded to 0 or to one digit, confirm nothing and were not "
-            "counted. Print more digits, as with %.17g."
+            f"The values were judged as estimates from {samples:,} paths. A right file fails with "
+            f"a chance of at most {FALSE_ALARMS:.0%}."
+        )
+    if coarse := sum(column.uninformative for column in comparison.columns):
+        cause = "too rare for so few paths" if samples else "rounded to 0 or to one digit"
+        advice = "" if samples else " Print more digits, as with %.17g."
+        notes.append(
+            f"{coarse:,} of the values, {cause}, confirm nothing and were not counted.{advice}"
         )
     if 0 in results.ns:
         notes.append("A row with n = 0 was not compared: n = 1 is the rule on one observation.")

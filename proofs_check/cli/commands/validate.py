@@ -47,6 +47,9 @@ def validate(
     ignore: Annotated[
         list[str] | None, Option(metavar="NAME", help="Leave this column unchecked.")
     ] = None,
+    samples: Annotated[
+        str | None, Option(metavar="COUNT", help="Judge Monte Carlo estimates from so many paths.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Run even if it takes hours.")] = False,
     run: Annotated[
         str | None, Option(metavar="COMMAND", help="Feed the vectors to this program instead.")
@@ -62,7 +65,7 @@ def validate(
 
     running: dict[str, Any] = choice.given() | ({} if timeout is None else {"timeout": timeout})
     if run is not None:
-        if file or columns or ignore or model.given:
+        if file or columns or ignore or samples or model.given:
             raise InputError("--run takes no file and no model; quote the whole command")
         return validate_program(run, rtol=rtol, **running)
     if running:
@@ -73,5 +76,11 @@ def validate(
         raise InputError("give a file and its model, as in results.csv 'normal(0,1)' 'normal(1,1)'")
     source = getattr(sys.stdin, "buffer", sys.stdin) if file in (None, Path("-")) else file
     return validate(
-        source or "", model.read(), rtol=rtol, columns=columns, ignore=ignore or (), force=force
+        source or "",
+        model.read(),
+        rtol=rtol,
+        columns=columns,
+        ignore=ignore or (),
+        samples=samples,
+        force=force,
     )
