@@ -6,17 +6,19 @@ import sys
 from collections.abc import Callable
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 from numbers import Rational
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 from flint import arb, fmpq, fmpz
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number, to_fmpq, to_fraction, working_precision
+from numeric.core.arithmetic import Real, to_fmpq, to_fraction, working_precision
 from numeric.core.errors import Undecided
 
 Rounding: TypeAlias = Literal["nearest", "down", "up"]
 Dyadic: TypeAlias = tuple[int, int]  # mantissa and exponent of 2
+Raw: TypeAlias = fmpq | arb
 Quantity: TypeAlias = "Value | Fraction | int | fmpq | fmpz | arb | float"
 
 DEFAULT_DIGITS = 15
@@ -38,24 +40,24 @@ class Accuracy(StrEnum):
 _ORDER = list(Accuracy)
 
 
+@cache
 def bits_for(digits: int) -> int:
     """The relative accuracy that settles `digits` digits, and nearly always their rounding."""
     return math.ceil(digits / _LOG10_2) + 12
 
 
-def dyadic(x: Number) -> Dyadic:
+def dyadic(x: Real) -> Dyadic:
     """An exact ball or an mpmath float, as integers."""
     if isinstance(x, arb):
         mantissa, exponent = x.man_exp()
     else:
-        negative, mantissa, exponent, _ = x._mpf_
+        negative, mantissa, exponent, _ = x._mpf_  # type: ignore[attr-defined]
         mantissa = -mantissa if negative else mantissa
     return int(mantissa), int(exponent)
 
 
-def exact_ball(x: Dyadic) -> Number:
-    ball: Any = arb
-    return ball(x)
+def exact_ball(x: Dyadic) -> arb:
+    return arb(x)
 
 
 class Value:
@@ -74,7 +76,7 @@ class Value:
 
     __slots__ = ("accuracy", "digits", "raw")
 
-    def __init__(self, raw: Number, accuracy: Accuracy, digits: int = DEFAULT_DIGITS) -> None:
+    def __init__(self, raw: Raw, accuracy: Accuracy, digits: int = DEFAULT_DIGITS) -> None:
         self.raw = raw  # an fmpq if exact, else an arb
         self.accuracy = accuracy
         self.digits = digits
@@ -100,19 +102,19 @@ class Value:
     def is_exact(self) -> bool:
         return self.accuracy is Accuracy.EXACT
 
-    def ball(self) -> Number:
+    def ball(self) -> arb:
         """The value as an Arb ball. A fraction is rounded to the working precision."""
         return arb(self.raw)
 
     def fraction(self) -> Fraction:
         """The exact value. For any other, use `interval`."""
-        if not self.is_exact:
+        if isinstance(self.raw, arb):
             raise ValueError(f"this value is {self.accuracy}, not exact; use interval()")
         return to_fraction(self.raw)
 
     def interval(self) -> tuple[Fraction, Fraction]:
         """Fractions below and above the value: rigorous, unless it is estimated."""
-        if self.is_exact:
+        if isinstance(self.raw, fmpq):
             return self.fraction(), self.fraction()
         parts = dyadic(self.raw.mid()), dyadic(self.raw.rad())
         if any(abs(exponent) > limits.EXACT_BITS for _, exponent in parts):
@@ -160,7 +162,7 @@ class Value:
         return 0 - self
 
     def __abs__(self) -> "Value":
-        return _combine(lambda x, _: abs(x), self, 0)
+        return _combine(lambda x, _: cast(Raw, abs(x)), self, 0)
 
     def __bool__(self) -> bool:
         return not bool(self.raw == 0)  # fmpq.is_zero is False even for 0 in python-flint 0.9
@@ -185,14 +187,17 @@ class Value:
         x, y = self.raw, other.raw
         if self.accuracy is not other.accuracy:
             return False
-        return bool(x == y if self.is_exact else x.mid() == y.mid() and x.rad() == y.rad())
+        if isinstance(x, arb) and isinstance(y, arb):
+            return bool(x.mid() == y.mid() and x.rad() == y.rad())
+        return bool(x == y)
 
     def __hash__(self) -> int:
         return hash(self.__reduce__()[1][0])
 
     def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
         # Balls cannot be pickled.
-        raw = self.fraction() if self.is_exact else (dyadic(self.raw.mid()), dyadic(self.raw.rad()))
+        x = self.raw
+        raw = (dyadic(x.mid()), dyadic(x.rad())) if isinstance(x, arb) else self.fraction()
         return _restore, (raw, self.accuracy, self.digits)
 
     def __str__(self) -> str:
@@ -211,8 +216,9 @@ class Value:
         "up" the text is a bound on the whole ball. A short exact decimal has no trailing zeros.
         """
         ball, digits = self.raw, digits or self.digits
-        narrow = type(ball) is arb and digits > 1 and ball.rel_accuracy_bits() >= bits_for(digits)
-        if narrow and rounding == "nearest":  # inside (0, 1), Arb writes it the same way, faster
+        plain = digits > 1 and rounding == "nearest"
+        if plain and isinstance(ball, arb) and ball.rel_accuracy_bits() >= bits_for(digits):
+            # Inside (0, 1), Arb writes a narrow ball the same way, and faster.
             quick: str = ball.str(digits, radius=False)
             if quick[:2] == "0." or (quick[1:2] == "." and "e-" in quick):
                 return quick
@@ -233,7 +239,7 @@ class Value:
         """Integers s and e such that s 10^e is the text of `decimal`."""
         if not self:
             return fmpz(0), fmpz(0)
-        if self.is_exact:
+        if isinstance(self.raw, fmpq):
             return _round_fraction(self.raw, digits, rounding)
         return _round_ball(self.raw, digits, rounding)
 
@@ -250,17 +256,16 @@ def _restore(raw: Any, accuracy: Accuracy, digits: int) -> Value:
 
 def lossless_bits(*values: Value) -> int:
     """A working precision that keeps what is known of the values, as of x in 1 - x for a tiny x."""
-    known = (
-        max(bits_for(x.digits), 0 if x.is_exact else min(x.raw.bits(), x.raw.rel_accuracy_bits()))
-        for x in values
-    )
+    balls = (x.raw for x in values if isinstance(x.raw, arb))
+    known = [bits_for(x.digits) for x in values]
+    known += [min(x.bits(), x.rel_accuracy_bits()) for x in balls]
     with working_precision(32):
         middles = [dyadic(ball.mid()) for x in values if (ball := x.ball()).is_finite()]
     sizes = [mantissa.bit_length() + exponent for mantissa, exponent in middles if mantissa] or [0]
     return 128 + max(known) + min(max(sizes) - min(sizes), limits.WORKING_BITS)
 
 
-def _combine(operation: Callable[[Any, Any], Number], left: Quantity, right: Quantity) -> Value:
+def _combine(operation: Callable[[Raw, Raw], Raw], left: Quantity, right: Quantity) -> Value:
     try:
         first, second = Value.of(left), Value.of(right)
     except TypeError:
@@ -271,7 +276,7 @@ def _combine(operation: Callable[[Any, Any], Number], left: Quantity, right: Qua
     return Value(raw, Accuracy.weakest(first.accuracy, second.accuracy), digits)
 
 
-def _divide(top: Number, bottom: Number) -> Number:
+def _divide(top: Raw, bottom: Raw) -> Raw:
     if bottom == 0:
         raise ZeroDivisionError("division by a value of 0")
     if not (bottom > 0 or bottom < 0):
@@ -295,10 +300,10 @@ def _round_fraction(x: fmpq, digits: int, rounding: Rounding) -> tuple[fmpz, fmp
     return whole, fmpz(exponent)
 
 
-def _round_ball(x: Number, digits: int, rounding: Rounding) -> tuple[fmpz, fmpz]:
+def _round_ball(x: arb, digits: int, rounding: Rounding) -> tuple[fmpz, fmpz]:
     # x lies within (middle +- radius) 10^exponent, and middle has some digits to spare.
-    middle, radius, exponent = x.mid_rad_10exp(digits + 5)
-    middle, radius = int(middle), int(radius)
+    *scaled, exponent = x.mid_rad_10exp(digits + 5)
+    middle, radius = map(int, scaled)
     surplus = max(len(str(fmpz(abs(middle)))) - digits, len(str(fmpz(2 * radius))), 1)
     while True:
         unit = 10**surplus
