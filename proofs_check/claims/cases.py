@@ -13,8 +13,8 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Quantity, Value
-from numeric.families.base import Continuous, Finite
 from numeric.model.model import Model
+from numeric.model.supports import share_support
 from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State, Trajectory
 from proofs_check.claims.framework.claim import Evidence, Lines, Outcome, check, relate, require
@@ -113,13 +113,7 @@ def assume(holds: bool | None, otherwise: str) -> None:
 
 
 def require_common_support(model: Model) -> None:
-    supports = {
-        law.support if isinstance(law, Continuous) else isinstance(law, Finite)
-        for law in model.hypotheses
-    }
-    rows = model.probabilities() or ()
-    shared = all(all(masses) or not any(masses) for masses in zip(*rows, strict=True))
-    require(len(supports) == 1 and shared, "the hypotheses have different supports")
+    require(share_support(model.hypotheses), "the hypotheses have different supports")
 
 
 def weak_inequality(

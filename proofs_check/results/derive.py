@@ -132,7 +132,7 @@ def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[Step, ...], bool]:
     closed = (forms_of(pair) if isinstance(pair, BetaPair) else forms).closed
     formulas = Derivatives(*(substitute(x, parameters) for x in closed or forms.explicit))
     for symbol, value in parameters.items():
-        steps.append((prose(math(symbol), MEANINGS[symbol]), math(symbol, "=", value)))
+        steps.append((prose(math(symbol), MEANINGS.get(symbol, "")), math(symbol, "=", value)))
     if closed:
         steps += _equations(formulas, ("in closed form", "", ""))
     return formulas, tuple(steps), forms.agrees()

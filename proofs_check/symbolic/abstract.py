@@ -51,7 +51,7 @@ def reflected_density() -> Expr:
     """f(1/z), from the derivative of (2.4)."""
     left, right = SYMMETRY
     (solution,) = sympy.solve((left - right).diff(Z), f(1 / Z), simplify=False, check=False)
-    return solution
+    return sympy.S(solution)
 
 
 def in_odds(expr: Expr) -> Expr:
@@ -72,8 +72,8 @@ def abstract_map() -> AbstractMap:
     first, second = (1 - Y, Y), (Y, 1 - Y)  # the law of the last decision under each hypothesis
     # After decision j the rule decides 2 when p_2 second[j] >= p_1 first[j].
     cuts = [one / two for one, two in zip(first, second, strict=True)]
-    psi: Expr = sum(weight * (1 - F(cut)) for weight, cut in zip(first, cuts, strict=True))
-    other = sum(weight * H(cut) for weight, cut in zip(second, cuts, strict=True))
+    psi = sympy.Add(*(weight * (1 - F(cut)) for weight, cut in zip(first, cuts, strict=True)))
+    other = sympy.Add(*(weight * H(cut) for weight, cut in zip(second, cuts, strict=True)))
     raw = psi.diff(Y)
     slope = in_odds(raw).xreplace({Z: ODDS})
     return AbstractMap(psi, other, raw, slope, with_positive_base(_in_y(in_odds(slope.diff(Y)))))

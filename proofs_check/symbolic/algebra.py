@@ -24,7 +24,7 @@ def exponential_form(expr: Expr) -> Expr:
     return expr.rewrite(sympy.asinh, sympy.log).rewrite(_HYPERBOLIC, sympy.exp)
 
 
-def vanishes(expr: Expr, given: Sequence[Expr] = ()) -> bool:
+def vanishes(expr: Expr | int, given: Sequence[Expr] = ()) -> bool:
     """Whether it is shown to be 0 wherever it is defined and the polynomials `given` are 0."""
     rest = exponential_form(expr := sympy.S(expr))
     for _ in range(3):  # expanding a root's square can uncover new denominators

@@ -1,11 +1,12 @@
 """SymPy's expressions as an arithmetic: what is differentiated is what is iterated."""
 
 from fractions import Fraction
+from typing import cast
 
 import sympy
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Formula, Function, Number
+from numeric.core.arithmetic import Arithmetic, Formula, Function
 from numeric.core.errors import InputError
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.functions import Expr, Power, U
@@ -23,6 +24,11 @@ def exact(x: Fraction | int | Expr) -> Expr:
             f"numbers in symbolic formulas are limited to {limits.SYMBOLIC_DIGITS} digits"
         )
     return sympy.Rational(x.numerator, x.denominator)
+
+
+def as_parameter(x: Expr) -> Fraction:
+    """An expression where a family takes a fraction: its formulas do only arithmetic on it."""
+    return cast(Fraction, x)
 
 
 def power(x: Expr, exponent: Fraction | int | Expr) -> Expr:
@@ -55,7 +61,7 @@ def _exp(x: Expr) -> Expr:
     return sympy.Mul(*factors, sympy.exp(sympy.Add(*rest)))
 
 
-class Symbolic(Arithmetic):
+class Symbolic(Arithmetic[Expr]):
     """Exact expressions, in which a parameter may be a symbol.
 
     Where a formula has two forms that are both right, `negative_form` picks the one that is meant
@@ -74,44 +80,46 @@ class Symbolic(Arithmetic):
         self.expm1, self.log1p = lambda x: _exp(x) - 1, lambda x: sympy.log(1 + x)
         self.log_gamma = lambda x: sympy.log(functions.Gamma(x))
 
-    def number(self, value: Fraction | int) -> Number:
+    def number(self, value: Fraction | int) -> Expr:
         return exact(value)
 
-    def pi(self) -> Number:
+    def pi(self) -> Expr:
         return sympy.pi
 
-    def power(self, x: Number, exponent: Fraction | int) -> Number:
+    def power(self, x: Expr, exponent: Fraction | int) -> Expr:
         return power(x, exponent)
 
-    def gamma_tail(self, shape: Fraction, x: Number) -> Number:
+    def gamma_tail(self, shape: Fraction, x: Expr) -> Expr:
         return functions.GammaTail(exact(shape), x)
 
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Number) -> Number:
+    def beta_cdf(self, a: Fraction, b: Fraction, x: Expr) -> Expr:
         return functions.BetaCdf(exact(a), exact(b), x)
 
-    def cosh_tail(self, alpha: Fraction, u: Number) -> Number:
+    def cosh_tail(self, alpha: Fraction, u: Expr) -> Expr:
         return functions.CoshTail(exact(alpha), u)
 
-    def inverse(self, formula: Formula, low: Fraction | None, high: Fraction | None) -> Function:
+    def inverse(
+        self, formula: Formula, low: Fraction | None, high: Fraction | None
+    ) -> Function[Expr]:
         ends = -sympy.oo if low is None else exact(low), sympy.oo if high is None else exact(high)
         return lambda level: functions.Root(formula(self)(U), level, *ends)
 
-    def branch(self, x: Number, negative: Function, positive: Function) -> Number:
+    def branch(self, x: Expr, negative: Function[Expr], positive: Function[Expr]) -> Expr:
         return functions.Branch(x, negative(x), positive(x))
 
-    def is_negative(self, x: Number) -> bool:
+    def is_negative(self, x: Expr) -> bool:
         return self.negative_form
 
-    def abs(self, x: Number) -> Number:
+    def abs(self, x: Expr) -> Expr:
         return functions.Magnitude(x)
 
-    def cosh(self, x: Number) -> Number:
+    def cosh(self, x: Expr) -> Expr:
         return sympy.cosh(x)
 
-    def sinh(self, x: Number) -> Number:
+    def sinh(self, x: Expr) -> Expr:
         return sympy.sinh(x)
 
-    def asinh(self, x: Number) -> Number:
+    def asinh(self, x: Expr) -> Expr:
         return sympy.asinh(x)
 
 

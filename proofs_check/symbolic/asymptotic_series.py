@@ -138,7 +138,7 @@ class Germs(Arithmetic[Germ]):
             raise NoExpansion("its expansion is too long")
         return total if total.is_Rational else sympy.expand_mul(total, deep=False)
 
-    def _term(self, coefficient: Expr, scale: Scale = ()) -> Germ:
+    def _term(self, coefficient: Expr | Fraction | int, scale: Scale = ()) -> Germ:
         return self.collect([Term(exact(coefficient), scale)], [])
 
     def germ(self, x: Germ | int) -> Germ:

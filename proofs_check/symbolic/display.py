@@ -1,5 +1,7 @@
 """Expressions as `Math`, by writing them in the notation that users type."""
 
+from fractions import Fraction
+
 import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
@@ -20,10 +22,10 @@ _NOTATION = {
 }
 
 
-class OrderedSum(sympy.Add):  # type: ignore[misc]
+class OrderedSum(sympy.Add):
     """For display alone."""
 
-    def __new__(cls, *terms: Expr, **options: object) -> Expr:
+    def __new__(cls, *terms: Expr, **options: object) -> Expr:  # type: ignore[misc]
         return sympy.Expr.__new__(cls, *terms) if len(terms) > 1 else sympy.Add(*terms)
 
 
@@ -40,13 +42,13 @@ class _Text(StrPrinter):  # type: ignore[misc]
             return "^".join(self.parenthesize(x, PRECEDENCE["Pow"]) for x in expr.args)
         if name == "CoshTail" and expr.args[1] == 0:
             return f"K_0({parts[0]})"
-        if name == "Branch" and expr.args[1:] == (-1, 1):
+        if name == "Branch" and expr.args[1:] == (-sympy.S.One, sympy.S.One):
             return f"sign({parts[0]})"
         return (
             _NOTATION[name].format(*parts) if name in _NOTATION else f"{name}({', '.join(parts)})"
         )
 
-    def _print_Integral(self, expr: Expr) -> str:
+    def _print_Integral(self, expr: sympy.Integral) -> str:
         text = self._print(expr.function)
         for variable, *ends in expr.limits:
             span = " = " * bool(ends) + "..".join(map(self._print, ends))
@@ -65,7 +67,7 @@ class _Text(StrPrinter):  # type: ignore[misc]
         return "-inf"
 
 
-def math(*parts: Expr | Math | str) -> Math:
+def math(*parts: Expr | Fraction | int | Math | str) -> Math:
     """Expressions, with relations such as "=" and "~" between them.
 
     >>> y = sympy.Symbol("y")
@@ -76,7 +78,7 @@ def math(*parts: Expr | Math | str) -> Math:
     return Math(" ".join(p.text for p in pieces), " ".join(p.latex for p in pieces))
 
 
-def _piece(part: Expr | Math | str) -> Math:
+def _piece(part: Expr | Fraction | int | Math | str) -> Math:
     if isinstance(part, Math):
         return part
     text = part if isinstance(part, str) else _Text().doprint(exact(part)).replace("**", "^")

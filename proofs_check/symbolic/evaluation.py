@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
-from typing import TypeAlias
+from typing import Generic, TypeAlias, cast
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from numeric.core.arithmetic import Arithmetic, Formula, Number
+from numeric.core.arithmetic import Arithmetic, Formula, Function, Multiprecision, N
 from proofs_check.symbolic import functions
-from proofs_check.symbolic.arithmetic import SYMBOLIC, exact
+from proofs_check.symbolic.arithmetic import SYMBOLIC, as_parameter, exact
 from proofs_check.symbolic.functions import Expr, U
 
 # A symbol's value: a `Fraction`, or a number of the arithmetic.
-Values: TypeAlias = Mapping[Expr, Number]
+Values: TypeAlias = Mapping[Expr, N | Fraction]
 
 _ELEMENTARY = {
     **{getattr(sympy, name): name for name in ("exp", "log", "sin", "cos", "atan")},
@@ -31,7 +31,7 @@ _SHAPED = {
 }
 
 
-def evaluate(expr: Expr, ops: Arithmetic, values: Values | None = None) -> Number:
+def evaluate(expr: Expr | int, ops: Arithmetic[N], values: Values[N] | None = None) -> N:
     """The expression's value. A symbol without one is handed to `ops.number`.
 
     >>> from numeric.core.arithmetic import Rationals
@@ -42,14 +42,20 @@ def evaluate(expr: Expr, ops: Arithmetic, values: Values | None = None) -> Numbe
     return _Evaluation(ops, values or {}).of(exact(expr))
 
 
-def substitute(expr: Expr, values: Values) -> Expr:
+def substitute(expr: Expr, values: Values[Expr]) -> Expr:
     """The expression with values for some symbols, and no costly power worked out."""
     return evaluate(expr, SYMBOLIC, values)
 
 
-def as_formula(expr: Expr, variable: Expr, values: Values | None = None) -> Formula:
+def as_formula(
+    expr: Expr, variable: Expr, values: Mapping[Expr, Fraction] | None = None
+) -> Formula:
     """The expression as a function of `variable`, with fractions for its other symbols."""
-    return lambda ops: lambda x: evaluate(expr, ops, {**(values or {}), variable: x})
+
+    def formula(ops: Arithmetic[N]) -> Function[N]:
+        return lambda x: evaluate(expr, ops, {**(values or {}), variable: x})
+
+    return formula
 
 
 def with_unknowns(expr: Expr) -> Expr:
@@ -65,24 +71,34 @@ def with_unknowns(expr: Expr) -> Expr:
     return expr.xreplace({part: unknowns[sympy.expand(part)] for part in parts})
 
 
-class _Evaluation:
-    def __init__(self, ops: Arithmetic, values: Values) -> None:
+def _as_float(value: Expr, bits: int) -> Expr | None:
+    if value.free_symbols:
+        return None
+    return sympy.Float(evaluate(value, Multiprecision(bits + 20))._mpf_, precision=bits)
+
+
+# SymPy's `evalf` asks for this. It is set here, since `functions` lies below this module.
+functions.Real._eval_evalf = _as_float  # type: ignore[attr-defined]
+
+
+class _Evaluation(Generic[N]):
+    def __init__(self, ops: Arithmetic[N], values: Values[N]) -> None:
         self.ops = ops
         self.fractions = {key: x for key, x in values.items() if isinstance(x, Fraction)}
-        self.known = {key: x for key, x in values.items() if key not in self.fractions}
+        self.known = {key: x for key, x in values.items() if not isinstance(x, Fraction)}
 
-    def of(self, expr: Expr) -> Number:
+    def of(self, expr: Expr) -> N:
         if expr not in self.known:
             self.known[expr] = self._compute(expr)
         return self.known[expr]
 
-    def _parameter(self, expr: Expr) -> Fraction | Expr:
+    def _parameter(self, expr: Expr) -> Fraction:
         """A rational function of the exact values, as a fraction if it is one."""
         if expr.free_symbols and expr.is_rational_function():
             expr = expr.xreplace({key: exact(x) for key, x in self.fractions.items()})
-        return Fraction(expr.p, expr.q) if expr.is_Rational else expr
+        return Fraction(expr.p, expr.q) if expr.is_Rational else as_parameter(expr)
 
-    def _compute(self, expr: Expr) -> Number:
+    def _compute(self, expr: Expr) -> N:
         ops, kind, arguments = self.ops, expr.func, expr.args
         if expr.is_Rational or expr.is_Symbol:
             return ops.number(self.fractions.get(expr, self._parameter(expr)))
@@ -94,10 +110,10 @@ class _Evaluation:
                 return ops.power(base, exponent)
             return ops.exp(self.of(arguments[1]) * ops.log(base))
         if kind in _ELEMENTARY:
-            return getattr(ops, _ELEMENTARY[kind])(self.of(arguments[0]))
+            return cast(N, getattr(ops, _ELEMENTARY[kind])(self.of(arguments[0])))
         if kind in _SHAPED:
             shapes = map(self._parameter, arguments[:-1])
-            return getattr(ops, _SHAPED[kind])(*shapes, self.of(arguments[-1]))
+            return cast(N, getattr(ops, _SHAPED[kind])(*shapes, self.of(arguments[-1])))
         if kind is functions.Gamma:
             return ops.exp(ops.log_gamma(self.of(arguments[0])))
         if kind is functions.Branch:

@@ -1,12 +1,13 @@
 """The expansion of y_n to any order, for a map with a power series at 0."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import sympy
 from flint import arb
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number, Series
+from numeric.core.arithmetic import Series
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.core.value import Value
@@ -54,7 +55,7 @@ class Expansion:
         polynomials = tuple(tuple(map(cut, polynomial)) for polynomial in self.polynomials)
         return Expansion(self.order, cut(self.constant), cut(self.log_slope), polynomials)
 
-    def at(self, n: int, v: Number) -> Number:
+    def at(self, n: int, v: arb) -> arb:
         """The sum at n, as a ball, given that of v."""
         shift = self.constant.ball() + self.log_slope.ball() * arb(n).log()
         total = arb(0)
@@ -67,7 +68,7 @@ class Expansion:
 
 
 def _may_vanish(x: Value) -> bool:
-    return not x if x.is_exact else bool(x.raw.contains(0))
+    return bool(x.raw.contains(0)) if isinstance(x.raw, arb) else not x
 
 
 def _number(x: Value) -> Expr:
@@ -84,7 +85,7 @@ def _taylor(scalar: Psi | BetaPair) -> abel.Taylor:
         return lambda ops, centre: ops.taylor(scalar.psi(ops), centre)
     curvature = as_formula(BetaForms(scalar).curvature(), Y)
 
-    def integrated(ops: Series, centre: Number) -> list[Number]:
+    def integrated(ops: Series, centre: Any) -> list[Any]:
         second = ops.taylor(curvature(ops), centre)
         slope = 1 + centre * second[0]  # psi'(0) = 1
         return [centre * slope, slope, *(x / ((k + 1) * (k + 2)) for k, x in enumerate(second))]

@@ -1,33 +1,31 @@
 """The functions that SymPy lacks, or would rewrite into forms that lose digits or never finish."""
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import sympy
 
-Expr: TypeAlias = Any
-Function: Any = sympy.Function
+Expr: TypeAlias = sympy.Expr
+if TYPE_CHECKING:  # `sympy.Function("f")` makes a class, which no annotation can say
+    _Function = sympy.Expr
+else:
+    _Function = sympy.Function
 U = sympy.Symbol("u", real=True)  # the bound variable of a density, an integral or an equation
 
 
-class Real(Function):  # type: ignore[misc]
-    """A real function that SymPy treats as opaque, except for its values and derivative here."""
+class Real(_Function):
+    """A real function that SymPy treats as opaque, but for the rules here.
+
+    Its numerical values are those of `evaluation`.
+    """
 
     is_real = True
-
-    def _eval_evalf(self, prec: int) -> Expr:
-        from numeric.core.arithmetic import Multiprecision
-        from proofs_check.symbolic.evaluation import evaluate
-
-        if self.free_symbols:
-            return None
-        return sympy.Float(evaluate(self, Multiprecision(prec + 20))._mpf_, precision=prec)
 
 
 class Erfc(Real):
     """SymPy's own turns erfc(-x) into 2 - erfc(x), which destroys a tail."""
 
     @classmethod
-    def eval(cls, x: Expr) -> Expr:
+    def eval(cls, x: Expr) -> Expr | None:
         return sympy.erfc(x) if x in (0, sympy.oo) else None
 
     def _eval_derivative(self, variable: Expr) -> Expr:
@@ -41,7 +39,7 @@ class Gamma(Real):
     is_positive = True
 
     @classmethod
-    def eval(cls, x: Expr) -> Expr:
+    def eval(cls, x: Expr) -> Expr | None:
         return sympy.gamma(x) if (2 * x).is_Integer and x <= 30 else None
 
 
@@ -62,7 +60,7 @@ class Magnitude(Real):
     is_nonnegative = True
 
     @classmethod
-    def eval(cls, x: Expr) -> Expr:
+    def eval(cls, x: Expr) -> Expr | None:
         return x if x.is_nonnegative else -x if x.is_nonpositive else None
 
     def _eval_derivative(self, variable: Expr) -> Expr:
@@ -74,7 +72,7 @@ class Branch(Real):
     """Branch(x, a, b) is a where x < 0, and b elsewhere."""
 
     @classmethod
-    def eval(cls, x: Expr, negative: Expr, positive: Expr) -> Expr:
+    def eval(cls, x: Expr, negative: Expr, positive: Expr) -> Expr | None:
         if x.is_nonnegative or negative == positive:
             return positive
         return negative if x.is_negative else None
@@ -88,8 +86,8 @@ class GammaTail(Real):
     """The regularised upper incomplete gamma function Q(shape, x)."""
 
     @classmethod
-    def eval(cls, shape: Expr, x: Expr) -> Expr:
-        return {0: sympy.S.One, sympy.oo: sympy.S.Zero}.get(x)
+    def eval(cls, shape: Expr, x: Expr) -> Expr | None:
+        return {sympy.S.Zero: sympy.S.One, sympy.oo: sympy.S.Zero}.get(x)
 
     def _eval_derivative(self, variable: Expr) -> Expr:
         shape, x = self.args
@@ -100,7 +98,7 @@ class BetaCdf(Real):
     """The regularised incomplete beta function I_x(a, b)."""
 
     @classmethod
-    def eval(cls, a: Expr, b: Expr, x: Expr) -> Expr:
+    def eval(cls, a: Expr, b: Expr, x: Expr) -> Expr | None:
         return x if x in (0, 1) else None
 
     def _eval_derivative(self, variable: Expr) -> Expr:
@@ -115,7 +113,7 @@ class CoshTail(Real):
     is_positive = True
 
     @classmethod
-    def eval(cls, alpha: Expr, x: Expr) -> Expr:
+    def eval(cls, alpha: Expr, x: Expr) -> Expr | None:
         return sympy.S.Zero if x == sympy.oo else None
 
     def _eval_derivative(self, variable: Expr) -> Expr:

@@ -6,7 +6,6 @@ from functools import cache
 import sympy
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
-from numeric.families.gennorm import GeneralisedNormal
 from numeric.scalar.maps import Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
@@ -41,7 +40,8 @@ def leading(scalar: Psi | SymmetricPair) -> Leading:
 
 def _term(expr: Expr, variable: Expr = _X) -> Term:
     found = leading_term(as_formula(expr, variable))
-    assert found is not None
+    if found is None:
+        raise NoExpansion("it vanishes there")
     return found
 
 
@@ -54,12 +54,11 @@ def of_family(forms: PairForms) -> Leading:
     """With an unbounded ratio, phi and phi' vanish at 0: integrate the leading -psi'' twice."""
     if isinstance(forms, ShiftForms) and forms.peak is not None:
         return _bounded(forms)
-    family = forms.pair.family if isinstance(forms, ShiftForms) else None
-    if isinstance(family, GeneralisedNormal):
-        if family.shape.numerator.bit_length() * family.shape > _SERIES_BITS:
+    if isinstance(forms, ShiftForms) and (s := forms.pair.family.energy_power) is not None:
+        if s.numerator.bit_length() * s > _SERIES_BITS:
             raise NoExpansion("the shape has too many digits")
-        size, scale = power_law_term(exact(family.shape), int(family.shape))
-        return Leading(Term(size / family.normaliser(SYMBOLIC), scale))
+        size, scale = power_law_term(exact(s), int(s))
+        return Leading(Term(size / forms.pair.family.normaliser(SYMBOLIC), scale))
     if isinstance(forms, BetaForms):
         # psi'' is a power of y times powers of sums that do not vanish at 0.
         # The order of their smaller terms depends on the shapes, and is of no matter.
@@ -117,9 +116,12 @@ def _summit(forms: ShiftForms) -> Expr:
         return B
     if len(forms.ends) == 1:
         return sympy.oo
-    roots = sympy.roots(sympy.numer(sympy.together(forms.gain.diff(U))), U)
-    (summit,) = (root for root in roots if sign(root) == 1)
-    return summit
+    slope = sympy.numer(sympy.together(forms.gain.diff(U)))
+    roots = sympy.roots(slope, U) if slope.is_polynomial(U) else ()
+    summits: list[Expr] = [root for root in roots if sign(root) != -1]
+    if len(summits) != 1 or sign(summits[0]) != 1:
+        raise NoExpansion("the peak of its likelihood ratio has no closed form")
+    return summits[0]
 
 
 def _bounded(forms: ShiftForms) -> Leading:

@@ -20,11 +20,11 @@ class Step:
 
     holds: bool
     name: Text
-    right: Expr
+    right: Expr | int | str
     relation: str = ""  # to 0, if a sign is asserted too
 
 
-def identity(name: Text, left: Expr, right: Expr) -> Step:
+def identity(name: Text, left: Expr, right: Expr | int) -> Step:
     defined = is_defined(sympy.Tuple(left, right))  # the two could share a 0/0, which would cancel
     return Step(defined and vanishes(left - right), name, right)
 
@@ -45,7 +45,7 @@ class Cone:
         self._meanings: dict[Expr, Expr] = {}
         self._positive: set[Expr] = set()
 
-    def nonnegative(self, name: str, meaning: Expr = None) -> Expr:
+    def nonnegative(self, name: str, meaning: Expr | None = None) -> Expr:
         """A symbol: free, or short for `meaning`, which is written in free symbols."""
         symbol = sympy.Symbol(name)
         meaning = symbol if meaning is None else sympy.sympify(meaning, strict=True)
@@ -53,11 +53,13 @@ class Cone:
             raise ValueError(f"{name} already has another meaning")
         return symbol
 
-    def positive(self, name: str, meaning: Expr = None) -> Expr:
+    def positive(self, name: str, meaning: Expr | None = None) -> Expr:
         self._positive.add(symbol := self.nonnegative(name, meaning))
         return symbol
 
-    def proves(self, name: Text, target: Expr, relation: str, certificate: Expr = None) -> Step:
+    def proves(
+        self, name: Text, target: Expr | int, relation: str, certificate: Expr | None = None
+    ) -> Step:
         """`target relation 0`, as it equals `certificate`: by default, its own expansion."""
         certificate = sympy.expand(target) if certificate is None else sympy.S(certificate)
         equal = identity(name, *sympy.Tuple(target, certificate).xreplace(self._meanings)).holds

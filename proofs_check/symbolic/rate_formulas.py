@@ -14,7 +14,7 @@ from typing import Literal, TypeAlias
 
 import sympy
 
-from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Arithmetic, R
 from numeric.scalar.maps import Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
@@ -88,7 +88,7 @@ def power_rate(kind: str) -> Expr:
     # Each term is p lambda = log n, or a multiple of a logarithm.
     factors = (sympy.exp(term).xreplace({LAMBDA: sympy.log(N) / p}) for term in terms)
     powers = (x.replace(sympy.exp, _as_power) for x in factors)
-    return sympy.Pow(sympy.powsimp(sympy.Mul(*powers)), 1 / p, evaluate=False)
+    return sympy.S(sympy.Pow(sympy.powsimp(sympy.Mul(*powers)), 1 / p, evaluate=False))
 
 
 def _as_power(exponent: Expr) -> Expr:
@@ -158,11 +158,11 @@ class Rate:
         distance = Y if self.reaches_zero else Magnitude(Y - values[LIMIT])
         return self.form.xreplace({**values, L: Magnitude(sympy.log(distance)), Y: distance})
 
-    def values(self, ops: Arithmetic) -> dict[Expr, Number]:
+    def values(self, ops: Arithmetic[R]) -> dict[Expr, R]:
         return {key: evaluate(x, ops, self.parameters) for key, x in self.constants.items()}
 
-    def limit(self, ops: Arithmetic) -> Number:
-        return evaluate(self.constants.get(LIMIT, 0), ops, self.parameters)
+    def limit(self, ops: Arithmetic[R]) -> R:
+        return evaluate(self.constants.get(LIMIT, sympy.S.Zero), ops, self.parameters)
 
     def approximation(self, formula: Expr) -> Expr:
         """The value of y_n that `printed` or `corrected` gives."""

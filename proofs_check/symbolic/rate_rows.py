@@ -6,7 +6,7 @@ import sympy
 
 from numeric.calculus.counts import parse_counts
 from numeric.core import limits
-from numeric.core.arithmetic import Formula, Number, Pointwise, working_precision
+from numeric.core.arithmetic import Formula, Pointwise, R, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy, Value
@@ -78,7 +78,7 @@ def rate_rows(
             if corrected and expansion:  # whose v is item 1's formula
                 accuracy = Accuracy.weakest(corrected.accuracy, expansion.constant.accuracy)
                 series = Value(expansion.at(n, corrected.ball()), accuracy)
-            gap = Value(abs(size.raw), size.accuracy, digits)
+            gap = to_digits(abs(size), digits)
             comparisons = (_compare(gap, x) if x else None for x in (printed, corrected, series))
             rows.append(RateRow(n, to_digits(y, digits), gap, *comparisons))
     return tuple(rows)
@@ -140,7 +140,7 @@ def _values(
     expr = rate.approximation(formula)
     skipped = int(ns[0] == 1 and expr.has(sympy.log(N)))
 
-    def compute(ops: Pointwise) -> list[Number]:
+    def compute(ops: Pointwise[R]) -> list[R]:
         values = {**rate.values(ops), C: ops.number(1)}
         return [evaluate(expr, ops, {**values, N: ops.number(n)}) for n in ns[skipped:]]
 

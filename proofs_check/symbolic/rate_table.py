@@ -61,7 +61,10 @@ def rate_formula(rate: Rate, corrected: bool) -> Math | None:
         return math(distance(rate), "~", formula)
     terms = sorted(formula.args, key=lambda term: _size(term, rate.constants[p]))
     order = sympy.Function("o" if corrected else "O")
-    error = LAMBDA**rate.error_degree if corrected else sympy.log(LAMBDA) * LAMBDA ** (1 - p)
+    least = rate.error_degree
+    error = (
+        LAMBDA**least if corrected and least is not None else sympy.log(LAMBDA) * LAMBDA ** (1 - p)
+    )
     return math(sympy.log(distance(rate)), "=", OrderedSum(*terms, order(error)))
 
 
@@ -70,7 +73,7 @@ def rate_facts(rate: Rate, values: dict[str, Value]) -> Iterator[Fact]:
     yield Fact(Column("rate", "formula that applies"), kind)
     yield Fact(Column("leading_term", "leading term"), leading_formula(rate))
     for symbol, fraction in rate.parameters.items():
-        yield Fact(Column(symbol.name, prose(math(symbol), MEANINGS[symbol])), fraction)
+        yield Fact(Column(symbol.name, prose(math(symbol), MEANINGS.get(symbol, ""))), fraction)
     for symbol, expr in rate.constants.items():
         formula = math(expr)
         shown = not expr.is_Rational and len(formula.text) <= _LONGEST_FORMULA

@@ -42,7 +42,7 @@ def _descending(p: Expr, other: Expr) -> int:
 
 
 @lru_cache(maxsize=1 << 14)
-def product(first: Scale, second: Scale, exponent: Expr = 1) -> Scale:
+def product(first: Scale, second: Scale, exponent: Expr | int = 1) -> Scale:
     """first * second^exponent."""
     parts = dict(first)
     for p, c in second:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 
 import sympy
 from flint import arb
 
-from numeric.core.arithmetic import Arithmetic, Function, Number, working_precision
+from numeric.core.arithmetic import Arithmetic, Function, N, working_precision
 from numeric.core.errors import InputError, Undecided
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
@@ -40,7 +39,7 @@ def term_at_limit(user: Psi) -> tuple[Term, Expr]:
         return _at_simple_root(user, near)
 
     def germ_from(side: int) -> Germ:
-        def formula(ops: Arithmetic) -> Function:
+        def formula(ops: Arithmetic[N]) -> Function[N]:
             phi, origin = user.phi(ops), evaluate(limit, ops)
             return lambda x: side * phi(origin + side * x)
 
@@ -62,7 +61,7 @@ def term_at_limit(user: Psi) -> tuple[Term, Expr]:
     return term, limit
 
 
-def _destination(user: Psi) -> tuple[Limit, Number, int]:
+def _destination(user: Psi) -> tuple[Limit, arb, int]:
     """The limit, a ball at it, and 1 if the orbit lies above it or else -1."""
     precision = Precision(_LIMIT_DIGITS, "arb")
     with working_precision(precision.bits) as ops:
@@ -73,22 +72,15 @@ def _destination(user: Psi) -> tuple[Limit, Number, int]:
         found = find_limit(user, ops, y)
         near = found.value(ops)
         above, below = y > near, y < near
-    if not (isinstance(found.point, Fraction) or found.fixed or _is_root(user, near)):
-        return replace(found, point=Fraction(found.side < 0)), near, found.side
+    if not found.fixed and isinstance(found.point, Fraction):
+        raise NoExpansion("its orbit has no fixed point ahead")
     if not (above or below or found.is_zero):  # y has met the limit to all its digits
         with suppress(InputError):  # or it has met it exactly, and the side is of no matter
             below = gaps(user, [_SETTLING_STEPS], Precision(3))[0].raw < 0
     return found, near, -1 if below else 1
 
 
-def _is_root(user: Psi, near: Number) -> bool:
-    """Whether phi dips at this point, and is not merely too small to be seen there."""
-    with working_precision(1 << 14) as ops:
-        phi, x = user.phi(ops), near.mid()
-        return bool(abs(phi(x)) * 2**32 < abs(phi(x * 1001 / 1000)))
-
-
-def _closed_form(user: Psi, near: Number) -> Expr | None:
+def _closed_form(user: Psi, near: arb) -> Expr | None:
     """An irrational fixed point, if it is a root of a linear or quadratic part of the formula."""
     phi = Y - expression_of(user)
 
@@ -110,7 +102,7 @@ def _closed_form(user: Psi, near: Number) -> Expr | None:
     return None
 
 
-def _at_simple_root(user: Psi, near: Number) -> tuple[Term, Expr]:
+def _at_simple_root(user: Psi, near: arb) -> tuple[Term, Expr]:
     """A fixed point with no closed form is named by an interval on which psi contracts."""
     phi = (Y - expression_of(user)).xreplace({Y: U})
     for digits in (2, 4, 8, 16, 32):

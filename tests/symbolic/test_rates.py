@@ -154,7 +154,7 @@ def test_the_default_n_reach_1e1000():
         ("3.2*y*(1-y)", "-1 or less"),
         ("1/3", "faster than geometric"),
         ("y/2 + 1/8", "stands still"),
-        ("2*y", "leaves its domain"),
+        ("2*y", "no fixed point ahead"),
         ("y - y^2*(2 + sin(1/y))/3", "oscillates"),
         ("y/2 + y/(4*abs(log(y)))", "no multiple of r^n"),
     ],

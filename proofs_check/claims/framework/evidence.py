@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from flint import arb
+from flint import arb, fmpq
 
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided, unknown
@@ -153,9 +153,9 @@ def settle(
 def shown(x: Quantity, digits: int = DEFAULT_DIGITS) -> Cell:
     """A number for a line: a fraction if it is a short one, and else a decimal."""
     value = Value.of(x)
-    if value.is_exact and value.raw.height_bits() <= _READABLE_BITS:
+    if isinstance(value.raw, fmpq) and value.raw.height_bits() <= _READABLE_BITS:
         return value.fraction()
-    if not value.is_exact and not value.raw.is_finite():
+    if isinstance(value.raw, arb) and not value.raw.is_finite():
         return "unknown"
     return Value(value.raw, value.accuracy, digits)
 
@@ -186,4 +186,4 @@ def _shared_digits(first: Value, second: Value) -> int:
         gap = difference.ball().abs_upper()
         size = first.ball().abs_lower().max(second.ball().abs_lower()) if first and second else 1
         shared = (size / gap).log() / arb(10).log()
-        return max(int(shared.lower().floor().unique_fmpz()), 0) if shared.is_finite() else 0
+        return max(int(shared.lower().floor().fmpz()), 0) if shared.is_finite() else 0

@@ -1,5 +1,6 @@
 """Looking for a counterexample: Hypothesis draws instances, and shrinks one that fails."""
 
+import math
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -54,7 +55,9 @@ def search(claim: Claim, seed: int, draws: int) -> Search:
         if (trial := tried.get(key := repr(instance))) is None:
             trial = tried[key] = try_instance(claim, instance)
             counts[trial.status] += not counts[Status.FAILS]
-        kept.setdefault(trial.status, trial)
+        rival = kept.setdefault(trial.status, trial)
+        if (trial.agreement or math.inf) < (rival.agreement or math.inf):
+            kept[trial.status] = trial  # the evidence gives the fewest digits of any equality
         if trial.status is Status.FAILS:
             kept[Status.FAILS] = trial  # Hypothesis runs the smallest one last
             raise _Found

@@ -29,7 +29,6 @@ B, ALPHA, MU, DELTA, LEVEL = sympy.symbols("b alpha mu delta L", positive=True)
 LEVEL_IN_Y = sympy.log((1 - Y) / Y)
 MEANINGS = {
     B: ", half the shift in units of scale",
-    ALPHA: "",
     MU: ", the smaller shape",
     DELTA: ", the difference of the shapes",
 }
@@ -129,10 +128,10 @@ class PairForms(ABC):
     def laws(self) -> dict[Expr, Expr]:
         """F and its density at z = y / (1 - y) and at 1/z, in terms of y."""
         signed = ([(-1) ** k * m for m in self.masses(t)] for k, t in enumerate(self.end_symbols))
-        first, second = (self.in_y(sum(masses)) for masses in zip(*signed, strict=True))
+        first, second = (self.in_y(sympy.Add(*masses)) for masses in zip(*signed, strict=True))
         found = {ODDS: first, 1 / ODDS: 1 - second}
-        densities = {f(z): law.diff(Y) / z.diff(Y) for z, law in found.items()}
-        return {F(z): law for z, law in found.items()} | densities
+        densities: dict[Expr, Expr] = {f(z): law.diff(Y) / z.diff(Y) for z, law in found.items()}
+        return {**{F(z): law for z, law in found.items()}, **densities}
 
     def in_y(self, expr: Expr) -> Expr:
         """An expression in the symbols of `named`, written out."""

@@ -93,7 +93,7 @@ class BetaForms(PairForms):
     def agrees(self) -> bool:
         (t,), other = self.end_symbols, self.pair.psi(Symbolic(negative_form=True))(Y)
         first, second = (self.in_y(mass) for mass in self.masses(t))
-        mirrored = {BetaCdf(*second.args[:2], 1 - second.args[2]): 1 - first}
+        mirrored: dict[Expr, Expr] = {BetaCdf(*second.args[:2], 1 - second.args[2]): 1 - first}
         return super().agrees() and vanishes_as_written(
             other.xreplace(mirrored) - self.explicit.psi
         )

@@ -10,7 +10,7 @@ from numeric.scalar.maps import ShiftPair
 from proofs_check.document import Math
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
-from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic
+from proofs_check.symbolic.arithmetic import SYMBOLIC, Symbolic, as_parameter
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.functions import (
     Branch,
@@ -65,11 +65,11 @@ class ShiftForms(PairForms):
 
     @cached_property
     def ends(self) -> tuple[Expr, ...]:
-        return self.pair.family.threshold(SYMBOLIC, B)(LEVEL)
+        return self.pair.family.threshold(SYMBOLIC, as_parameter(B))(LEVEL)
 
     @cached_property
     def peak(self) -> Expr | None:
-        return self.pair.family.peak(SYMBOLIC, B)
+        return self.pair.family.peak(SYMBOLIC, as_parameter(B))
 
     def masses(self, t: Expr) -> tuple[Expr, Expr]:
         return TAIL(t - B), TAIL(t + B)
