@@ -214,7 +214,7 @@ WRONG = {  # by a factor of 1.1, and by a power
 @pytest.mark.parametrize("id", WRONG)
 def test_the_proof_of_a_limit_rejects_a_wrong(id, kind):
     claim = replace(CLAIMS[id], formula=WRONG[id][kind == "power"], test=None)
-    assert judge(claim).proof.status is not Status.HOLDS
+    assert judge(claim).identities.status is not Status.HOLDS
 
 
 @pytest.mark.parametrize("id", ["rate-1", "rate-3"])
@@ -252,15 +252,15 @@ def test_the_printed_estimator_tends_to_13_and_7_tenths():
     assert limits == (sympy.Rational(13, 10), sympy.Rational(7, 10))
 
 
-def test_sturms_theorem_finds_a_failure_between_the_sample_points():
+def test_a_failure_of_concavity_on_a_tiny_interval_is_found():
     def judged(depth):
         # psi'' = depth - 100 (y - 1/7)^2, which is positive within sqrt(depth) / 10 of 1/7.
         psi = f"y - (100*((y - 1/7)^4 - 1/7^4 + 4*y/7^3)/12 - {depth}*y^2/2)"
         return try_instance(CLAIMS["lemma-A.2-lower-corrected"], Psi(psi, "1/4"))
 
     assert judged("1e-12").status is Status.UNMET
-    assert "changes sign" in judged("1e-12").text
-    assert "Sturm" in judged("0").text
+    assert "not concave" in judged("1e-12").text
+    assert "are proved" in judged("0").text
 
 
 def test_the_union_bound_on_the_exponent_is_as_stated():

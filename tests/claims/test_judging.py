@@ -125,6 +125,7 @@ EVIDENCE = {
     "unmet": lambda: require(False, "too small"),
     "hard": lambda: raising(Undecided("too close")),
 }
+HOLDING = ("true", "float true", "overlap")
 
 
 @pytest.mark.parametrize(
@@ -136,10 +137,10 @@ EVIDENCE = {
         (None, ["true", "float false"], "undecided"),
         (None, ["open", "words", "unmet", "hard"], "undecided"),
         (None, [], "undecided"),
-        ("true", ["true"], "proved"),
+        *((proof, ["true"], "supported") for proof in HOLDING),  # only the kernel proves
         ("true", ["false"], "refuted"),
         ("true", ["float false"], "undecided"),
-        *((proof, ["true"], "undecided") for proof in EVIDENCE if proof != "true"),
+        *((proof, ["true"], "undecided") for proof in EVIDENCE if proof not in HOLDING),
     ],
 )
 @pytest.mark.parametrize("expected", ["proved", "refuted"])
