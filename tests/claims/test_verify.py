@@ -15,6 +15,7 @@ import pytest
 
 from proofs_check import Claim, Model, Psi, check, explain, relate, verify
 from proofs_check.claims.catalogue import catalogue
+from proofs_check.document import model_arguments
 
 E = "'bernoulli(1/2)' 'bernoulli(4/5)'"
 
@@ -42,7 +43,7 @@ def test_the_table_fits_a_terminal_and_has_a_legend(cli, monkeypatch):
     monkeypatch.setattr("proofs_check.cli.output._terminal_width", lambda: 80)
     text = cli("verify 'lemma-A.1*' bernoulli-stopping-time-corrected").out
     assert max(map(len, text.splitlines())) <= 80
-    assert "supported       1  true in every case tried, which is not a proof" in text
+    assert "supported       1  true in every case and identity tried, which is not a proof" in text
     assert text.endswith("4 claims checked: every verdict is as expected.\n")
 
 
@@ -110,7 +111,7 @@ def test_a_numbered_item_stands_for_its_claims():
 @pytest.mark.parametrize("id", [id for id, claim in catalogue().items() if claim.fault])
 def test_a_counterexample_can_be_given_on_the_command_line(cli, id):
     model = catalogue()[id].instances[0]
-    words = model.arguments() if isinstance(model, Model | Psi) else []
+    words = model_arguments(model) if isinstance(model, Model | Psi) else []
     assert cli("verify --format json", id, *words).json["claims"][0]["verdict"] == "refuted"
 
 
@@ -124,7 +125,7 @@ def test_a_claim_that_is_named_and_does_not_apply_is_no_pass(cli):
 
 def test_explain_shows_the_working_and_commands_that_repeat_it(cli):
     data = cli("explain lemma-A.1-strict --format json").json
-    assert (data["verdict"], data["correction_verdict"]) == ("refuted", "supported")
+    assert (data["verdict"], data["correction_verdict"]) == ("refuted", "proved")
     assert data["working"][-1]["line"] == "rho_2 = 3/4 = rho_1"
     for key in ("command", "counterexample_command"):
         again = cli(shlex.join(shlex.split(data[key])[1:]), "--format", "json")
