@@ -146,7 +146,7 @@ class _Panels:
     def __init__(self, half: Half, balls: Balls) -> None:
         self.half, self.bits = half, balls.bits
         self._slack = balls.bits // 4  # bits by which the bound on a disc may exceed the integrand
-        self._terms = (balls.bits + self._slack) // 2 + 2
+        self._terms = _series_length(balls.bits + self._slack)
         self._integrand = cache(partial(_Integrand, half, self._terms))
         self._beyond: Function[arb] = half.beyond(balls)
         self._panel, self._work = cache(self._expand), 0
@@ -238,6 +238,10 @@ class _Panels:
                 (_Panel(node, x if x.is_finite() else _spread(x)) for x in values),
                 key=lambda panel: panel.value.rad(),
             )
+
+
+def _series_length(bits: int) -> int:
+    return bits // 2 + 2  # each term gains the two bits of `_DISC`
 
 
 def _centre_and_radius(node: Node) -> tuple[arb, arb]:

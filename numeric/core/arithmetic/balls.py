@@ -162,13 +162,13 @@ def _is_middling(x: arb) -> bool:
     return bool(ctx.prec // 8 < x < ctx.prec)
 
 
-def _upper_gamma(s: arb, x: arb) -> arb:
+def _upper_gamma(s: arb, x: arb, depth: int = 0) -> arb:
     """The upper incomplete gamma function, by Legendre's continued fraction.
 
     From k >= s on, all its terms are positive, so its rest is in [x, x + k - s].
     """
     bits = ctx.prec
-    depth = int(bits * bits / (32 * float(x)) + bits / 4 + float(s)) + 1
+    depth = depth or int(bits * bits / (32 * float(x)) + bits / 4 + float(s)) + 1
     rest = x.union(x + depth - s)
     for k in range(depth - 1, 0, -1):
         rest = x + (k - s) / (1 + k / rest)
