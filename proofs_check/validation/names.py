@@ -55,6 +55,10 @@ def is_quantity(header: str) -> bool:
     return bool(_SCALAR.fullmatch(name) or (entry and (entry[2] or len(entry[1]) > 1)))
 
 
+def is_header(cells: Sequence[str]) -> bool:
+    return any(map(is_count, cells)) and any(map(is_quantity, cells))
+
+
 def resembled(header: str, has_risk: bool) -> str | None:
     """The quantity that another header seems to mean. Beside a risk, `error` is that risk's.
 

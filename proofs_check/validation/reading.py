@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import IO, Any, TypeAlias, TypeVar
+from typing import IO, TypeAlias, TypeVar
 
 from numeric.core import limits
-from numeric.core.errors import InputError, quoted, unknown
-from proofs_check.validation.layouts import Grid, read_grid
+from numeric.core.errors import InputError, option, quoted, unknown
+from proofs_check.validation.delimited import Grid
+from proofs_check.validation.file_types import read_grid
 from proofs_check.validation.names import (
     is_count,
+    is_header,
     is_percent,
     is_quantity,
     quantity_name,
@@ -19,7 +21,7 @@ from proofs_check.validation.names import (
 from proofs_check.validation.numerals import Numeral, read_count, read_numeral
 from proofs_check.validation.printing import Printing
 
-Source: TypeAlias = str | os.PathLike[str] | IO[Any]
+Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 T = TypeVar("T")
 
 _NUMERIC = re.compile(r"[-+.,]*\d")
@@ -70,31 +72,27 @@ def read_results(
                 return read_results(file, size, columns, ignore)
         except OSError as error:
             raise InputError(f"cannot read {quoted(os.fspath(source))}: {error.strerror}") from None
+    if isinstance(columns, str):
+        columns = [name.strip() for name in columns.split("," if "," in columns else None)]
+    if columns is not None and len(columns) != 1 and not is_header(columns):
+        raise InputError(f"{option('columns')} needs n and one of risk, rho, y, y11, y12, ...")
+    name = given if isinstance(given := getattr(source, "name", None), str) else "the results"
     try:
-        return _results(read_grid(_text(source), _listed(columns)), size, ignore)
+        return _results(read_grid(_bytes(source), os.path.splitext(name)[1], columns), size, ignore)
     except InputError as error:
-        name = getattr(source, "name", None)
-        raise InputError(f"{name if isinstance(name, str) else 'the results'}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
 
 
-def _listed(names: Names) -> Sequence[str] | None:
-    if isinstance(names, str):
-        return [name.strip() for name in names.split("," if "," in names else None)]
-    return names
-
-
-def _text(file: IO[Any]) -> str:
-    chunks, length = [], 0
+def _bytes(file: IO[str] | IO[bytes]) -> bytes:
+    data = bytearray()
     try:
         while chunk := file.read(1 << 24):
-            chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
-            if (length := length + len(chunk)) > limits.RESULT_FILE_BYTES:
-                raise InputError(
-                    f"a result file is limited to {limits.RESULT_FILE_BYTES // 10**6} MB"
-                )
-        return b"".join(chunks).decode("utf-8-sig")
+            data += chunk.encode() if isinstance(chunk, str) else chunk
+            if len(data) > (most := limits.RESULT_FILE_BYTES):
+                raise InputError(f"a result file is limited to {most // 10**6} MB")
     except UnicodeError:
         raise InputError("this is not UTF-8 text; save it as CSV in UTF-8") from None
+    return bytes(data)
 
 
 def _results(grid: Grid, size: int, ignore: Sequence[str]) -> Results:
@@ -133,7 +131,7 @@ def _results(grid: Grid, size: int, ignore: Sequence[str]) -> Results:
         name = quantity_name(guess or header, size)
         columns.append(replace(found, name=name, guessed_from=guess and header))
     if not columns:
-        raise InputError("every column of results is ignored")
+        raise InputError("no column of results is left to check")
     count_columns = [index for index, header in enumerate(grid.header) if is_count(header)]
     # A column such as 0, 0.5, 1 shows no format of its own, so it is held to the whole file's.
     if bare := [c for c in columns if all(x.digits < 2 and x.place > -2 for x in c.numerals if x)]:

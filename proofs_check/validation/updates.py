@@ -59,6 +59,8 @@ def _run(first: Update, later: Update, subject: Subject) -> Outcomes:
         if not is_apart:
             right = step(subject, model, right)
             is_apart = not np.allclose(y, right, rtol=1e-11, atol=0)
+            if not is_apart and n > 2:  # as for a symmetric pair: the change makes no difference
+                return {}
         if n in ns:
             outcomes[n] = row_of(model, y) if is_apart else subject.right[n]
     return outcomes

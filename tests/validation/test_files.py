@@ -22,6 +22,7 @@ R = risks(A, range(1, 21))
 R1, R2 = R[:2]
 TAIL = risks(B, range(1, 11))
 Y = matrix(A, 1).tolist()
+FRAME = pandas.DataFrame({"n": [1, 2], "risk": [R1, R2]})
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,9 @@ def test_the_report_gives_digits_values_and_the_limit():
         json.dumps({"columns": ["n", "risk"], "data": [[1, R1], [2, R2]]}),
         json.dumps({"model": {"a": 1}, "results": [{"n": [1], "risk": [R1], "rho": [1 - R1]}]}),
         json.dumps({"n": 1, "risk": R1}) + "\n" + json.dumps({"n": 2, "risk": R2}),
+        json.dumps({"n": [1, 2], "risk": [R1, R2], "priors": [0.3, 0.3, 0.4]}),
+        *(FRAME.to_json(orient=orient, double_precision=15) for orient in ("index", "table")),
+        FRAME.set_index("n").to_json(orient="index", double_precision=15),
     ],
 )
 def test_ordinary_variations_pass(text):
@@ -104,8 +108,13 @@ def test_ordinary_variations_pass(text):
 )
 def test_columns_name_a_file_without_a_header(text):
     assert judged(text, columns="n,risk").compared == 2
-    with pytest.raises(InputError, match="--columns n,risk"):
+    with pytest.raises(InputError, match="`columns` n,risk"):
         judged(text)
+
+
+@pytest.mark.parametrize("text", [f"# risks\n{R1}\n{R2}\n", f"[{R1}, {R2}]"])
+def test_a_bare_list_counts_from_one(text):
+    assert (judged(text, columns="risk").passed, judged(text, columns="risk").compared) == (True, 2)
 
 
 @pytest.mark.parametrize(
@@ -263,7 +272,7 @@ def test_only_a_column_that_is_there_can_be_ignored(cli):
     line = ["validate", OUTPUTS / "bad-percent-column.csv", *words(A), "--ignore"]
     assert cli(*line, "Risk (%)").status == 0
     cli(*line, "risk%").refused("unknown column")
-    cli(*line, "Risk (%)", "--ignore", "rho").refused("every column")
+    cli(*line, "Risk (%)", "--ignore", "rho").refused("no column")
 
 
 TIED = "'bernoulli(3/4)' 'bernoulli(1/4)'"

@@ -36,7 +36,11 @@ class _SparingTheProgram(OutputOptions):
 def validate(
     file: Annotated[
         Path | None,
-        Argument(metavar="FILE", help="CSV, TSV or JSON; - is standard input.", readable=False),
+        Argument(
+            metavar="FILE",
+            help="CSV, TSV, JSON, .xlsx, .npy or .mat; - is standard input.",
+            readable=False,
+        ),
     ] = None,
     *,
     model: MapOptions,
