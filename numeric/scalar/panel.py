@@ -4,12 +4,14 @@ How the polynomial is found does not matter to the certificate; only `_defect` d
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from flint import arb, arb_poly
 
 from numeric.calculus import taylor
 from numeric.calculus.taylor import norm
-from numeric.core.arithmetic import log2, working_precision
+from numeric.core.arithmetic import Balls, log2, working_precision
+from numeric.core.arithmetic.roots import Inverse
 from numeric.core.errors import Undecided
 from numeric.scalar.charts import Chart, Span
 
@@ -36,34 +38,13 @@ class Panel:
 
     def position(self, time: arb) -> arb:
         """The y at which the clock shows `time`, which must be below `end`."""
-        with working_precision(self.span.working_bits) as ops:
-            s = self._solve(time.mid(), ops.bits * 2 // 3)
-            # The clock increases, so the root lies between two points at which it is off.
-            error = self.clock(s) - time
-            radius = (error.abs_upper() * (1 + 2**-22) / self.rate(s)).abs_upper()
-            radius += arb(1) / 2 ** (ops.bits - 32)
-            for attempt in range(1, 12):
-                low, high = (s - radius).lower().max(-1).mid(), (s + radius).upper().min(1).mid()
-                if (low == -1 or self.clock(low) < time) and time < self.clock(high):
-                    break
-                radius *= 1 + 8.0 ** (attempt - 6)
-            else:
-                raise Undecided("the orbit cannot be located")
-            s = low.union(high)
+        with working_precision(self.span.working_bits):
+            s = self._inverse(time)
         return self.chart.leave(self.span.centre + self.span.h * s)
 
-    def _solve(self, time: arb, bits: int) -> arb:
-        """Newton's method on the logarithm of the clock, which is roughly linear."""
-        base = self.clock(arb(-1)) - self.rate(arb(-1)) / 4
-        low, high, s = arb(-1), arb(1), arb(0)
-        for _ in range(bits):
-            shown = self.clock(s)
-            low, high = (s, high) if shown.mid() < time else (low, s)
-            move = (((time - base) / (shown - base)).log() * (shown - base) / self.rate(s)).mid()
-            if 2 * log2(move) < -bits - 16:
-                return (s + move).mid()
-            s = (s + move if low < s + move < high else (low + high) / 2).mid()
-        return s
+    @cached_property
+    def _inverse(self) -> Inverse[arb]:
+        return Inverse(Balls(self.span.bits + 48), self.clock, arb(-1), arb(1))
 
 
 def build_panel(chart: Chart, y: arb, steps: arb, budget: arb) -> Panel | None:

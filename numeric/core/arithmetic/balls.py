@@ -28,7 +28,7 @@ def working_precision(bits: int) -> Iterator["Balls"]:
         # A series is cut at ctx.cap whatever its own length, so lift the cap out of the way.
         ctx.prec, ctx.cap = bits, _SERIES_CAP
         try:
-            yield Balls(bits)
+            yield _balls(bits)
         finally:
             ctx.prec, ctx.cap = saved
 
@@ -155,6 +155,9 @@ class Balls(Pointwise[arb]):
 
     def extra_bits(self, bits: int) -> AbstractContextManager[object]:
         return working_precision(ctx.prec + bits)
+
+
+_balls = lru_cache(maxsize=256)(Balls)
 
 
 def _is_middling(x: arb) -> bool:

@@ -9,6 +9,11 @@ from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.errors import Undecided
 
 _DOUBLINGS = 40
+_NARROW = 1 << 24
+
+
+def _size(x: R) -> R:
+    return -x if x < 0 else x
 
 
 def invert(
@@ -37,31 +42,32 @@ class Inverse(Generic[R]):
         centre, radius = ops.mid(level), ops.rad(level)
         if not ops.is_finite(level):
             raise Undecided("a threshold is not finite")
-        if radius * radius > self._ulp * (1 + centre * centre):
+        if radius * _NARROW > 1 + _size(centre):
             return ops.hull(self(centre - radius), self(centre + radius))
         t, slope = self._approximate(centre)
         if not ops.rigorous:
             return self._stretch(t)
         residual = self._f(self._stretch(t)) - level
-        error = 2 * (self._ops.abs(ops.mid(residual)) + ops.rad(residual)) / slope
-        error = ops.mid(error + 8 * self._ulp * (1 + self._ops.abs(t)))
-        for _ in range(_DOUBLINGS):
+        error = (_size(ops.mid(residual)) + ops.rad(residual)) / slope
+        error = ops.mid(error + error / _NARROW + 8 * self._ulp * (1 + _size(t)))
+        # The ball is kept as narrow as the level's, since it may be fed back a million times.
+        for attempt in range(_DOUBLINGS):
             left, right = self._stretch(t - error), self._stretch(t + error)
             if self._f(left) < level < self._f(right):
                 return ops.hull(left, right)
-            error *= 8
+            error = ops.mid(error + error * 8 / (1 << max(18 - 6 * attempt, 0)))
         raise Undecided("a threshold cannot be enclosed")
 
     def _approximate(self, level: R) -> tuple[R, R]:
         """The root in t, and the slope there."""
-        mid, noise = self._ops.mid, self._ops.abs(level) * self._ulp
+        mid, noise = self._ops.mid, _size(level) * self._ulp
 
         def excess(t: R) -> R:
             value = self._f(self._stretch(t)) - level
             if not self._ops.is_finite(value):
                 raise Undecided("a threshold lies too near the end of its range")
             # What rounding cannot tell from 0 counts as 0, and ends the search.
-            return mid(value) * (self._ops.abs(mid(value)) > self._ops.rad(value) + noise)
+            return mid(value) * (_size(mid(value)) > self._ops.rad(value) + noise)
 
         a, fa, stride = self._last, excess(self._last), self._stride
         for _ in range(_DOUBLINGS):
@@ -76,10 +82,10 @@ class Inverse(Generic[R]):
         # Secant steps from (a, b), kept inside a bracket that is halved when they crawl.
         left, right = (a, b) if a < b else (b, a)
         slope, moves = mid((fb - fa) / (b - a)), [2 * (right - left)] * 2
-        b, fb = (b, fb) if self._ops.abs(fa) > 0 else (a, fa)
-        while self._ops.abs(fb) > 0:
-            move = self._ops.abs(fb / slope)
-            if not move > 4 * self._ulp * (1 + self._ops.abs(b)):
+        b, fb = (b, fb) if _size(fa) > 0 else (a, fa)
+        while _size(fb) > 0:
+            move = _size(fb / slope)
+            if not move > 4 * self._ulp * (1 + _size(b)):
                 break
             c = mid(b - fb / slope)
             if not (left < c < right and 2 * move < moves[-2]):
@@ -90,11 +96,10 @@ class Inverse(Generic[R]):
             left, right = (left, c) if fc > 0 else (c, right)
             if (secant := mid((fc - fb) / (c - b))) > 0:
                 slope = secant
-            moves.append(mid(self._ops.abs(c - b)))
+            moves.append(mid(_size(c - b)))
             b, fb = c, fc
         self._stride = mid(
-            min(2 * self._ops.abs(b - self._last), self._ops.number(1))
-            + self._ops.number(1) / (1 << 20)
+            min(2 * _size(b - self._last), self._ops.number(1)) + self._ops.number(1) / (1 << 20)
         )
         self._last = b
         return b, slope

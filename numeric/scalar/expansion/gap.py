@@ -32,7 +32,7 @@ def gaps_to(limit: Constant, scalar: Map, ns: Sequence[int], precision: Precisio
         }
     loose = [n for n in ns if not is_tight(found[n].raw, precision.bits)]
     for n, gap in zip(loose, gaps(scalar, loose, precision), strict=True):
-        if not found[n].raw.overlaps(gap.ball()):
+        if not found[n].ball().overlaps(gap.ball()):
             raise InputError("the gap to the limit is out of reach at so large an n")
         found[n] = gap
     return list(found.values())
