@@ -5,17 +5,18 @@ A = W B W^-1 has the minors of B, and its inverse has the same signs, so B stand
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from numeric.bounds.formulas import pairs
 from proofs_check.claims.cases import MODELS, Case, assume, on_model
-from proofs_check.claims.certificates import SLACKS, proved
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
-from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
+from proofs_check.claims.framework.claim import Claim, Lines, every, relate, require
+from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
-from proofs_check.document import Math, marked
-from proofs_check.symbolic import matrices
-from proofs_check.symbolic.matrices import label
+from proofs_check.claims.labels import label
+from proofs_check.claims.rukhin.section3.matrix_b import matrix_reading
+from proofs_check.claims.theorems.minors import M_MATRIX, NONSINGULAR, POSITIVE_MINORS
+from proofs_check.document import formula, marked, prose
+from proofs_check.logic import Theorem
 
 _LEMMA, _PROOF = "Rukhin, Lemma A.3", "Rukhin, proof of Lemma A.3"
 POSITIVE = "Positive functions with bounded ratios, no two of them proportional."
@@ -36,17 +37,6 @@ def _nonsingular(largest: float, case: Case) -> Lines:
     yield relate(marked("$det B$"), case.determinant, "!=", "", 0)
 
 
-def _prove_nonsingular(largest: int) -> Lines:
-    yield SLACKS
-    yield (
-        marked(
-            "Say Bx $= 0$. A zero in $x$ would make a smaller $B$ singular. Otherwise scale "
-            "$B$ by $|x|$, which keeps the hypotheses, so that every entry of $x$ is 1 or -1."
-        )
-    )
-    yield from proved(*matrices.nonsingular(largest))
-
-
 @on_model
 def _minors(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
@@ -59,54 +49,40 @@ def _minors(largest: float, case: Case) -> Lines:
         assume(None, "every principal minor is positive")
 
 
-def _prove_minors(largest: int) -> Lines:
-    yield from _prove_nonsingular(largest)
-    yield marked(
-        "$I + t (B - I)$ meets the hypotheses too, so its determinant is positive up to $t = 1$."
-    )
-    yield from proved(*matrices.path_from_identity())
-
-
 @on_model
 def _m_matrix(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
     inverse = case.require_inverse()
-    rows = ((label("(B^-1)", i, k), inverse[i][k], "", 0) for i, k in pairs(case.size))
+    rows = ((formula(label("(B^-1)", i, k)), inverse[i][k], "", 0) for i, k in pairs(case.size))
     yield from every("<=", rows)
 
 
-def _prove_m_matrix(largest: int) -> Lines:
-    yield SLACKS
-    for size in range(2, largest + 1):
-        yield from proved(*matrices.m_matrix(size))
-
-
-def for_small_m(printed: Claim, largest: int, proof: Formula, **changes: Any) -> list[Claim]:
+def for_small_m(printed: Claim, largest: int, proof: Theorem, note: Line) -> list[Claim]:
     """A printed claim, and its correction: the same statement up to that m."""
-    corrected = replace(
-        printed,
+    corrected = Claim(
         id=f"{printed.id}-corrected",
-        summary=marked("{}, for $m <=$ {}", f"{printed.summary}", f"{largest}"),
-        covers=(),
-        hypotheses=f"At most {largest} different distributions; their ratios need not be bounded.",
-        expected="supported",
-        fault=None,
-        note="",
-        formula=largest,
+        summary=prose(printed.summary, ", for ", formula(f"m <= {largest}")),
+        place=printed.place,
+        expected="proved",
+        note=note,
         proof=proof,
-        proved_for=f"m = 2, ..., {largest}, with general entries",
+        reading=matrix_reading,
+        formula=largest,
+        test=printed.test,
         instances=[*SAMPLE, printed.instances[0]],
         kind=MODELS,
         search=finite_models((2, largest), (2, 5), zeros=True),
-        draws=Claim.draws,
     )
-    return [replace(printed, correction=corrected.id), replace(corrected, **changes)]
+    return [replace(printed, correction=corrected.id), corrected]
 
 
 SINGULAR = ("21122", "12122", "11222", "11121", "11112")
 _NEGATIVE = ("32233", "23233", "22333", "22232", "22223")
 _CYCLIC = ("6323", "3632", "2363", "3236")
-_INVERSE = Math("(A^-1)_ik <= 0 for i != k", r"(A^{-1})_{ik} \le 0 \quad (i \ne k)")
+_ANY_FOUR = marked(
+    "The ratios need not be bounded. The indices are any two, three or four of the hypotheses, so "
+    "the determinant is that of $B$ itself if $m <= 4$. By cofactors, it is that of $A$ too."
+)
 
 
 CLAIMS = [
@@ -116,11 +92,15 @@ CLAIMS = [
             summary=marked("The matrix $B$ of ratio bounds is nonsingular"),
             place=_LEMMA,
             covers=("Lemma A.3", "(A.4)", "(A.5)"),
-            statement=Math("det A != 0", r"\det A \ne 0"),
+            statement=formula("det A != 0"),
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
-            note=marked("It fails from $m = 5$ on. The proof rests on elimination-inequality."),
+            note=marked(
+                "The proof needs every pivot of the elimination (A.6) to be positive, and takes "
+                "that from an inequality that is false (elimination-inequality). From $m = 5$ on, "
+                "the determinant can be 0."
+            ),
             formula=math.inf,
             test=_nonsingular,
             instances=[finite(*SINGULAR), smoothed(*SINGULAR), EXAMPLE],
@@ -129,18 +109,23 @@ CLAIMS = [
             draws=1000,
         ),
         4,
-        _prove_nonsingular,
+        NONSINGULAR,
+        _ANY_FOUR,
     ),
     *for_small_m(
         Claim(
             id="principal-minors",
             summary=marked("All principal minors of $B$ are positive"),
             place=_PROOF,
-            statement=Math("det A[S, S] > 0 for every S", r"\det A_{S,S} > 0 \quad \forall S"),
+            statement=formula("det A[S, S] > 0 for every S"),
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
-            note=marked("From $m = 5$ on the determinant can be negative."),
+            note=marked(
+                "The minors are products of the pivots of (A.6), whose signs are taken from an "
+                "inequality that is false (elimination-inequality). From $m = 5$ on, the "
+                "determinant can be negative."
+            ),
             formula=math.inf,
             test=_minors,
             instances=[finite(*_NEGATIVE), smoothed(*_NEGATIVE), EXAMPLE],
@@ -149,19 +134,21 @@ CLAIMS = [
             draws=1000,
         ),
         4,
-        _prove_minors,
+        POSITIVE_MINORS,
+        _ANY_FOUR,
     ),
     *for_small_m(
         Claim(
             id="m-matrix",
             summary=marked("The inverse of $B$ is an M-matrix"),
             place="Rukhin, after Lemma A.3",
-            statement=_INVERSE,
+            statement=formula("(A^-1)_ik <= 0 for i != k"),
             hypotheses=marked("{} $A$ has an inverse.", POSITIVE),
             expected="refuted",
             fault="error",
             note=marked(
-                "It fails from $m = 4$ on, even where (3.1) is strict. The text checked "
+                "No proof is given. It fails from $m = 4$ on, even where (3.1) is strict. "
+                "The text checked "
                 'has "negative"; entries that are 0 arise from $m = 3$ on, and are allowed '
                 "here."
             ),
@@ -173,6 +160,10 @@ CLAIMS = [
             draws=1000,
         ),
         3,
-        _prove_m_matrix,
+        M_MATRIX,
+        marked(
+            "$V$ is the inverse of $B$, which exists by lemma-A.3-corrected. No four indices are "
+            "different, so $m <= 3$. The ratios need not be bounded."
+        ),
     ),
 ]

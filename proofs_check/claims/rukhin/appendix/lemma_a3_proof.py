@@ -5,23 +5,25 @@ from itertools import product
 
 from numeric.bounds.formulas import Matrix, transposed
 from numeric.bounds.linear import sign
-from proofs_check.claims.cases import MODELS, Case, on_model
-from proofs_check.claims.certificates import SLACKS, proved
+from numeric.core.arithmetic import N
+from numeric.model.model import Model
+from proofs_check.claims.cases import MODELS, Case, case_of, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.labels import label
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
-from proofs_check.document import Math, marked
-from proofs_check.symbolic import matrices
-from proofs_check.symbolic.matrices import General, label
+from proofs_check.claims.theorems.elimination import PIVOTS, SIGNS_PERSIST
+from proofs_check.document import formula, marked, prose
+from proofs_check.logic import Reading
 
 
-def _eliminate(a: Matrix) -> Matrix:
+def _eliminate(a: Matrix[N]) -> Matrix[N]:
     rest = range(1, len(a))
     return [[a[i][k] - a[i][0] * a[0][k] / a[0][0] for k in rest] for i in rest]
 
 
-def _eliminate_as_printed(a: Matrix) -> Matrix:
+def _eliminate_as_printed(a: Matrix[N]) -> Matrix[N]:
     return _eliminate([transposed(a)[0], *a[1:]])
 
 
@@ -43,9 +45,10 @@ def _pivots(eliminate: Formula, case: Case) -> Lines:
     yield relate("the product of the pivots", pivots, "==", marked("$det A$"), case.determinant)
 
 
-def _prove_pivots(eliminate: Formula) -> Lines:
-    for size in range(2, 6):
-        yield from proved(*matrices.eliminations(size, eliminate))
+def _first_step(model: Model) -> Reading:
+    a = case_of(model).a
+    places = {name: place % model.size for place, name in enumerate("nkijl")}
+    return Reading({"a": lambda i, k: a[i][k], **places})
 
 
 @on_model
@@ -56,20 +59,11 @@ def _signs_persist(largest: float, case: Case) -> Lines:
     )
     for n, a in enumerate(_stages(_eliminate, case.b)[1:], 1):
         places = product(range(len(a)), repeat=2)
-        rows = ((f"{label('a', i + n, j + n)} after step {n}", a[i][j], "", 0) for i, j in places)
+        rows = (
+            (prose(formula(label("a", i + n, j + n)), f" after step {n}"), a[i][j], "", 0)
+            for i, j in places
+        )
         yield from every(">=", rows)
-
-
-def _prove_signs(largest: int) -> Lines:
-    yield SLACKS
-    g = General(largest)
-    a = _eliminate(g.b)
-    yield from proved(
-        g.proves("a_22 after step 1", a[0][0], ">", g.d(0, 1)),
-        g.proves("a_23 after step 1", a[0][1], ">=", g.s(1, 0, 2)),
-    )
-    yield marked("Likewise for $a_33$ and $a_32$. After step 2 there is left $det B / d_12$, and")
-    yield from proved(matrices.positive_determinant(g))
 
 
 _MIXED_SIGNS = ("121", "112", "111", "122")
@@ -81,9 +75,7 @@ CLAIMS = [
         summary="The recursion (A.6) is Gaussian elimination",
         place="Rukhin, (A.6)",
         covers=("(A.6)",),
-        statement=Math(
-            "a_ik <- a_ik - a_in a_kn / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{kn} / a_{nn}"
-        ),
+        statement=formula("a_ik^(n) = a_ik - a_in a_kn / a_nn"),
         hypotheses=marked("{} No pivot is 0. The pivots should multiply to $det A$.", POSITIVE),
         expected="refuted",
         fault="slip",
@@ -101,15 +93,15 @@ CLAIMS = [
         id="eq-A.6-corrected",
         summary=marked("With $a_nk$ for $a_kn$, (A.6) is Gaussian elimination"),
         place="Rukhin, (A.6)",
-        statement=Math(
-            "a_ik <- a_ik - a_in a_nk / a_nn", r"a_{ik} \leftarrow a_{ik} - a_{in} a_{nk} / a_{nn}"
-        ),
-        hypotheses=marked("{} No pivot is 0. The pivots should multiply to $det A$.", POSITIVE),
-        expected="supported",
-        formula=_eliminate,
-        proof=_prove_pivots,
-        proved_for="m = 2, ..., 5, with general entries",
+        expected="proved",
+        proof=PIVOTS,
         limited_to="m <= 5",
+        reading=_first_step,
+        note=marked(
+            "$A$ is any matrix, and $E$ what is left after a step on the pivot $a_nn$. Each step "
+            "divides the determinant by its pivot, so the pivots multiply to $det A$."
+        ),
+        formula=_eliminate,
         test=_pivots,
         instances=SAMPLE,
         kind=MODELS,
@@ -120,15 +112,13 @@ CLAIMS = [
             id="elimination-inequality",
             summary=marked("Eliminating in $B$ leaves no entry negative"),
             place="Rukhin, proof of Lemma A.3",
-            statement=Math(
-                "a_ik a_kj <= a_ij a_kk after each step",
-                r"a_{ik}^{(n)} a_{kj}^{(n)} \le a_{ij}^{(n)} a_{kk}^{(n)}",
-            ),
+            statement=formula("a_ik a_kj <= a_ij a_kk after each step"),
             hypotheses=POSITIVE,
             expected="refuted",
             fault="error",
             note=marked(
-                "It is printed as strict, which fails with eq-3.1. Even this weak form, "
+                "The induction is not given. As printed the inequality is strict, which fails "
+                "before any step (eq-3.1). Even this weak form, "
                 "with (A.6) corrected, fails from $m = 4$ on."
             ),
             formula=math.inf,
@@ -138,6 +128,11 @@ CLAIMS = [
             search=finite_models((4, 4), (3, 4)),
         ),
         3,
-        _prove_signs,
+        SIGNS_PERSIST,
+        marked(
+            "Eliminating $n$ leaves $D_2(i, n)$ on the diagonal and $s_(i, n, j)$ off it. The last "
+            "expression is what is left on eliminating $k$ next. Each is a difference "
+            "$a_ij - a_ik a_kj/a_kk$, so its sign is the inequality of the proof."
+        ),
     ),
 ]

@@ -1,0 +1,73 @@
+"""Determinants of a fixed size, written out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import TypeAlias
+
+from proofs_check.logic import (
+    INDEX,
+    Definition,
+    Operand,
+    Proof,
+    Step,
+    Term,
+    all_of,
+    variables,
+)
+from proofs_check.logic.tactics.signs import by_signs
+from proofs_check.logic.trusted.terms import term
+
+Entry: TypeAlias = Callable[[Term, Term], Operand]
+INDICES = variables("k i j l h", INDEX)
+
+
+def product(first: Operand, second: Operand) -> Term:
+    """With no factor 1 written."""
+    factors = [term(x) for x in (first, second) if term(x).key != term(1).key]
+    return factors[0] * factors[1] if len(factors) > 1 else factors[0] if factors else term(1)
+
+
+def determinant(entry: Entry, rows: Sequence[Term], columns: Sequence[Term] = ()) -> Term:
+    """Of the entries in these rows and columns, by Laplace's expansion. By default, principal."""
+    columns = columns or rows
+
+    @cache
+    def minor(*places: int) -> Term:
+        """On the last rows, and the columns in these places."""
+        row = rows[-len(places)]
+        if len(places) == 1:
+            return term(entry(row, columns[places[0]]))
+        found, *terms = (
+            product(entry(row, columns[c]), minor(*(other for other in places if other != c)))
+            for c in places
+        )
+        for place, part in enumerate(terms):
+            found = found + part if place % 2 else found - part
+        return found
+
+    return minor(*range(len(rows)))
+
+
+def cofactor(entry: Entry, row: Term, column: Term, others: Sequence[Term]) -> Term:
+    """Of a place off the diagonal, in the matrix on `row`, `column` and the `others`."""
+    return -determinant(entry, [column, *others], [row, *others])
+
+
+def distinct(*indices: Term) -> Term:
+    return all_of(*(first != second for first, second in combinations(indices, 2)))
+
+
+def named_determinants(letter: str, entry: Entry, orders: Iterable[int]) -> list[Definition]:
+    meaning = f"that principal minor of {letter}"
+    return [
+        Definition(f"det {letter}_{m}", INDICES[:m], determinant(entry, INDICES[:m]), meaning)
+        for m in orders
+    ]
+
+
+def identities(proof: Proof, equations: Term, divisors: Step) -> Step:
+    """Each of several identities, and then all of them together."""
+    steps = [proof.identity(equation, divisors) for equation in equations.args]
+    sides = [side for equation in equations.args for side in equation.args]
+    return by_signs(proof, equations, *steps, of=sides)
