@@ -29,6 +29,7 @@ from .results.iterate import first_n as first_n
 from .results.iterate import iterate as iterate
 from .results.models import Accuracy as Accuracy
 from .results.models import InputError as InputError
+from .results.models import LimitBounds as LimitBounds
 from .results.models import Model as Model
 from .results.models import Psi as Psi
 from .results.models import Value as Value

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import islice
 from typing import TypeAlias, TypeVar
 
 from flint import fmpz
@@ -16,6 +17,7 @@ from numeric.core.errors import InputError, quoted
 Counts: TypeAlias = str | int | float | Iterable[str | int | float]
 
 _T = TypeVar("_T")
+_INFINITE = ("inf", "infinity", "∞")
 _LARGEST = 10**limits.N_DIGITS
 
 
@@ -23,6 +25,8 @@ def parse_count(given: str | float | Fraction, name: str = "n") -> int:
     """One positive integer, read exactly."""
     if isinstance(given, str) and given.isascii() and given.isdigit() and len(given) < 20:
         given = int(given)
+    if _is_infinite(given):
+        raise InputError(f"{name} must be finite here; iterate and compare give the limit")
     value = operator.index(given) if hasattr(given, "__index__") else parse_number(given)
     if value > _LARGEST:
         raise InputError(f"{name} is limited to 10^{limits.N_DIGITS}")
@@ -59,6 +63,21 @@ def parse_counts(given: Counts) -> list[int]:
     if not counts:
         raise InputError("no n was given; write, say, 1..10,100")
     return sorted(counts)
+
+
+def parse_counts_or_inf(given: Counts) -> tuple[list[int], bool]:
+    """The finite values, and whether `inf` is among those given."""
+    if isinstance(given, range):
+        return parse_counts(given), False
+    if isinstance(given, str):
+        given = [part.strip() for part in given.split(",") if part.strip()]
+    parts = list(islice(given, 2 * limits.ROWS)) if isinstance(given, Iterable) else [given]
+    finite = [part for part in parts if not _is_infinite(part)]
+    return parse_counts(finite) if finite or not parts else [], len(finite) < len(parts)
+
+
+def _is_infinite(given: object) -> bool:
+    return given.lower() in _INFINITE if isinstance(given, str) else given == math.inf
 
 
 def _range(text: str) -> range:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO, get_type_hints
 
 from typer import Context, Option
@@ -24,12 +25,12 @@ from proofs_check.render.files import (
     same_file,
     write_file,
 )
+from proofs_check.results.result import Format, InParts, Result
 
 if TYPE_CHECKING:
-    from proofs_check.document import Command
-    from proofs_check.results.result import Format, Result
+    from proofs_check.document import Command, Table
 
-_ENDINGS: dict[str, "Format"] = {
+_ENDINGS: dict[str, Format] = {
     ".json": "json",
     ".csv": "csv",
     ".md": "markdown",
@@ -80,7 +81,7 @@ class OutputOptions:
         return {name: x for name, x in words.items() if x not in (None, False)}
 
     @property
-    def chosen_format(self) -> "Format":
+    def chosen_format(self) -> Format:
         implied = _ENDINGS.get(self.output_file.suffix.lower()) if self.output_file else None
         return self.format or implied or ("latex" if self.standalone else "text")
 
@@ -120,10 +121,14 @@ class OutputOptions:
         check_destination(self._file)
         spared.append(self._file)
 
-    def emit(self, result: "Result") -> None:
+    def emit(self, result: Result) -> None:
+        from proofs_check.render.machine import plain_notes
         from proofs_check.render.text import render_text
 
-        result, chosen = self._styled(result), self.chosen_format
+        chosen = self.chosen_format
+        if isinstance(result, InParts) and chosen in ("json", "csv"):
+            return self._stream(result)
+        result = self._styled(_computed(result))
         if chosen == "text" and not self.output_file and (width := _terminal_width()):
             text = render_text(result.tables(), width)
         else:
@@ -134,11 +139,31 @@ class OutputOptions:
         else:
             show(text, sys.stdout)
         if chosen == "csv":
-            from proofs_check.render.machine import plain_notes
+            _show_notes(plain_notes(result.tables()))
 
-            show("".join(f"note: {note}\n" for note in plain_notes(result.tables())), sys.stderr)
+    def _stream(self, result: InParts) -> None:
+        """Nothing reaches its destination until the last part has been computed."""
+        from proofs_check.render.machine import plain_notes, streamed
 
-    def _styled(self, result: "Result") -> "Result":
+        notes: list[str] = []
+
+        def tables() -> Iterator["Table"]:
+            for part in result.parts():
+                (table,) = self._styled(part).tables()
+                notes[:] = plain_notes([table])
+                yield table
+
+        pieces = streamed(tables(), self.chosen_format)
+        with TemporaryFile("w+", encoding="utf-8", newline="") as spool:
+            with showing_progress():
+                write_file(self._file, pieces) if self._file else spool.writelines(pieces)
+            spool.seek(0)
+            while block := spool.read(_BLOCK):
+                show(block, sys.stdout)
+        if self.chosen_format == "csv":
+            _show_notes(notes)
+
+    def _styled(self, result: Result) -> Result:
         return result.styled(**self.style) if self.style else result
 
     def _command(self) -> "Command":
@@ -190,10 +215,20 @@ class PlotOptions(OutputOptions):
         elif self.kind:
             raise InputError("--plot-kind goes with --plot FILE")
 
-    def emit(self, result: "Result") -> None:
+    def emit(self, result: Result) -> None:
         if self.plot:
+            result = _computed(result)
             self._styled(result).plot(self.plot, self.kind)
         super().emit(result)
+
+
+def _computed(result: Result) -> Result:
+    with showing_progress():
+        return result.whole() if isinstance(result, InParts) else result
+
+
+def _show_notes(notes: list[str]) -> None:
+    show("".join(f"note: {note}\n" for note in notes), sys.stderr)
 
 
 def as_typed(words: str) -> str:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import chain, compress, repeat
 from typing import cast
@@ -37,6 +38,20 @@ def render_json(tables: Sequence[Table]) -> str:
             pieces += ["[\n    ", *chain.from_iterable(zip(member, repeat(",\n    ")))]
             pieces[-1] = "\n  ]"
     return "".join([*pieces, "\n}\n"])
+
+
+def streamed(parts: Iterable[Table], format: str) -> Iterator[str]:
+    """JSON or CSV of one long table, a part at a time. The last part has the facts and notes."""
+    for index, part in enumerate(parts):
+        if format == "csv":
+            text = render_csv([part])
+            yield text.partition("\n")[2] if index else text
+        else:
+            start = ",\n    " if index else f"{{\n  {json.dumps(part.key)}: [\n    "
+            yield start + ",\n    ".join(_json_rows(Notation(part.fractions), part))
+    if format == "json":
+        rest = render_json([replace(part, columns=(), rows=())]).removeprefix("{")
+        yield "\n  ]" + "," * (rest != "\n}\n") + rest
 
 
 def _json_rows(notation: Notation, table: Table) -> list[str]:

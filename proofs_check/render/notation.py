@@ -78,7 +78,7 @@ class Notation:
 
     def value(self, rounding: Rounding, value: Value) -> str:
         if self.fractions and value.is_exact:
-            return self._rational(int(value.raw.p), int(value.raw.q))
+            return self._rational(*value.fraction().as_integer_ratio())
         return self.decimal(value.decimal(None, rounding))
 
     def _rational(self, top: int, bottom: int) -> str:

@@ -1,5 +1,6 @@
 """Several models side by side, over one list of n."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
-from numeric.calculus.counts import Counts, parse_counts
+from numeric.calculus.counts import Counts, parse_counts_or_inf
 from numeric.core import limits
 from numeric.core.errors import InputError, quoted, unknown
 from numeric.core.precision import ArithmeticName, Precision
@@ -28,7 +29,7 @@ from proofs_check.document import (
     model_name,
     prose,
 )
-from proofs_check.results.iterate import RHO, Iteration, iterate
+from proofs_check.results.iterate import INFINITY, RHO, Iteration, iterate
 from proofs_check.results.result import Result
 
 Quantity: TypeAlias = Literal["risk", "rho"]
@@ -47,12 +48,14 @@ _SETTING = re.compile(r"(?:^|;|--)\s*(priors?|ties|psi|y1)\b(?:\(y\)(?=\s*=))?\s
 
 @dataclass(frozen=True)
 class ComparisonRow:
-    n: int
-    values: tuple[Value, ...]  # one for each model
+    n: int | float  # inf for the limit
+    values: tuple[Value | None, ...]  # one for each model; None if no digit of a limit is known
 
     @property
     def accuracy(self) -> Accuracy:
-        return Accuracy.weakest(*(value.accuracy for value in self.values))
+        return Accuracy.weakest(
+            *(value.accuracy for value in self.values if value is not None), Accuracy.EXACT
+        )
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Comparison(Result):
     quantity: Quantity
     rows: tuple[ComparisonRow, ...]
     exact: bool = False
+    notes: tuple[str, ...] = ()
 
     @property
     def headers(self) -> list[Text]:
@@ -81,9 +85,9 @@ class Comparison(Result):
             prose(x, ": ", *model_name(model).parts) for x, model in pairs if isinstance(x, Label)
         ]
         title = prose(QUANTITIES[self.quantity], ", ", MODEL_BY_MODEL)
-        rows: list[tuple[Cell, ...]] = [(row.n, *row.values, row.accuracy) for row in self.rows]
+        rows: list[tuple[Cell, ...]] = [(count_cell(r.n), *r.values, r.accuracy) for r in self.rows]
         headers = [N_COLUMN, *columns, ACCURACY_COLUMN]
-        return [Table(title, headers, rows, facts, notes, fractions=self.exact)]
+        return [Table(title, headers, rows, facts, [*notes, *self.notes], fractions=self.exact)]
 
 
 def compare(
@@ -109,15 +113,17 @@ def compare(
     own, given = labelled(models, quantity)
     read = tuple(map(given_model, given))
     labels = tuple(map(str, own or read))
-    ns, precision = parse_counts(n), Precision(digits, arithmetic, exact, force)
-    columns = []
+    ns, precision = counts_of(n), Precision(digits, arithmetic, exact, force)
+    columns, notes = [], []
     for index, model in enumerate(read, 1):
         try:
-            columns.append(quantities(iterate(model, ns, **vars(precision)), quantity))
+            found = iterate(model, ns, **vars(precision))
         except InputError as error:
             raise InputError(f"model {index}: {error}") from None
+        columns.append(quantities(found, quantity))
+        notes += wide_limit(found, f"For model {index}")
     table = tuple(map(ComparisonRow, ns, zip(*columns, strict=True)))
-    return Comparison(read, labels, quantity, table, exact)
+    return Comparison(read, labels, quantity, table, exact, tuple(notes))
 
 
 def labelled(
@@ -135,8 +141,27 @@ def labelled(
     return [Label(key) for key in models] if isinstance(models, Mapping) else [], given
 
 
-def quantities(found: Iteration, quantity: Quantity) -> list[Value]:
-    return [getattr(row, quantity) for row in found.rows]
+def counts_of(given: Counts) -> list[int | float]:
+    ns, to_limit = parse_counts_or_inf(given)
+    return [*ns, *[math.inf] * to_limit]
+
+
+def count_cell(n: int | float) -> Cell:
+    return n if isinstance(n, int) else INFINITY
+
+
+def quantities(found: Iteration, quantity: Quantity) -> list[Value | None]:
+    values = [getattr(row, quantity) for row in found.rows]
+    if bounds := found.limit_bounds:
+        values.append((bounds if quantity == "risk" else bounds.complement()).value)
+    return values
+
+
+def wide_limit(found: Iteration, where: str) -> list[str]:
+    if not (bounds := found.limit_bounds) or bounds.is_narrow:
+        return []
+    low, high = bounds.low.decimal(None, "down"), bounds.high.decimal(None, "up")
+    return [f"{where}, the limit of the risk is only known to lie between {low} and {high}."]
 
 
 def with_versus(text: str) -> str:

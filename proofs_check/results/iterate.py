@@ -1,17 +1,22 @@
 """The recursion (2.3) at given n, and the first n that reaches a given risk."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
-from numeric.calculus.counts import Counts, number_text, parse_counts
+from numeric.calculus.counts import Counts, number_text, parse_counts_or_inf
 from numeric.calculus.expression import parse_number
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError
+from numeric.core.limit_bounds import LimitBounds
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.model.model import Exact, Model
+from numeric.recursion.solve import Never, first_below, trajectory
 from numeric.scalar.maps import Psi, scalar_map
-from numeric.scalar.orbit import orbit
+from numeric.scalar.orbit import orbit, orbit_rows
+from numeric.scalar.until import first_at_most, limit_of
 from proofs_check.document import (
     ACCURACY_COLUMN,
     N_COLUMN,
@@ -31,11 +36,14 @@ from proofs_check.results.result import Result
 
 RHO = Math("rho", formula("rho_n").latex)
 ROUNDED_UP = marked("This $n$ is rounded up: only its leading digits are the first $n$'s.")
+INFINITY = formula("inf")
 _RISK = Column("risk", "risk")
 _RHO = Column("rho", RHO)
 _MATRIX = Column("matrix", formula("Y"), spread="y")
 _Y = Column("y", formula("y_n"))
 _TIES_SHOWN = 10
+PART_ROWS = 10_000
+_LATE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +70,23 @@ class Row:
 
 @dataclass(frozen=True)
 class Iteration(Result):
-    """Rows in increasing n. `frozen_at` is the step after which no decision changes."""
+    """Rows in increasing n. `frozen_at` is the step after which no decision changes.
+
+    If n = inf was asked for, `limit_bounds` encloses the limit of the risk.
+    """
 
     model: Model | Psi
     rows: tuple[Row, ...]
     tie_steps: tuple[int, ...] = ()
     frozen_at: int | None = None
     exact: bool = False
+    limit_bounds: LimitBounds | None = None
+    tie_count: int = 0  # of which `tie_steps` are the first
+
+    @property
+    def limit(self) -> Value | None:
+        """The digits of the limit that are known, if it was asked for and there are any."""
+        return self.limit_bounds.value if self.limit_bounds else None
 
     def at(self, n: int) -> Row:
         for row in self.rows:
@@ -83,7 +101,8 @@ class Iteration(Result):
         return iterate(self.model, ns, digits=DRAWN_DIGITS, force=True).rows
 
     def tables(self) -> list[Table]:
-        return [self._table([], [])]
+        table = self._table([], [])
+        return [_with_limit(table, self.limit_bounds) if self.limit_bounds else table]
 
     def _table(self, facts: list[Fact], notes: list[Text]) -> Table:
         rows: list[tuple[Cell, ...]]
@@ -98,7 +117,8 @@ class Iteration(Result):
             )
         if self.tie_steps:
             facts.append(Fact(Column("tie_steps", "", machine_only=True), self.tie_steps))
-            more = len(self.tie_steps) - _TIES_SHOWN
+            facts.append(Fact(Column("tie_count", "", machine_only=True), self.tie_count))
+            more = self.tie_count - _TIES_SHOWN
             listed = ", ".join(map(str, self.tie_steps[:_TIES_SHOWN]))
             listed += f" and {more:,} more" * (more > 0)
             notes.append(marked("A tie mattered at $n$ = {}.", listed))
@@ -118,13 +138,16 @@ class FirstN(Iteration):
     """The one row at the first n whose risk is at most `target`, or no row if there is none.
 
     If `rounded`, n has too many digits to find them all, and is its leading ones rounded up.
-    With no row, `limit` is the limit of the risk, or a lower bound on it, as `reason` says.
+    With no row, `limit_bounds` encloses the limit of the risk.
     """
 
     target: Fraction = Fraction(0)
     rounded: bool = False
-    limit: Value | None = None
-    reason: str = ""
+
+    @property
+    def reason(self) -> str:
+        """Why there is no such n."""
+        return self.limit_bounds.reason if self.limit_bounds else ""
 
     @property
     def n(self) -> int | None:
@@ -132,7 +155,7 @@ class FirstN(Iteration):
 
     @property
     def accuracy(self) -> Accuracy:
-        return (self.rows[0] if self.limit is None else self.limit).accuracy
+        return (self.limit_bounds or self.rows[0]).accuracy
 
     def tables(self) -> list[Table]:
         first = Column(
@@ -141,11 +164,36 @@ class FirstN(Iteration):
         facts = [Fact(first, self.n or "never")]
         facts.append(Fact(Column("n_rounded_up", "", machine_only=True), self.rounded))
         notes: list[Text] = [ROUNDED_UP] * self.rounded
-        if self.limit is not None:
-            facts.append(Fact(Column("limit", "the risk never falls below"), self.limit))
-            facts.append(Fact(ACCURACY_COLUMN, self.limit.accuracy))
-            notes.append(self.reason)
+        if bounds := self.limit_bounds:
+            limit = Column("limit", "the limit of the risk")
+            facts += [Fact(limit, self.limit)] * (self.limit is not None)
+            facts += map(Fact, _bound_columns("limit", bounds), (bounds.low, bounds.high))
+            facts.append(Fact(ACCURACY_COLUMN, bounds.accuracy))
+            notes += [bounds.reason] * bool(bounds.reason)
         return [self._table(facts, notes)]
+
+
+def _bound_columns(name: str, bounds: LimitBounds) -> list[Column]:
+    """People are spared them if they agree in all the digits asked for."""
+    return [
+        Column(f"{name}_low", f"{name} at least", "down", machine_only=bounds.is_narrow),
+        Column(f"{name}_high", f"{name} at most", "up", machine_only=bounds.is_narrow),
+    ]
+
+
+def _with_limit(table: Table, bounds: LimitBounds) -> Table:
+    """A last row, for n = inf. The matrix has no place in it."""
+    risk = bounds.value
+    cells: dict[str, Cell] = {"n": INFINITY, "risk": risk, "y": risk, "accuracy": bounds.accuracy}
+    cells |= {"rho": bounds.complement().value}
+    cells |= {"risk_low": bounds.low, "risk_high": bounds.high}
+    columns = [column for column in table.columns if table.rows or column is not _MATRIX]
+    added = [replace(_RISK, machine_only=True)] * (_Y in columns) + _bound_columns("risk", bounds)
+    rows = [(*row[:-1], *[row[1]] * (_Y in columns), None, None, row[-1]) for row in table.rows]
+    columns[-1:-1] = added
+    notes = [*table.notes, *[bounds.reason] * bool(bounds.reason)]
+    last = tuple(cells.get(column.key) for column in columns)
+    return replace(table, columns=columns, rows=[*rows, last], notes=notes)
 
 
 def iterate(
@@ -159,18 +207,53 @@ def iterate(
 ) -> Iteration:
     """The risk, the chance of a correct decision and the decision matrix at each n.
 
+    With `inf` among them, the result has the `limit` of the risk too.
+
     >>> iterate(Psi("y - y^2", y1="1/4"), 3).rows[0].risk.fraction()
     Fraction(39, 256)
     """
-    precision, ns = Precision(digits, arithmetic, exact, force), parse_counts(n)
-    if (scalar := scalar_map(model)) is not None:
-        return Iteration(model, _symmetric_rows(ns, orbit(scalar, ns, precision)), exact=exact)
-    from numeric.recursion.solve import trajectory
+    precision, (ns, to_limit) = Precision(digits, arithmetic, exact, force), parse_counts_or_inf(n)
+    found = (
+        next(in_parts(model, ns, precision, len(ns))) if ns else Iteration(model, (), exact=exact)
+    )
+    return replace(found, limit_bounds=_limit(model, precision)) if to_limit else found
 
+
+def in_parts(
+    model: Model | Psi, ns: list[int], precision: Precision, size: int = PART_ROWS
+) -> Iterator[Iteration]:
+    """The rows, `size` at a time. The last part tells of ties and freezing."""
+    batches = (ns[start : start + size] for start in range(0, len(ns), size))
+    if (scalar := scalar_map(model)) is not None:
+        ys = orbit_rows(scalar, ns, precision)
+        for batch in batches:
+            rows = _symmetric_rows(batch, list(islice(ys, size)))
+            yield Iteration(model, rows, exact=precision.exact)
+        return
     assert isinstance(model, Model)
     found = trajectory(model, ns, precision)
-    rows = tuple(Row(state.n, state.risk, state.rho, state.matrix) for state in found.states)
-    return Iteration(model, rows, tuple(found.tie_steps), found.frozen_at, exact)
+    states = iter(found.states)
+    for _ in batches:
+        rows = tuple(Row(x.n, x.risk, x.rho, x.matrix) for x in islice(states, size))
+        yield Iteration(
+            model,
+            rows,
+            tuple(found.tie_steps),
+            found.frozen_at,
+            precision.exact,
+            None,
+            found.tie_count,
+        )
+
+
+def _limit(model: Model | Psi, precision: Precision, never: Never | None = None) -> LimitBounds:
+    if (scalar := scalar_map(model)) is not None:
+        return LimitBounds(limit := limit_of(scalar, precision), limit)
+    assert isinstance(model, Model)
+    found = trajectory(model, [_LATE], precision)
+    high = found.states[0].risk  # the risk never rises
+    low = high if found.frozen_at else never.limit if never else Value.exact(0, precision.digits)
+    return LimitBounds(low, high, never.reason if never else "")
 
 
 def first_n(
@@ -183,23 +266,21 @@ def first_n(
     force: bool = False,
 ) -> FirstN:
     """The first n at which the risk is at most `risk`, or the reason why there is none."""
-    from numeric.recursion.solve import Never, first_below
-    from numeric.scalar.until import first_at_most
-
     precision, target = Precision(digits, arithmetic, exact, force), parse_number(risk)
-    if not 0 <= target <= 1:
+    if isinstance(model, Model) and not 0 <= target <= 1:
         raise InputError("the risk to reach is a probability, so it must lie between 0 and 1")
     if (scalar := scalar_map(model)) is None:
         assert isinstance(model, Model)
         state = first_below(model, target, precision)
         if isinstance(state, Never):
-            return FirstN(model, (), target=target, limit=state.limit, reason=state.reason)
+            bounds = _limit(model, precision, state)
+            return FirstN(model, (), exact=exact, limit_bounds=bounds, target=target)
         row = Row(state.n, state.risk, state.rho, state.matrix)
         return FirstN(model, (row,), exact=exact, target=target)
     found = first_at_most(scalar, target, precision)
     if isinstance(found, Value):
-        reason = "That is the limit of the risk, and the target is not above it."
-        return FirstN(model, (), exact=exact, target=target, limit=found, reason=reason)
+        bounds = LimitBounds(found, found, "The target is not above the limit.")
+        return FirstN(model, (), exact=exact, limit_bounds=bounds, target=target)
     n, rounded = found
     rows = _symmetric_rows([n], orbit(scalar, [n], precision))
     return FirstN(model, rows, exact=exact, target=target, rounded=rounded)

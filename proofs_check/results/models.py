@@ -1,9 +1,10 @@
 """The types of `numeric` that the public calls take and return."""
 
 from numeric.core.errors import InputError
+from numeric.core.limit_bounds import LimitBounds
 from numeric.core.value import Accuracy, Value
 from numeric.model.file import read_model
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
 
-__all__ = ["Accuracy", "InputError", "Model", "Psi", "Value", "read_model"]
+__all__ = ["Accuracy", "InputError", "LimitBounds", "Model", "Psi", "Value", "read_model"]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, TypeAlias
 
 if TYPE_CHECKING:
@@ -107,6 +107,17 @@ class Result(ABC):
 
     def _repr_pretty_(self, printer: _Printer, cycle: bool) -> None:
         printer.text(Result.presenter().write(list(map(_abridged, self.tables())), "text").rstrip())
+
+
+@dataclass(frozen=True)
+class InParts(Result):
+    """A long result, yet to be computed: whole, or in parts. The last part has the facts."""
+
+    whole: Callable[[], Result]
+    parts: Callable[[], Iterator[Result]]
+
+    def tables(self) -> list[Table]:
+        return self.whole().tables()
 
 
 def _abridged(table: Table) -> Table:

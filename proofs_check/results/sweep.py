@@ -9,7 +9,7 @@ from fractions import Fraction
 from os import PathLike
 from typing import Literal, TypeAlias
 
-from numeric.calculus.counts import Counts, number_text, parse_counts
+from numeric.calculus.counts import Counts, number_text
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError, option, quoted
@@ -35,9 +35,11 @@ from proofs_check.results.compare import (
     QUANTITIES,
     GivenModel,
     Quantity,
+    counts_of,
     given_model,
     labelled,
     quantities,
+    wide_limit,
     with_versus,
 )
 from proofs_check.results.iterate import ROUNDED_UP, FirstN, first_n, iterate
@@ -112,7 +114,7 @@ def sweep(
     if until is not None and (n is not None or quantity != "risk"):
         raise InputError(f"give {option('until')} without {option('n')} or {option('quantity')}")
     precision = Precision(digits, arithmetic, exact, force)
-    ns = parse_counts("1,10,100" if n is None else n)
+    ns = counts_of("1,10,100" if n is None else n)
     grid = [[_at(model, parameter, value) for value in values] for model in given]
     names = labels or [_template_name(model) for model in given]
     series: list[Series] = []
@@ -123,7 +125,10 @@ def sweep(
         for value, model in zip(values, line, strict=True):
             with _blaming(parameter, value):
                 if until is None:
-                    found.append(quantities(iterate(model, ns, **vars(precision)), quantity))
+                    result = iterate(model, ns, **vars(precision))
+                    found.append(quantities(result, quantity))
+                    where = f"At {parameter} = {number_text(value)}"
+                    notes += wide_limit(result, where + f", for model {index}" * bool(key))
                 else:
                     found.append([first_n(model, until, **vars(precision))])
         entries = list(zip(*found, strict=True))
@@ -132,9 +137,10 @@ def sweep(
             notes += [ROUNDED_UP] * any(x.rounded for x in entries[0] if ROUNDED_UP not in notes)
             continue
         for count, column in zip(ns, entries, strict=True):
-            at = formula(f"n = {number_text(count)}")
+            written = number_text(count) if isinstance(count, int) else "inf"
+            at = formula(f"n = {written}")
             header = prose(name, ", ", at) if lead and ns[1:] else prose(*lead or [at])
-            series.append(Series(f"{quantity}{key}_n{number_text(count)}", header, column))
+            series.append(Series(f"{quantity}{key}_n{written}", header, column))
     what = QUANTITIES[quantity]
     if until is not None:
         what = marked("The first $n$ with risk at most {}", number_text(parse_number(until)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from numeric.core.arithmetic import working_precision
+from numeric.core.errors import InputError
 from numeric.core.value import Value, bits_for
 from numeric.scalar.maps import Psi
 from proofs_check.document import ModelName, formula, model_name
@@ -37,12 +38,15 @@ def _columns(rows: Sequence[object], *names: str) -> list[list[Any]]:
 def risk(picture: Picture, result: Iteration) -> None:
     ns, risks = _columns(result.drawn_rows(), "n", "risk")
     name = "$y_n$" if isinstance(result.model, Psi) else "risk"
-    chart(picture.subplots(), ns, [Curve(name, risks)], name)
+    limit = [] if result.limit is None else [level("the limit", result.limit, ns)]
+    chart(picture.subplots(), ns, [Curve(name, risks), *limit], name)
     picture.finish(model_name(result.model))
 
 
 def comparison(picture: Picture, result: Comparison) -> None:
-    ns, values = _columns(result.rows, "n", "values")
+    if not (rows := [row for row in result.rows if row.n != math.inf]):
+        raise InputError("a figure against n needs some finite n")
+    ns, values = _columns(rows, "n", "values")
     labels = [as_label(picture.style.worded(header), 75) for header in result.headers]
     curves = list(map(Curve, labels, zip(*values, strict=True)))
     chart(picture.subplots(), ns, curves, "risk" if result.quantity == "risk" else r"$\rho_n$")

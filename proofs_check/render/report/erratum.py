@@ -112,7 +112,10 @@ class Erratum:
         for lemma in (lemma for record in records for lemma in record.written[1:]):
             if lemma.name not in shown:
                 shown.add(lemma.name)
-                said = {"Given": lemma.wording.setting, "Then": lemma.wording.conclusion}
+                said: dict[str, Cell] = {
+                    "Given": lemma.wording.setting,
+                    "Then": lemma.wording.conclusion,
+                }
                 yield Table(f"Lemma: {lemma.name}", facts=_facts(said))
                 yield replace(proof_tables(ProofRecord(written=(lemma,)))[0], title="")
         if facts := sorted({fact for record in records for fact in record.facts}, key=str.lower):
