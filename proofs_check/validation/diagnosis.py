@@ -70,7 +70,8 @@ def explains(mistake: Mistake, subject: Subject, results: Results, judge: Judge)
     """Whether it gives every number in the rows to which it applies, some wrong ones among them."""
     if mistake.sign:
         with working_precision(subject.precision.bits):
-            return mistake.sign(subject, judge.cells(results, subject.right))
+            cells = judge.cells(results, subject.right)
+            return any(c.grade is Grade.WRONG for c in cells) and mistake.sign(subject, cells)
     # Few mistakes survive the first rows, so those are tried before the rest is computed.
     if len(subject.ns) > 2 and contradicts(mistake, subject.at(subject.ns[:2]), results, judge):
         return False

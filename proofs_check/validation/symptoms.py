@@ -51,18 +51,21 @@ def _sentences(subject: Subject, results: Results, judge: Judge) -> Iterator[Pro
     size = f", by {'up to ' * (len(wrong) > 1)}{short(worst)} relative" if worst < math.inf else ""
     yield prose("They are wrong ", where, size, ".")
     if is_near:
-        yield f"That is a near miss: {option('rtol')} {short(worst * 1.001, 1, 'up')} would pass."
-    signs = [cell.found > cell.size for cell in wrong if cell.column is wrong[0].column]
-    if _NEAR / 10 < worst < _SCATTERED and min(sum(signs), len(signs) - sum(signs)) > 1:
-        hint = f"; if they are Monte Carlo estimates, give {option('samples')}"
-        yield f"They lie on both sides of the right ones{hint * (not judge.sampling)}."
-        is_near = True
+        enough = short(worst * 1.001, 1, "up")
+        yield f"That is a near miss: {option('rtol')} {enough} would pass them."
+    column = [cell for cell in wrong if cell.column is wrong[0].column]
+    is_scattered = len({cell.found > cell.size for cell in column}) > 1 and worst < _SCATTERED
+    is_noisy = (
+        is_scattered and 0 < column[0].column.printing.digits < 9 and ns[0] == subject.steps[0]
+    )
+    if is_noisy and not judge.sampling:
+        yield f"They scatter; if they are Monte Carlo estimates, give {option('samples')}."
     ratios = [cell.found / cell.size for cell in wrong if cell.size]
     is_varied = len({cell.size for cell in wrong}) > 2 and len(ratios) == len(wrong)
     if is_varied and max(ratios) - min(ratios) < min(abs(ratios[0] - 1), ratios[0]) / 1000:
         yield f"Each wrong value is {short(ratios[0], 4 + 6 * is_near)} times the right one."
     elif subject.is_recursion and (len(ns) > 1 or ns[0] == subject.ns[-1]):
-        yield from _cause(subject, cells, judge.rtol, is_near or bool(judge.sampling))
+        yield from _cause(subject, cells, judge.rtol, is_near or is_noisy or bool(judge.sampling))
 
 
 def _cause(
@@ -71,7 +74,9 @@ def _cause(
     wrong = [cell for cell in cells if cell.grade is Grade.WRONG]
     names, model = {cell.column.name for cell in wrong}, subject.recursive_model
     matrices = _matrices(cells, model.size, rtol) if model else {}
-    if matrices and names <= {"risk", "rho", "y"}:
+    # A fault says nothing of values that are right only to a coarser rounding.
+    gap = max(abs(cell.found - cell.size) for cell in wrong if cell.numeral)
+    if names <= {"risk", "rho", "y"} and any(x.max() < gap / 2 for _, x in matrices.values()):
         yield marked(
             "The matrix is right, so the fault is in the last sum: the risk adds up the entries "
             "off the diagonal, each times the prior of its row, and $rho$ is 1 minus that."
@@ -83,22 +88,50 @@ def _cause(
     has_right_risk = any(c.column.name in ("risk", "rho") and c.size < 1 - _NEAR for c in right)
     if is_slight or has_right_risk or not model:
         return
-    first = {cell.grade for cell in cells if cell.n == 1}
-    if Grade.WRONG in first:
-        also = "" if matrices else ", or the sum that gives the risk"
-        yield marked(
-            "Already $n = 1$ is wrong, whatever the update does: check the model, the regions of "
-            "the Bayes rule on one observation, and their probabilities{}.",
-            also,
-        )
-    elif first - {Grade.COARSE}:
-        yield marked("$n = 1$ is right, so the fault comes in with the update.")
-    leaks = (n for n, (y, doubt) in matrices.items() if any(abs(y.sum(1) - 1) > doubt.sum(1)))
-    if (n := next(leaks, None)) is not None:
-        yield marked("At $n$ = {} a row of the matrix does not sum to 1.", number_text(n))
-    elif not subject.tie_rule:  # rounding would decide a tie
-        with suppress(InputError):
+    first = [cell for cell in cells if cell.n == 1]
+    leaks = [n for n, (y, doubt) in matrices.items() if any(abs(y.sum(1) - 1) > doubt.sum(1))]
+    with suppress(InputError):  # a step with other weights may be past a limit
+        if any(cell.numeral and cell.grade is Grade.WRONG for cell in first):
+            yield marked("Already $n = 1$ is wrong, whatever the update does.")
+            is_clear = 1 in matrices and any(
+                abs(c.found - c.size) > _GAIN**2 * matrices[1][1].max() for c in first
+            )
+            if model.size == 2 and is_clear and 1 not in leaks:
+                yield _first_rule(subject, model, *matrices[1])
+            elif 1 not in leaks:
+                also = "" if matrices else ", and the sum that gives the risk"
+                yield f"Check the model, the regions and their probabilities{also}."
+        elif any(c.grade is not Grade.WRONG and _GAIN * c.unit < gap for c in first):
+            yield marked("$n = 1$ is right, so the fault comes in with the update.")
+        if leaks:
+            yield marked(
+                "At $n$ = {} a row of the matrix does not sum to 1: some probability is lost, or "
+                "counted twice.",
+                number_text(min(leaks)),
+            )
+        elif not subject.tie_rule:  # rounding would decide a tie
             yield from _inheritance(subject, model, matrices, sorted({c.n for c in wrong}))
+
+
+def _first_rule(subject: Subject, model: Model, y: Array, doubt: Array) -> str:
+    """Whether the two errors are those of the Bayes rule for some priors, found by bisection."""
+    low, high = -30.0, 30.0  # the log odds of the first hypothesis
+    while high - low > 1e-11:
+        odds = (low + high) / 2
+        priors = 1 / (1 + np.exp([[-odds], [odds]]))
+        weights = priors / np.array(model.priors, dtype=float)[:, None]
+        best = step(subject, model, weights) / weights
+        excess = np.diag((y - best)[:, ::-1])
+        low, high = (low, odds) if excess[0] > excess[1] else (odds, high)
+    if abs(excess @ priors) > 2 * np.diag(doubt[:, ::-1]) @ priors:
+        return (
+            "No threshold on the likelihood ratio gives these two errors, so check the laws and "
+            "how the probability of a region is computed."
+        )
+    return (
+        "The probabilities fit the model, but the regions are wrong: their threshold is the one "
+        f"for priors near {', '.join(short(w, 3) for w in priors.flat)}."
+    )
 
 
 def _matrices(cells: Sequence[Judged], size: int, rtol: float) -> Matrices:

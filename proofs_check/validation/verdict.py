@@ -15,6 +15,7 @@ from numeric.scalar.maps import Psi
 from proofs_check.document import Text, marked, prose
 from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged
 from proofs_check.validation.diagnosis import diagnose
+from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Results
 from proofs_check.validation.sampling import FALSE_ALARMS, Sampling
 from proofs_check.validation.subject import Recursion, Subject
@@ -114,6 +115,10 @@ def judge_results(
         missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
         diagnosis = f"Nothing could be compared: the values {missing}."
         diagnosis = diagnosis if subject.steps else "Nothing could be compared: n counts from 1."
+        # A rule that never changes its mind gives numbers such as 0.3, however many digits it has.
+        exact = replace(results, columns=[replace(c, printing=Printing()) for c in results.columns])
+        if found := [x for x in diagnose([subject], exact, judge) if not x.sign]:
+            mistake, diagnosis = found[0].id, marked(found[0].text)
     elif fitting:
         mistake = "tie-rule"
         diagnosis = f"The tie rule is {fitting[0]}, and {subject.tie_rule} was asked for."

@@ -275,6 +275,7 @@ def test_only_a_column_that_is_there_can_be_ignored(cli):
     cli(*line, "Risk (%)", "--ignore", "rho").refused("no column")
 
 
+C = "'normal(0,2)' 'normal(1,2)' --prior 0.3,0.7"
 TIED = "'bernoulli(3/4)' 'bernoulli(1/4)'"
 
 
@@ -300,6 +301,12 @@ def test_a_tie_rule_that_is_given_is_enforced(cli, tmp_path):
         ("good-rounded-matrix.csv", "'normal(0,1)' 'normal(3,1)' 'normal(6,1)'", "PASSED"),
         ("bad-other-tie-rule.csv", f"{TIED} --ties lowest", "is keep, and lowest was asked"),
         ("bad-percent-column.csv", shlex.join(words(A)), "risk 99%"),
+        ("good-monte-carlo.csv", f"{C} --samples 100000", "at most 1%"),
+        ("bad-variance-for-sd.csv", C, "sd of normal(mean,sd) was read as a variance"),
+        ("bad-threshold.csv", C, "Already n = 1 is wrong, whatever the update does. The prob"),
+        ("bad-transposed-update.csv", C, "n = 1 is right, but the update uses the transposed"),
+        ("bad-priors-first-step-only.csv", C, "n = 1 is right, but the update leaves out the prio"),
+        ("bad-coarse-grid.csv", C, "4.9e-6 relative. That is a near miss: --rtol 5e-6 would pass"),
     ],
 )
 def test_files_for_other_models(cli, name, model, said):

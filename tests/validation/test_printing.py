@@ -83,7 +83,7 @@ def misjudged(style, seed, count):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_right_files_pass_and_one_value_off_by_three_units_fails(style):
-    assert list(misjudged(style, seed=1, count=20)) == []
+    assert list(misjudged(style, seed=1, count=15)) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,128 @@
+"""What is said of failures that no known mistake reproduces: it must be so, and help."""
+
+import re
+
+import numpy as np
+import pytest
+
+from numeric.core.precision import Precision
+from numeric.model.model import Model
+from proofs_check.document import marked
+from proofs_check.results.scorecard import check_implementation
+from proofs_check.validation.diagnosis import known_mistakes
+from proofs_check.validation.subject import Recursion, Subject
+from tests.validation import slips
+from tests.validation.slips import NORMAL, W2, normal, written
+from tests.validation.support import A, judged, matrix, risk_of, risks, table
+
+FINDINGS = {
+    "first": "Already n = 1 is wrong",
+    "update": "n = 1 is right",
+    "leak": "does not sum to 1",
+    "regions": "the regions are wrong",
+    "probabilities": "No threshold",
+    "sum": "The matrix is right",
+    "repeated": "not merely inherited",
+    "inherited": "are inherited",
+    "near": "near miss",
+    "noise": "Monte Carlo",
+    "rate": "a rate is read as a scale",
+}
+
+
+def findings(text, model):
+    diagnosis = judged(text, model).diagnosis
+    return " ".join(key for key, words in FINDINGS.items() if words in diagnosis)
+
+
+@pytest.mark.parametrize("program", slips.RIGHT)
+def test_the_programs_are_right_without_their_slips(program):
+    assert judged(written(*program[1:]), program[0]).passed
+
+
+@pytest.mark.parametrize(
+    ("slip", "with_matrix", "from_risks"),
+    [
+        ("the matrix is overwritten while it is read", "update leak", "update"),
+        ("erf stands for the cdf", "first probabilities repeated", "first"),
+        ("log10 stands for log", "first regions repeated", "first"),
+        ("the sd stands for the variance in the threshold", "first regions repeated", "first"),
+        ("the risk takes the other prior", "sum", "first"),
+        ("the matrix is stored to four decimals", "update repeated", "near"),
+        ("an empty region is not noticed", "first leak", "first"),
+        ("the sum stops at 12", "first leak", "near"),
+        ("the threshold is one count too high", "first regions repeated", "first"),
+        ("the rate is passed as a scale", "rate", "rate"),
+    ],
+)
+def test_a_slip_is_located(slip, with_matrix, from_risks):
+    model, *program = slips.SLIPS[slip]
+    assert findings(written(*program), model) == with_matrix
+    assert findings(written(*program, with_matrix=False), model) == from_risks
+
+
+@pytest.mark.parametrize("digits", [15, 7])
+def test_a_wrong_start_with_a_right_update_is_inherited(digits):
+    moves = iter([normal(factor=2)])
+    text = written(W2, lambda weights: next(moves, normal())(weights))
+    text = re.sub(r"0\.\d+", lambda x: f"{float(x[0]):.{digits}g}", text)
+    assert findings(text, NORMAL) == "first regions inherited"
+
+
+def test_priors_that_were_left_off_the_command_line_are_recovered():
+    diagnosis = judged(written(W2, normal()), Model(*NORMAL.hypotheses)).diagnosis
+    assert "priors near 0.300, 0.700" in diagnosis
+
+
+def test_a_matrix_that_is_right_only_to_its_few_digits_is_not_called_right():
+    rows = [(n, matrix(A, n)) for n in (1, 2, 3)]
+    lines = [f"{n},{risk_of(A, y) + 4e-4 * n},{y[0, 1]:.2f},{y[1, 0]:.2f}" for n, y in rows]
+    assert findings("\n".join(["n,risk,y12,y21", *lines]), A) == "first"
+
+
+def test_the_tolerance_that_is_offered_is_the_least_that_passes():
+    text = table([x * (1 + 3.3e-7 * n) for n, x in enumerate(risks(A, range(1, 9)))])
+    assert "`rtol` 3e-6 would pass" in judged(text).diagnosis
+    assert [judged(text, rtol=rtol).passed for rtol in (2e-6, 3e-6)] == [False, True]
+
+
+def test_a_constant_factor_is_given():
+    assert (
+        "100.0 times the right" in judged(table([100 * x for x in risks(A, [1, 2, 3])])).diagnosis
+    )
+
+
+def weighing(weights):
+    return lambda move, w, y: sum(y[:, [j]] * move(weights(w, y)[:, j]) for j in (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (lambda: written(W2, normal(), weighing(lambda w, y: np.c_[w, w])), "priors alone"),
+        (lambda: written(W2, normal(), risk=lambda w, y: (2 - y.trace()) / 2), "plain mean"),
+        (lambda: table(risks(Model("normal(0,4)", "normal(1,4)", prior=W2), [1, 2])), "squared"),
+    ],
+)
+def test_further_mistakes_are_named(text, said):
+    assert said in judged(text(), NORMAL).diagnosis
+
+
+def test_the_errors_of_doubles_are_not_blamed_on_a_wrong_update():
+    model = Model("normal(-30,1)", "normal(30,1)")
+    assert judged(table(risks(model, [1, 2, 3])), model).mistake == "underflow"
+
+
+def test_a_function_is_located_like_a_file():
+    def function(case):
+        y = matrix(case.model, case.n)
+        return None if y is None else risk_of(case.model, y) + (case.n - 1) / 100
+
+    with pytest.raises(AssertionError) as raised:
+        check_implementation(function, families="normal", difficulty="easy", examples=0)
+    assert "n = 1 is right" in raised.value.scorecard.diagnosis
+
+
+def test_every_wording_can_be_typeset():
+    subject = Subject(slips.THREE, [1], Recursion(Precision()), Precision())
+    assert not [x for x in known_mistakes(subject) if "$" in str(marked(x.text))]
