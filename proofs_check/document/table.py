@@ -75,6 +75,11 @@ class Strip(NamedTuple):
         """Whether all are integers that every format writes in plain digits."""
         return self.kinds == {int} and max(map(abs, cast(Sequence[int], self.cells))) < 10**7
 
+    @property
+    def holds_counts(self) -> bool:
+        """Whether its numbers are all whole. Words such as "never" may stand among them."""
+        return self.kinds & {Value, int, float, Fraction, tuple} == {int}
+
     def entries(self) -> list["Strip"]:
         """A strip of tuples as a strip for each place in them."""
         tuples = [cell if isinstance(cell, tuple) else () for cell in self.cells]

@@ -34,10 +34,10 @@ class _Column:
     """A column's cells, with the least and the most width that it can use."""
 
     def __init__(self, strip: Strip, texts: list[str], latex: Latex, room: float) -> None:
-        header, kinds = strip.column.header, strip.kinds - {type(None)}
+        header = strip.column.header
         self.header = latex.cell(header)
         self.header_width = width_of(self.header)
-        self.kind = "r" if kinds == {int} else "l"
+        self.kind = "r" if strip.holds_counts else "l"
         solid = any(map(is_number, strip.cells))
         self.texts = _aligned(texts) if solid and self.kind == "l" else texts
         # Of many numbers only the longest is measured.

@@ -27,6 +27,8 @@ class Styled(Result):
         self, format: Format = "text", *, standalone: bool = False, command: Command | None = None
     ) -> str:
         self.style.check(format)
+        if format not in ("text", "markdown", "latex") and not self.style.columns:
+            return self.result.render(format, standalone=standalone)  # which has no titles
         return super().render(format, standalone=standalone, command=command)
 
 

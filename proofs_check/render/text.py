@@ -78,7 +78,7 @@ class _Column:
     def __init__(self, notation: _Terminal, strip: Strip, texts: list[str], narrowest: int) -> None:
         self.header = notation.cell(strip.column.header)
         kinds = strip.kinds - {type(None)}
-        self.flag = "" if kinds == {int} else "-"  # counts stand to the right
+        self.flag = "" if strip.holds_counts else "-"  # counts stand to the right
         self.grids: dict[int, list[str]] = {}
         if tuple in kinds:
             self.grids = {

@@ -138,7 +138,9 @@ def sweep(
             continue
         for count, column in zip(ns, entries, strict=True):
             written = number_text(count) if isinstance(count, int) else "inf"
-            at = formula(f"n = {written}")
+            at = formula(
+                "n = " + re.sub("^1(0{5,})$", lambda zeros: f"10^{len(zeros[1])}", written)
+            )
             header = prose(name, ", ", at) if lead and ns[1:] else prose(*lead or [at])
             series.append(Series(f"{quantity}{key}_n{written}", header, column))
     what = QUANTITIES[quantity]

@@ -106,3 +106,8 @@ def test_a_typeset_name_is_the_models_own(model):
 )
 def test_a_bad_style_is_refused(cli, options, cause):
     cli(f"{BETA} {options}").refused(cause)
+
+
+def test_a_caption_leaves_a_file_for_programs_as_it_is(cli):
+    line = "vectors --family laplace --difficulty easy --quantity psi"
+    assert cli(line, "--caption", "Mine").json == cli(line).json

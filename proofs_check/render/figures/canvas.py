@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 _FONT = "STIXGeneral"
 _STYLE = {
-    "figure.figsize": (5.4, 3.6),
+    "figure.figsize": (4.5, 3.1),  # still legible in one column of two
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.07,
     "font.family": _FONT,

@@ -47,10 +47,10 @@ def comparison(picture: Picture, result: Comparison) -> None:
     if not (rows := [row for row in result.rows if row.n != math.inf]):
         raise InputError("a figure against n needs some finite n")
     ns, values = _columns(rows, "n", "values")
-    labels = [as_label(picture.style.worded(header), 75) for header in result.headers]
+    labels = [as_label(picture.style.worded(header), 58) for header in result.headers]
     curves = list(map(Curve, labels, zip(*values, strict=True)))
     chart(picture.subplots(), ns, curves, "risk" if result.quantity == "risk" else r"$\rho_n$")
-    picture.finish(ModelName(()), columns=1 + (max(map(len, result.labels)) < 36))
+    picture.finish(ModelName(()), columns=1 + (max(map(len, result.labels)) < 26))
 
 
 def sweep(picture: Picture, result: Sweep) -> None:
@@ -58,15 +58,15 @@ def sweep(picture: Picture, result: Sweep) -> None:
     curves = []
     for series in result.series:
         found = [x.n if isinstance(x, FirstN) else x for x in series.entries]
-        label = as_label(picture.style.worded(series.header), 75)
+        label = as_label(picture.style.worded(series.header), 58)
         curves.append(Curve(label, [found[index] for index in order]))
     values = [Value.exact(result.values[index]) for index in order]
-    name = {"risk": "risk", "rho": r"$\rho_n$", "first_n": as_label(result.heading, 75)}
-    along = as_label(formula(result.parameter), 75)
+    name = {"risk": "risk", "rho": r"$\rho_n$", "first_n": as_label(result.heading, 58)}
+    along = as_label(formula(result.parameter), 58)
     alone = f", {curves[0].label}" * (len(curves) == 1 and result.quantity != "first_n")
     chart(picture.subplots(), values, curves, name[result.quantity] + alone, along=along)
     longest = max(len(str(series.header)) for series in result.series)
-    picture.finish(result.name, columns=min(3, max(1, 72 // (longest + 8))))
+    picture.finish(result.name, columns=min(3, max(1, 60 // (longest + 8))))
 
 
 def bounds(picture: Picture, result: Bounds) -> None:
@@ -148,7 +148,7 @@ def _two_charts(
     picture: Picture, ns: Sequence[int], upper: Panel, lower: Panel, decades: float
 ) -> None:
     """One chart above another. `decades` is the lower one's, as in `chart`."""
-    picture.set_figheight(4.6)
+    picture.set_figheight(4.3)
     above, below = picture.subplots(2, sharex=True)
     chart(above, ns, *upper)
     chart(below, ns, *lower, decades)

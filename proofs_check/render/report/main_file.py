@@ -87,7 +87,7 @@ def _shown(exhibit: Exhibit) -> Iterator[str]:
         return
     yield f"% {shell_line(exhibit.command_line())}"
     yield r"\begin{figure}[H]\centering"  # a float overfills a page of [H] tables
-    yield rf"\includegraphics[scale=.85]{{{exhibit.path}}}"
+    yield rf"\includegraphics{{{exhibit.path}}}"
     yield rf"\caption{{{exhibit.caption}}}\label{{fig:{exhibit.name}}}"
     yield "\\end{figure}\n"
 
