@@ -12,10 +12,11 @@ the last panel is bounded through the expansion at that end.
 """
 
 import heapq
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
-from typing import TypeAlias, cast
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from flint import acb, arb, arb_poly
 
@@ -34,10 +35,13 @@ from numeric.core.arithmetic import (
     Pointwise,
     R,
     Series,
+    log2,
     working_precision,
 )
 from numeric.core.errors import InputError
 from numeric.core.value import dyadic, exact_ball
+
+T = TypeVar("T")
 
 _GUARD_BITS = 24
 _BOUND_BITS = 64
@@ -85,71 +89,50 @@ class Integral:
 
     def side(self, x: arb, direction: int) -> arb:
         """The integral below (-1) or above (1) an exact ball x."""
-        parts, masses = self._parts[::-direction], self._masses[::-direction]
         total = arb(0)
         # With these bits an exact x is told from every fraction that it does not equal.
         with working_precision(2 * self.bits + x.bits()) as balls:
-            for part, mass in zip(parts, masses, strict=True):
+            for part, mass in zip(self._parts, self._masses, strict=True):
                 far, near = part.half.ends[::-direction]
                 if far is not None and direction * (x - balls.number(far)) >= 0:
-                    break
+                    continue
                 if near is None or direction * (x - balls.number(near)) > 0:
                     w = part.half.coordinate(balls, x)
                     with working_precision(self.bits):
-                        return total + part.partial(w, part.half.side == direction)
-                total += mass
+                        total += part.partial(w, part.half.side == direction)
+                else:
+                    total += mass
         return total
 
 
 @dataclass(frozen=True)
 class _Panel:
-    """`value` encloses the integral. With a `primitive`, halving the panel would gain nothing."""
+    """What is known of a node before its series is summed."""
 
     node: Node
-    value: arb
-    primitive: Function[arb] | None = None  # from the centre; it errs by `error`
-    error: arb | int = 0
+    value: arb  # encloses the integral, roughly
+    size: arb  # about the integral of the magnitude
+    height: arb  # bounds the integrand on the disc; it is finite only if that is analytic
+    bits: int  # that the integrand needs, if it cancels
 
     def __lt__(self, other: "_Panel") -> bool:
-        return bool(self.value.rad() > other.value.rad())  # the widest leaves a heap first
+        return self.value.rad() > other.value.rad()  # the widest leaves a heap first
 
 
-class _Integrand:
-    """A half's integrand in the three arithmetics, with its constants at one precision."""
-
-    def __init__(self, half: Half, terms: int, bits: int) -> None:
-        self.bits = bits
-        with working_precision(bits) as balls:
-            self._series = Series(balls, terms)
-            self._on_series = half.in_w.function(self._series)
-            self.on_balls = half.integrands(Intervals(bits))
-            self._on_discs = half.integrands(Discs(balls))
-
-    def size(self, centre: arb, radius: arb) -> arb:
-        """Its magnitude, from two points, since one may be a zero."""
-        with working_precision(self.bits):
-            f = self.on_balls[0]
-            return abs(f(centre)) + abs(f(centre + radius / 3))
-
-    def height(self, centre: arb, radius: arb, most: arb) -> arb | None:
-        """A bound on the disc, if it is analytic there and the bound is small enough."""
-        reach = arb(0, radius)
-        heights = (f(acb(centre + reach, reach)).abs_upper() for f in self._on_discs)
-        return next((height for height in heights if height <= most), None)
-
-    def primitive(self, centre: arb) -> Function[arb]:
-        with working_precision(self.bits):
-            return arb_poly(self._series.taylor(self._on_series, centre)).integral()
+class _Sum(NamedTuple):
+    value: arb
+    primitive: Function[arb]  # from the centre of the panel; it errs by `error`
+    error: arb
 
 
 class _Panels:
     def __init__(self, half: Half, balls: Balls) -> None:
         self.half, self.bits = half, balls.bits
-        self._slack = balls.bits // 4  # bits by which the bound on a disc may exceed the integrand
-        self._terms = _series_length(balls.bits + self._slack)
-        self._integrand = cache(partial(_Integrand, half, self._terms))
-        self._beyond: Function[arb] = half.beyond(balls)
-        self._panel, self._work = cache(self._expand), 0
+        self._beyond = half.beyond(balls)
+        self._on_balls = _at_each_precision(lambda ops: half.integrands(Intervals(ops.bits)))
+        self._on_discs = _at_each_precision(lambda ops: half.integrands(Discs(ops)))
+        self._on_series = _at_each_precision(lambda ops, n: half.in_w.function(Series(ops, n)))
+        self._panel, self._primitive, self._work = cache(self._survey), cache(self._expand), 0
         self._outside: dict[tuple[Node, bool], arb] = {}
 
     def partial(self, w: arb, outward: bool) -> arb:
@@ -162,41 +145,43 @@ class _Panels:
         for scale in range(octave, octave - 2 * self.bits - max(octave, 0), -1):
             shift = exponent - scale
             panel = self._panel((scale, mantissa << shift if shift >= 0 else mantissa >> -shift))
-            if panel.primitive is not None:
+            if (found := self._summed(panel, panel.size)) is not None:
                 break
         upward = outward != smooth
         if (key := (panel.node, upward)) not in self._outside:
             nodes = self._beside(panel.node, upward)
-            self._outside[key] = self.mass(nodes, panel.value.abs_lower() / (1 << self.bits))
+            self._outside[key] = self.mass(nodes, panel.size.abs_lower() / (1 << self.bits))
         centre, radius = _centre_and_radius(panel.node)
-        if panel.primitive is None or not abs(w - centre) < _padded(radius):
-            whole = self._integrand(self.bits).on_balls[0](w.union(centre + arb(0, radius)))
+        if found is None or not abs(w - centre) < _padded(radius):
+            whole = self._on_balls(self.bits)[0](w.union(centre + arb(0, radius)))
             return self._outside[key] + _spread(whole * 4 * (radius + w.rad()))
-        inside = panel.primitive(w - centre) - panel.primitive(radius if upward else -radius)
-        return self._outside[key] + (-inside if upward else inside) + panel.error
+        inside = found.primitive(w - centre) - found.primitive(radius if upward else -radius)
+        return self._outside[key] + (-inside if upward else inside) + found.error
 
     def mass(self, nodes: list[Node], least: arb | int = 0) -> arb:
-        """The integral over some nodes. The widest panel is halved until it is negligible."""
-        heap: list[_Panel] = []
+        """The integral over some nodes. The widest panel is summed or halved, until negligible."""
+        heap = list(map(self._panel, nodes))
+        heapq.heapify(heap)
         total, size = arb(0), arb(least)
         deepest = max((abs(scale) for scale, _ in nodes), default=0) + 2 * self.bits + 4_000
         allowed = self._work + limits.QUADRATURE_WORK * self.bits
         while self._work < allowed:
-            for panel in map(self._panel, nodes):
-                size = size.max(panel.value.abs_lower())
-                if panel.primitive is not None:
-                    total += panel.value
-                else:
-                    heapq.heappush(heap, panel)
-            if not heap or heap[0].value.rad() * (1 << self.bits) < size:
+            if not heap or heap[0].value.rad() * (1 << self.bits) <= size:
                 return sum((panel.value for panel in heap), total)
-            scale, index = heapq.heappop(heap).node
+            panel = heapq.heappop(heap)
+            scale, index = panel.node
+            if (found := self._summed(panel, size.max(panel.size))) is not None:
+                total += found.value
+                size = size.max(found.value.abs_lower())
+                continue
             if abs(scale) > deepest:
                 break
+            nodes = [(scale, 1), (scale + 1, 0)]
             if index or self.half.smooth:
                 nodes = [(scale - 1, 2 * index), (scale - 1, 2 * index + 1)]
-            else:
-                nodes = [(scale, 1), (scale + 1, 0)]
+            for part in map(self._panel, nodes):
+                size = size.max(part.value.abs_lower())
+                heapq.heappush(heap, part)
         raise InputError("an integral does not settle: it may have a pole, or oscillate too much")
 
     def _beside(self, node: Node, upward: bool) -> list[Node]:
@@ -211,37 +196,61 @@ class _Panels:
             return [*nodes, (scale + upward, 0)]
         return nodes + [(k, 1) for k in (range(scale + 1, 0) if upward else range(scale))]
 
-    def _expand(self, node: Node) -> _Panel:
+    def _survey(self, node: Node) -> _Panel:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
-            return _Panel(node, _spread(self._beyond(2 * radius)))
-        for doublings in range(_DOUBLINGS + 1):
-            f = self._integrand(self.bits << doublings)
-            size = f.size(centre, radius)
+            return _Panel(node, _spread(self._beyond(2 * radius)), arb(0), arb.nan(), self.bits)
+        for bits in (self.bits << k for k in range(_DOUBLINGS + 1)):
+            with working_precision(bits):
+                f = self._on_balls(bits)[0]
+                size = abs(f(centre)) + abs(f(centre + radius / 3))  # one point may be a zero
             if (accuracy := size.rel_accuracy_bits()) >= self.bits - _GUARD_BITS:
                 break
-        self._work += 1 << doublings
-        lost = f.bits - min(max(accuracy, 0), f.bits)
+        self._work += bits // self.bits
+        lost = bits - min(max(accuracy, 0), bits)
         with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + lost):
-            most = size.abs_upper() * (1 << self._slack)
-            height = f.height(centre, _padded(radius) * _DISC, most) if size.is_finite() else None
-            if height is not None:
-                self._work += 4 << doublings
-                # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
-                error = _spread(height * radius * 4 / arb(_DISC) ** self._terms)
-                with working_precision(self.bits):
-                    primitive = f.primitive(centre)
-                    if (value := primitive(radius) - primitive(-radius)).is_finite():
-                        return _Panel(node, value + error, primitive, error)
-            values = (g(centre + arb(0, radius)) * 2 * radius for g in f.on_balls)
-            return min(
-                (_Panel(node, x if x.is_finite() else _spread(x)) for x in values),
-                key=lambda panel: panel.value.rad(),
-            )
+            reach = arb(0, _padded(radius) * _DISC)
+            heights = (f(acb(centre + reach, reach)) for f in self._on_discs(bits))
+            values = (f(centre + arb(0, radius)) * 2 * radius for f in self._on_balls(bits))
+            value = min((x if x.is_finite() else _spread(x) for x in values), key=arb.rad)
+            height = min(_spread(abs(z)).rad() for z in heights)
+            return _Panel(node, value, (size * radius).abs_lower(), height, bits)
+
+    def _summed(self, panel: _Panel, size: arb) -> _Sum | None:
+        """The series, with terms enough for the digits of `size`, unless that takes too many."""
+        excess = (
+            log2(panel.height) + panel.node[0] - log2(size) if not panel.height.is_zero() else 0
+        )
+        if not excess < self.bits / 4:
+            return None
+        return self._primitive(panel.node, _series_length(self.bits + max(excess, -self.bits)))
+
+    def _expand(self, node: Node, length: int) -> _Sum | None:
+        panel, (centre, radius) = self._panel(node), _centre_and_radius(node)
+        self._work += 4 * panel.bits // self.bits
+        # By Cauchy's estimate the k-th term is at most height / _DISC^k on the panel.
+        error = _spread(panel.height * radius * 4 / arb(_DISC) ** length)
+        with working_precision(panel.bits) as balls:
+            terms = Series(balls, length).taylor(self._on_series(panel.bits, length), centre)
+            primitive = arb_poly(terms).integral()
+        value = primitive(radius) - primitive(-radius)
+        return _Sum(value + error, primitive, error) if value.is_finite() else None
 
 
-def _series_length(bits: int) -> int:
-    return bits // 2 + 2  # each term gains the two bits of `_DISC`
+def _at_each_precision(make: Callable[..., T]) -> Callable[..., T]:
+    """A function of the bits, since constants are prepared at one precision."""
+
+    @cache
+    def made(bits: int, *others: int) -> T:
+        with working_precision(bits) as balls:
+            return make(balls, *others)
+
+    return made
+
+
+def _series_length(bits: float) -> int:
+    """Each term gains the two bits of `_DISC`. Few lengths are used, so that sums are reused."""
+    return 8 * math.ceil((bits + 4) / 16)
 
 
 def _centre_and_radius(node: Node) -> tuple[arb, arb]:

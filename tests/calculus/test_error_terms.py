@@ -62,9 +62,11 @@ def test_what_lies_beyond_the_last_panel_is_bounded(text, tail):
     with working_precision(64) as balls:
         # Everything is negligible beside so large a size, so no panel is halved.
         found = quadrature._Panels(far, balls).mass([(8, 0)], arb(10) ** 30)
-        assert found.contains(tail(arb(256)))
-        assert abs(found) < 1000 * tail(arb(256))
-        assert far.beyond(balls)(start := arb(far.decay.start)) > tail(start)
+        assert found.contains(tail(balls.number(far.approach.at(256))))
+        assert abs(found) < 1000 * tail(balls.number(far.approach.at(256)))
+        assert far.beyond(balls)(arb(start := far.decay.start)) > tail(
+            balls.number(far.approach.at(start))
+        )
 
 
 def test_a_point_with_a_wide_ball_is_covered():

@@ -1,9 +1,11 @@
 """Half of an interval of integration, in a coordinate in which its outer end is tame."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
 from flint import acb, arb
 
@@ -12,11 +14,12 @@ from numeric.calculus.forms.cell import Bound, Cell, Kink, exact
 from numeric.calculus.forms.discs import Discs
 from numeric.calculus.forms.form import Atom, Exact, Form, X, exponent_of
 from numeric.calculus.forms.tails import Approach, Tail, Unsettled, leading_exponent
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N, working_precision
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, log2, working_precision
 from numeric.core.errors import InputError
 
 _POWERS = (1, 2, 3, 4, 6, 10)
 _TO_INFINITY = Approach(Fraction(0), Fraction(1), finite=False)
+_OCTAVES, _ZOOMS = (*range(24), *range(24, 200, 8)), 200
 _ESTIMATED_FROM = 1 << 10
 _EXPONENTIAL = Form.atom("exp", X) * Form.atom("exp", Form.of(1), -1)
 
@@ -115,8 +118,52 @@ class _Dividing(Cell):
 def halves(form: Form, cell: Cell) -> list[Half]:
     """Raises `InputError` if the integral of the form diverges at an end, or is out of reach."""
     with working_precision(256) as balls:
-        ends = zip(Approach.both(cell.low, cell.high), (-1, 1), strict=True)
-        return [_smooth(form, *end) or _open(balls, form, *end) for end in ends]
+        ends = zip(_from_peak(balls, form, cell), (-1, 1), strict=True)
+        return [half for end in ends for half in _by_weight(balls, form, *end)]
+
+
+def _by_weight(balls: Balls, form: Form, approach: Approach, side: int) -> list[Half]:
+    """Light and heavy tails need different coordinates, so a sum of both is taken apart."""
+    if smooth := _smooth(form, approach, side):
+        return [smooth]
+    heavy = Form(term for term in form.terms.items() if exponent_of(term[0]).is_constant)
+    if heavy and heavy != form and not approach.finite:
+        with suppress(InputError):  # the parts may diverge, though their sum does not
+            parts = heavy, form - heavy
+            return [half for part in parts for half in _by_weight(balls, part, approach, side)]
+    return [_open(balls, form, approach, side)]
+
+
+def _from_peak(balls: Balls, form: Form, cell: Cell) -> list[Approach]:
+    """Paths to both ends from where the mass seems to lie. Any choice is right; this is quick."""
+    f, ends = form.function(balls), [end for end in (cell.low, cell.high) if end is not None]
+
+    @cache
+    def height(x: Fraction) -> float:
+        """Of the mass in an octave, as measured from a finite end."""
+        point = balls.number(x)
+        value = math.prod((point - balls.number(end) for end in ends), start=f(point))
+        return log2(value) if value.rel_accuracy_bits() > 4 else -math.inf
+
+    paths = Approach.both(cell.low, cell.high)
+    grid = sorted({path.at(1 << k) for path in paths for k in _OCTAVES})
+    for _ in range(_ZOOMS):
+        best = max(range(len(grid)), key=lambda k: height(grid[k]))
+        if best in (0, len(grid) - 1):
+            break
+        left, peak, right = grid[best - 1 : best + 2]
+        if height(peak) - min(height(left), height(right)) < 2:
+            step = Fraction(2) ** round(log2(balls.number(right - left)))
+            middle = round(peak / step) * step
+            middle = middle if cell.contains(middle) else peak
+            return [
+                Approach(end, middle - end, finite=True)
+                if end is not None
+                else Approach(middle - side * step, side * step, finite=False)
+                for end, side in ((cell.low, -1), (cell.high, 1))
+            ]
+        grid = [left, (left + peak) / 2, peak, (peak + right) / 2, right]
+    return list(paths)
 
 
 def _smooth(form: Form, approach: Approach, side: int) -> Half | None:

@@ -1,0 +1,43 @@
+"""Integrals whose mass is far from 0, or whose tails are of two kinds."""
+
+import pytest
+from flint import arb
+
+from numeric.calculus.expression import parse_expression
+from numeric.calculus.quadrature import integral
+from numeric.core.arithmetic import working_precision
+from numeric.efficiency.chernoff import chernoff
+from proofs_check import Model, iterate
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "expected"),
+    [
+        ("exp(-(x-200)-exp(200-x))", None, lambda: arb(1)),
+        ("exp(-1e6*(x+12345.678)^2)", None, lambda: arb.pi().sqrt() / 1000),
+        ("exp(-(log(x)-30)^2)/x", 0, lambda: arb.pi().sqrt()),
+        ("exp(-x^2) + 1/(1+x^2)", None, lambda: arb.pi().sqrt() + arb.pi()),
+        ("exp(-(x-500)^2) + exp(-(x+70)^2)", None, lambda: 2 * arb.pi().sqrt()),
+        ("(1 - exp(-x^2))/x^2", 0, lambda: arb.pi().sqrt()),
+    ],
+)
+def test_against_closed_forms(text, low, expected):
+    with working_precision(80) as balls:
+        found = integral(balls, parse_expression(text, "x"), low, None)
+        assert found.overlaps(expected())
+        assert found.rel_accuracy_bits() > 70
+
+
+def gumbel(loc):
+    return f"density(exp(-(x-{loc})-exp(-(x-{loc}))),-inf,inf)"
+
+
+def test_risks_against_plain_mpmath():
+    contaminated = "density(0.9*exp(-x^2/2)/sqrt(2*pi)+0.1/pi/(1+x^2),-inf,inf)"
+    (row,) = iterate(Model(contaminated, "normal(1.5,1)", prior="0.4,0.6"), 8).rows
+    assert (str(row.risk), row.accuracy) == ("0.0732330139275325", "certified")
+    assert str(iterate(Model(gumbel(200), gumbel(201)), 1).rows[0].risk) == "0.323387821598026"
+
+
+def test_a_chernoff_exponent_whose_score_cancels_in_the_tail():
+    assert chernoff(Model(gumbel(0), "logistic(0,1)")).alpha.decimal(9) == "-0.0958097822"
