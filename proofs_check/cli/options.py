@@ -33,7 +33,7 @@ class ModelOptions:
     ] = None
     ties: Annotated[
         Literal["keep", "lowest", "highest", "split"] | None,
-        _model_option(help="The rule for ties; keep by default."),
+        _model_option(metavar="RULE", help="keep (the default), lowest, highest or split."),
     ] = None
     model_file: Annotated[
         Path | None, _model_option("--model", metavar="FILE", help="A TOML model file.")
@@ -104,7 +104,7 @@ class PrecisionOptions:
     ] = False
     arithmetic: Annotated[
         Literal["auto", "arb", "mpmath"],
-        Option(help="arb certifies, mpmath estimates.", rich_help_panel="Numbers"),
+        Option(metavar="NAME", help="arb certifies, mpmath estimates.", rich_help_panel="Numbers"),
     ] = "auto"
     force: Annotated[
         bool, Option("--force", help="Run even if it takes hours.", rich_help_panel="Numbers")

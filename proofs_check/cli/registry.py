@@ -7,21 +7,23 @@ from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
 
 from numeric.core.errors import InputError
+from proofs_check.cli.help import ABOUT, FAMILIES, HelpfulCommand, HelpfulGroup
 from proofs_check.cli.output import OutputOptions, is_cramped, showing_progress
 from proofs_check.render.files import all_or_nothing
+from proofs_check.results.result import Result
 
 if TYPE_CHECKING:
     from typer._click import Context
 
-    from proofs_check.results.result import Result
-
-Action: TypeAlias = Callable[..., "Result"]
+Action: TypeAlias = Callable[..., Result]
 
 app = typer.Typer(
-    help="Check Rukhin's recursive Bayes rule, and Fabian and Spacek's learning from experience.",
+    cls=HelpfulGroup,
+    help=ABOUT,
+    epilog=FAMILIES,
     add_completion=False,
     rich_markup_mode=None if is_cramped() else "rich",
     pretty_exceptions_enable=False,
@@ -29,7 +31,7 @@ app = typer.Typer(
 )
 
 
-class _Command(TyperCommand):
+class _Command(HelpfulCommand):
     def parse_args(self, ctx: "Context", args: list[str]) -> list[str]:
         """Refuse a repeated option, of which Typer would keep only the last value."""
         _, _, met = self.make_parser(ctx).parse_args(list(args))
@@ -52,16 +54,15 @@ def command(panel: str, output: type[OutputOptions] = OutputOptions) -> Callable
 
     def register(action: Action) -> Action:
         own = inspect.signature(action).parameters
-        groups: dict[str, Any] = {
-            name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
-        }
-        groups["output"] = output
-        members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+        types: dict[str, type] = {name: p.annotation for name, p in own.items()}
+        groups = {name: types[name] for name in types if is_dataclass(types[name])}
+        shared = groups | {"output": output}
+        members = {name: inspect.signature(group).parameters for name, group in shared.items()}
 
         def run(**given: Any) -> None:
             for name, group in groups.items():
                 given[name] = group(**{field: given.pop(field) for field in members[name]})
-            destination = given.pop("output")
+            destination = output(**{field: given.pop(field) for field in members["output"]})
             with all_or_nothing() as batch:
                 destination.check(batch.spared)
                 with showing_progress():
@@ -77,7 +78,9 @@ def command(panel: str, output: type[OutputOptions] = OutputOptions) -> Callable
         ]
         vars(run)["__signature__"] = inspect.Signature(flat)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-        app.command(action.__name__, cls=_Command, help=action.__doc__, rich_help_panel=panel)(run)
+        run.__doc__ = action.__doc__
+        epilog = FAMILIES if {"hypotheses", "models"} & run.__annotations__.keys() else None
+        app.command(action.__name__, cls=_Command, epilog=epilog, rich_help_panel=panel)(run)
         return action
 
     return register

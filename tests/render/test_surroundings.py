@@ -85,7 +85,7 @@ def test_an_ascii_locale_in_a_narrow_terminal(lines):
     assert "Spacek" in text
     results, _, helps = text.partition("Usage:")
     # What is never broken: a command, a row of a matrix, and one long number or name.
-    unbroken = r"proofs-check \w|\[|\S{20}"
+    unbroken = r'proofs-check \w|\[|\S{20}|": '  # nor is JSON
     assert [x for x in results.splitlines() if len(x) > 40 and not re.search(unbroken, x)] == []
     assert "--arithmetic" in helps.split()
     assert max(map(len, helps.splitlines())) < 60  # Typer's plain help aims at 50 or more

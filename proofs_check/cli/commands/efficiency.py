@@ -1,15 +1,11 @@
-"""proofs-check efficiency"""
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from proofs_check.cli.options import N_HELP, ModelOptions, PrecisionOptions
 from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
-
-if TYPE_CHECKING:
-    from proofs_check.results.result import Result
+from proofs_check.results.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -21,8 +17,11 @@ def efficiency(
         str, Option(metavar="COUNT", help="Samples for a risk that has to be simulated.")
     ] = "10000",
     seed: Annotated[int, Option(help="The seed of that simulation.")] = 0,
-) -> "Result":
-    """The Chernoff exponent, and the risk of Section 4's rule beside the recursive rule's."""
+) -> Result:
+    """The Chernoff exponent, and the risk of Section 4's rule beside the recursive rule's.
+
+    Example: proofs-check efficiency 'poisson(1)' 'poisson(3)' --n 1,10
+    """
     from proofs_check.results.efficiency import efficiency
 
     return efficiency(model.model(), n, seed=seed, samples=samples, **vars(precision))

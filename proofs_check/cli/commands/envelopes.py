@@ -1,13 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from proofs_check.cli.options import N_HELP, MapOptions, PrecisionOptions
 from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
-
-if TYPE_CHECKING:
-    from proofs_check.results.result import Result
+from proofs_check.results.result import Result
 
 
 @command("Compute", output=PlotOptions)
@@ -15,8 +13,11 @@ def envelopes(
     model: MapOptions,
     precision: PrecisionOptions,
     n: Annotated[str, Option("--n", "-n", help=N_HELP)] = "1..10",
-) -> "Result":
-    """y_n between the envelopes of Lemma A.2, as printed and as corrected."""
+) -> Result:
+    """y_n between the envelopes of Lemma A.2, as printed and as corrected.
+
+    Example: proofs-check envelopes 'beta(1,2)' 'beta(2,1)' --n 1..5
+    """
     from proofs_check.results.envelopes import envelopes
 
     return envelopes(model.read(), n, **vars(precision))

@@ -1,16 +1,12 @@
-"""proofs-check experience"""
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from proofs_check.cli.options import ModelOptions, PrecisionOptions
 from proofs_check.cli.output import PlotOptions
 from proofs_check.cli.registry import command
-
-if TYPE_CHECKING:
-    from proofs_check.results.result import Result
+from proofs_check.results.result import Result
 
 _LOSS_HELP = "A row for each hypothesis and a column for each decision; '0,1;1,0' for two."
 
@@ -26,10 +22,12 @@ def experience(
     observations: Annotated[int, Option("--observations", help="The most in one problem.")] = 1,
     cost: Annotated[str, Option(metavar="C", help="The cost of each observation.")] = "0",
     seed: Annotated[int, Option(help="The seed of the simulation.")] = 0,
-) -> "Result":
+) -> Result:
     """Fabian and Spacek's process: the running mean loss against the Bayes loss.
 
     --prior is the true prior, which the process has to learn. With no model it runs an example.
+
+    Example: proofs-check experience --n 10,100,1000
     """
     from numeric.experience.problem import EXAMPLE
     from proofs_check.results.experience import experience

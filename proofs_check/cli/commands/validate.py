@@ -1,5 +1,3 @@
-"""proofs-check validate"""
-
 import re
 import shlex
 import shutil
@@ -8,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -17,9 +15,7 @@ from proofs_check.cli.commands.vectors import CaseOptions
 from proofs_check.cli.options import MapOptions
 from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
-
-if TYPE_CHECKING:
-    from proofs_check.results.result import Result
+from proofs_check.results.result import Result
 
 
 class _SparingTheProgram(OutputOptions):
@@ -62,8 +58,11 @@ def validate(
         float | None, Option(metavar="SECONDS", help="For the whole of --run; 30 by default.")
     ] = None,
     choice: CaseOptions,
-) -> "Result":
-    """Judge another implementation's results, or its program, and say what is wrong."""
+) -> Result:
+    """Judge another implementation's results, or its program, and say what is wrong.
+
+    Example: proofs-check validate results.csv 'normal(-1,1)' 'normal(1,1)'
+    """
     from proofs_check.results.scorecard import validate_program
     from proofs_check.results.validate import validate
 

@@ -1,15 +1,11 @@
-"""proofs-check vectors"""
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
 from proofs_check.cli.output import OutputOptions
 from proofs_check.cli.registry import command
-
-if TYPE_CHECKING:
-    from proofs_check.results.result import Format, Result
+from proofs_check.results.result import Format, Result
 
 
 def _choice(name: str, metavar: str, help: str) -> Any:
@@ -42,7 +38,7 @@ class CaseOptions:
 @dataclass(frozen=True)
 class _JsonByDefault(OutputOptions):
     @property
-    def chosen_format(self) -> "Format":
+    def chosen_format(self) -> Format:
         chosen = super().chosen_format
         return "json" if chosen == "text" and not self.format else chosen
 
@@ -51,8 +47,11 @@ class _JsonByDefault(OutputOptions):
 def vectors(
     choice: CaseOptions,
     schema: Annotated[bool, Option("--schema", help="Print their JSON Schema instead.")] = False,
-) -> "Result":
-    """Reference cases for other implementations, as JSON unless --format says otherwise."""
+) -> Result:
+    """Reference cases for other implementations, as JSON unless --format says otherwise.
+
+    Example: proofs-check vectors --family uniform --format csv
+    """
     from proofs_check.results.vectors import Schema, vectors
 
     return Schema() if schema else vectors(**choice.given())
