@@ -1,7 +1,5 @@
 """That the risk stays above 0 if some decisions cannot be left."""
 
-from dataclasses import replace
-
 from proofs_check.claims.theorems.consistency import (
     CONVERGES,
     STEPS,
@@ -21,10 +19,13 @@ from proofs_check.claims.theorems.rule import (
     about,
     b,
     delta,
+    extended,
     first,
+    h,
     i,
     j,
     k,
+    l,
     n,
     p,
     pi,
@@ -50,11 +51,9 @@ from proofs_check.logic import (
     sum_over,
     tends_to,
     theorem,
-    variables,
     when,
 )
 
-h, l = variables("h l", INDEX)  # noqa: E741
 S = Symbol("S", (INDEX,), TRUTH)
 _SUPPORT = {"one support": for_all([k, l, x], p(k, x) == 0, p(l, x) == 0)}
 
@@ -183,9 +182,7 @@ _INCONSISTENT = exists(L, tends_to(n, rho(n), L), L < 1)
             "bounded": for_all([j, k], S(j), ~S(k), b(j, k) > 0),
         },
     ),
-    replace(
-        BOUNDED_EXAMPLE, meanings={**BOUNDED_EXAMPLE.meanings, S: lambda j: j == 1, "l": 1, "h": 2}
-    ),
+    extended(BOUNDED_EXAMPLE, {S: lambda j: j == 1, "l": 1, "h": 2}),
 )
 def CLOSED_SET(proof: Proof) -> None:
     errors, law = proof.use(ERRORS), proof.use(JOINT_LAW)
@@ -236,7 +233,7 @@ def CLOSED_SET(proof: Proof) -> None:
         _INCONSISTENT,
         also={**_SUPPORT, "another": h != l, "row without 0": for_all(k, b(l, k) > 0)},
     ),
-    replace(BOUNDED_EXAMPLE, meanings={**BOUNDED_EXAMPLE.meanings, "l": 1, "h": 2}),
+    extended(BOUNDED_EXAMPLE, {"l": 1, "h": 2}),
 )
 def ROW_WITHOUT_ZERO(proof: Proof) -> None:
     proof.use(CLOSED_SET, "another", "row without 0", S=lambda j: j == l)

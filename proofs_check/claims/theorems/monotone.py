@@ -1,7 +1,5 @@
 """Lemma A.1: the chance of a correct decision never falls, and when it rises."""
 
-from dataclasses import replace
-
 from proofs_check.claims.theorems.finite_sets import BELOW_SUM
 from proofs_check.claims.theorems.joint_law import JOINT_LAW
 from proofs_check.claims.theorems.rule import (
@@ -13,9 +11,11 @@ from proofs_check.claims.theorems.rule import (
     about,
     b,
     delta,
+    extended,
     i,
     j,
     k,
+    l,
     n,
     p,
     pi,
@@ -38,7 +38,6 @@ from proofs_check.logic import (
     maximum,
     sum_over,
     theorem,
-    variables,
     when,
 )
 
@@ -121,7 +120,6 @@ def MONOTONE(proof: Proof) -> None:
         proof.have(rho(n + 1) >= rho(n), gains(n), k)
 
 
-(l,) = variables("l", INDEX)  # noqa: E741
 s = Symbol("s", (INDEX,))
 _region = Definition("R", [k, x], for_all(l, s(l) * p(l, x) <= s(k) * p(k, x)))
 _in_region = Definition("P", [i, k], integral(x, when(_region(k, x), p(i, x))))
@@ -225,7 +223,7 @@ def STOPPING(proof: Proof) -> None:
             "fixed point": for_all([k, i], pi(n + 1, k, i) == pi(n, k, i)),
         },
     ),
-    replace(UNBOUNDED_EXAMPLE, meanings={**UNBOUNDED_EXAMPLE.meanings, "n": 1}),
+    extended(UNBOUNDED_EXAMPLE, {"n": 1}),
 )
 def FIXED_POINTS(proof: Proof) -> None:
     same = proof.termwise(rho(n + 1) == rho(n), "fixed point")

@@ -4,6 +4,7 @@ Ties may be broken in any way. A coin that breaks them is part of the observatio
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from proofs_check.logic import (
@@ -28,7 +29,7 @@ from proofs_check.logic import (
 from proofs_check.logic.proof import Meaning
 
 (n,) = variables("n", INTEGER)
-i, j, k = variables("i j k", INDEX)
+h, i, j, k, l = variables("h i j k l", INDEX)  # noqa: E741
 (x,) = variables("x", POINT)
 (c,) = variables("c")
 
@@ -68,6 +69,7 @@ HYPOTHESES = {
         [i, k, c], c > b(i, k), integral(x, maximum(c * p(k, x) - p(i, x), 0)) > 0
     ),
 }
+DIFFERENT = {"different laws": for_all([i, k], i != k, b(i, k) < 1)}
 UNBOUNDED = for_all([i, k], i != k, b(i, k) == 0)
 STEP = ("densities", "regions", "2.1", "2.3")
 FIRST_STEP = ("densities", "priors", "first regions", "first rule", "first step")
@@ -103,3 +105,7 @@ def _stuck(densities: Sequence[Sequence[Fraction | int]], least: Fraction | int)
 _LIKELY, _UNLIKELY = Fraction(3, 4), Fraction(1, 4)
 BOUNDED_EXAMPLE = _stuck([[_LIKELY, _UNLIKELY], [_UNLIKELY, _LIKELY]], Fraction(1, 3))
 UNBOUNDED_EXAMPLE = _stuck([[1, 0], [0, 1]], 0)
+
+
+def extended(example: Example, more: dict[Symbol | str, Meaning]) -> Example:
+    return replace(example, meanings={**example.meanings, **more})

@@ -1,0 +1,186 @@
+"""What bounded ratios allow any partition of the sample space: Lemma A.4, and its parts."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.joint_law import DECISION_LAW
+from proofs_check.claims.theorems.rule import (
+    BOUNDED_EXAMPLE,
+    HYPOTHESES,
+    about,
+    b,
+    delta,
+    extended,
+    first,
+    i,
+    j,
+    k,
+    p,
+    x,
+)
+from proofs_check.logic import (
+    INDEX,
+    POINT,
+    Definition,
+    Proof,
+    Statement,
+    Step,
+    Symbol,
+    Term,
+    all_of,
+    chain,
+    facts,
+    for_all,
+    function,
+    integrable,
+    integral,
+    sum_over,
+    theorem,
+    when,
+)
+
+# The chance that the decision is right, if k is true.
+right = Definition("z", [k], integral(x, when(first(x) == k, p(k, x))))
+_GENERAL = {
+    "integrable": for_all(k, integrable(x, p(k, x))),
+    "first regions": HYPOTHESES["first regions"],
+    "ratios": for_all([i, k, x], b(i, k) * p(k, x) <= p(i, x)),
+}
+
+
+@theorem(
+    "the constraints on a partition",
+    Statement(
+        given=_GENERAL,
+        then=for_all(i, sum_over(k, b(i, k) * right(k)) <= integral(x, p(i, x))),
+        where=[right],
+    ),
+)
+def CONSTRAINTS(proof: Proof) -> None:
+    with proof.let(i):
+        with proof.let(x) as pointwise:
+            one = proof.use(facts.SUM_SINGLE, j=first(x), f=lambda k: p(i, x))
+            weighted = sum_over(k, b(i, k) * when(first(x) == k, p(k, x)))
+            below = proof.termwise(weighted <= one.formula.args[0], "ratios")
+            proof.have(weighted <= p(i, x), one, below)
+        proof.termwise(proof.goal_at(i), pointwise, "integrable", "first regions")
+
+
+CHANCES = ("densities", "first regions", "ratio bounds")
+
+
+@theorem(
+    "the constraints on a decision",
+    about(
+        CHANCES,
+        all_of(
+            for_all(k, chain(0, "<=", right(k), "<=", 1)),
+            for_all(i, sum_over(k, b(i, k) * right(k)) <= 1),
+            for_all([j, k], j != k, right(j) + b(j, k) * right(k) <= 1),
+        ),
+        where=[right],
+    ),
+)
+def FEASIBLE(proof: Proof) -> None:
+    law = proof.use(DECISION_LAW)
+    rows = proof.use(CONSTRAINTS, "densities", "ratio bounds")
+    with proof.let(j) as parts:
+        chance = integral(x, when(first(x) == i, p(j, x)))
+        proof.use(BELOW_SUM, law[0](j), f=function(i, chance))
+    with proof.let(k) as chances:
+        proof.have(chain(0, "<=", right(k), "<=", 1), law[0](k, k), parts(k)[0](k), law[1](k))
+    with proof.let(j, k, assuming=j != k) as pairs:
+        wrong = integral(x, when(first(x) == k, p(j, x)))
+        least = proof.termwise(b(j, k) * right(k) <= wrong, *CHANCES)
+        proof.have(right(j) + b(j, k) * right(k) <= 1, least, parts(j)[1](j, k), law[1](j))
+    with proof.let(i) as feasible:
+        proof.have(sum_over(k, b(i, k) * right(k)) <= 1, rows(i), proof["densities"][0](i))
+    proof.have(proof.goal, chances, feasible, pairs)
+
+
+def after(proof: Proof, n: Term, j: Term) -> Step:
+    """The constraints on the decision that follows j at step n."""
+    return proof.use(FEASIBLE, proof["regions"](n, j), d=function(x, delta(n, j, x)))
+
+
+u, v, y, z = (Symbol(name, (INDEX,)) for name in "uvyz")
+
+
+def inner(f: Callable[[Term], Term], g: Callable[[Term], Term]) -> Term:
+    return sum_over(k, f(k) * g(k))
+
+
+def row(i: Term, f: Callable[[Term], Term]) -> Term:
+    """(B f)_i"""
+    return sum_over(k, b(i, k) * f(k))
+
+
+def column(k: Term, f: Callable[[Term], Term]) -> Term:
+    """(B^T f)_k"""
+    return sum_over(i, b(i, k) * f(i))
+
+
+@theorem(
+    "transposing",
+    Statement(then=sum_over(k, column(k, y) * z(k)) == sum_over(i, y(i) * row(i, z))),
+)
+def TRANSPOSE(proof: Proof) -> None:
+    entry = y(i) * (b(i, k) * z(k))
+    left, right = proof.goal.args
+    by_columns = proof.termwise(left == sum_over(k, sum_over(i, entry)), levels=2)
+    by_rows = proof.termwise(right == sum_over(i, sum_over(k, entry)), levels=2)
+    swapped = proof.use(facts.SUM_ORDER, h=function(k, function(i, entry)))
+    proof.have(proof.goal, by_columns, by_rows, swapped)
+
+
+@theorem(
+    "weak duality",
+    Statement(
+        given={
+            "dual": for_all(i, y(i) >= 0) & for_all(k, column(k, y) == v(k)),
+            "below": for_all(i, row(i, z) <= row(i, u)),
+        },
+        then=inner(v, z) <= inner(v, u),
+    ),
+)
+def DUALITY(proof: Proof) -> None:
+    steps = []
+    for vector in (z, u):
+        swapped = proof.use(TRANSPOSE, z=vector)
+        steps += [swapped, proof.termwise(inner(v, vector) == swapped.formula.args[0], "dual")]
+    ordered = sum_over(i, y(i) * row(i, z)) <= sum_over(i, y(i) * row(i, u))
+    proof.have(proof.goal, *steps, proof.termwise(ordered, proof["dual"][0], "below"))
+
+
+a, f = Symbol("a", (INDEX, INDEX)), Symbol("f", (INDEX, POINT))
+_part = integral(x, when(first(x) == k, f(k, x)))
+
+
+@theorem(
+    "lemma-A.4",
+    Statement(
+        given={
+            "integrable": for_all(k, integrable(x, f(k, x))),
+            "partition": HYPOTHESES["first regions"],
+            "A.5": for_all([i, k, x], a(i, k) * f(k, x) <= f(i, x)),
+            "A.7": for_all(i, y(i) >= 0) & for_all(k, sum_over(i, a(i, k) * y(i)) == 1),
+            "solution": for_all(i, sum_over(k, a(i, k) * u(k)) == integral(x, f(i, x))),
+        },
+        then=sum_over(k, _part) <= sum_over(k, u(k)),
+    ),
+    extended(
+        BOUNDED_EXAMPLE,
+        {
+            f: BOUNDED_EXAMPLE.meanings[p],
+            a: BOUNDED_EXAMPLE.meanings[b],
+            y: lambda k: Fraction(3, 4),
+            u: lambda k: Fraction(3, 4),
+        },
+    ),
+)
+def PARTITION_BOUND(proof: Proof) -> None:
+    rows = proof.use(CONSTRAINTS, p=f, b=a)
+    dual = proof.use(DUALITY, rows, "solution", b=a, v=lambda k: 1, z=function(k, _part))
+    same = [proof.termwise(s == t) for s, t in zip(proof.goal.args, dual.formula.args, strict=True)]
+    proof.have(proof.goal, dual, *same)
