@@ -1,10 +1,13 @@
 """What the symbols of the theorems about the rule are, in a numerical case."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from numeric.model.model import Model
 from proofs_check.claims.cases import STEPS, case_of
 from proofs_check.claims.theorems.rule import b, p, pi, w
 from proofs_check.logic import INDEX, POINT, Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic.evaluation import Meaning, Number
 
 
 def rule_reading(model: Model, more: dict[Symbol | str, Meaning] | None = None) -> Reading:
@@ -20,3 +23,22 @@ def rule_reading(model: Model, more: dict[Symbol | str, Meaning] | None = None) 
     if masses:
         meanings[p], sizes[POINT] = lambda k, x: masses[k - 1][x - 1], len(masses[0])
     return Reading(meanings | (more or {}), sizes, integers=range(1, STEPS + 1))
+
+
+def pair_reading(model: Model) -> Reading:
+    """The hypotheses are labelled so that, if (3.2) fails, the second is the favoured one."""
+    case = case_of(model)
+    one, two = (2, 1) if case.w[1] < case.b[0][1] * case.w[0] else (1, 2)
+    return rule_reading(model, {"1": one, "2": two, "l": two})
+
+
+def programme_reading(model: Model) -> Reading:
+    """z is uniform, and so feasible; u and y are B^-1 e and (B^T)^-1 w, if (3.2) holds."""
+    case = case_of(model)
+    vectors = {"u": case.primal, "y": case.dual} if case.condition else {"y": case.w}
+    more: dict[Symbol | str, Meaning] = {"z": lambda k: Fraction(1, model.size)}
+    return rule_reading(model, more | {k: entries(v) for k, v in vectors.items() if v})
+
+
+def entries(vector: Sequence[Number]) -> Meaning:
+    return lambda k: vector[k - 1]

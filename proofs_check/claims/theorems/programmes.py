@@ -193,6 +193,13 @@ _POWERS = for_all([i, k], power(1, i, k) == b(i, k)) & for_all(
 )
 
 
+_LATE_FEASIBLE = all_of(
+    rho(n) == sum_over(k, w(k) * _late_right(n, k)),
+    for_all(k, _late_right(n, k) >= 0),
+    for_all(i, sum_over(k, power(n, i, k) * _late_right(n, k)) <= 1),
+)
+
+
 def _powers(m: Term, i: Term, k: Term) -> Term:
     base = when(i == k, 1, Fraction(1, 3))
     return recursion(base, n, c, c * base, m)
@@ -210,11 +217,7 @@ def _bounded_ratio(n: Term | int) -> Term:
         for_all(
             n,
             n >= 1,
-            all_of(
-                rho(n) == sum_over(k, w(k) * _late_right(n, k)),
-                for_all(k, _late_right(n, k) >= 0),
-                for_all(i, sum_over(k, power(n, i, k) * _late_right(n, k)) <= 1),
-            ),
+            _LATE_FEASIBLE,
         ),
         also={"powers": _POWERS},
         where=[_late_right],
@@ -273,7 +276,7 @@ def WITH_POWERS(proof: Proof) -> None:
             proof.have(_bounded_ratio(n + 1), next_ratio, more, signs, rounds=0)
         proof.induction(for_all(n, n >= 1, _bounded_ratio(n)), start, step)
     with proof.let(n, assuming=n >= 1):
-        value, signs, rows = proof.goal_at(n).args
+        value, signs, rows = _LATE_FEASIBLE.args
         with proof.let(i) as feasible:
             with proof.let(k) as entry:
                 bound = proof.have(_bounded_ratio(n).args[1].args[0](k), ratios(i, k, n))

@@ -64,13 +64,13 @@ def BELOW_ONE(proof: Proof) -> None:
         ratio = b(own, other)
         slack = b(own, third) - ratio * b(other, third)
         rows = proof["three hypotheses"][own - 1], proof["three hypotheses"][other - 1]
+        left = (1 - ratio * b(other, own)) * u(own) + slack * u(third)
+        first, second = (row.formula.args[0] for row in rows)
         reduced = proof.have(
-            (1 - ratio * b(other, own)) * u(own) + slack * u(third) == 1 - ratio,
-            *rows,
-            algebraic=True,
+            left == 1 - ratio, proof.identity(left == first - ratio * second), *rows
         )
         signs = implies(u(third) >= 0, u(own) < 1) & ((u(own) >= 0) | (u(third) >= 0))
         coefficients = all_of(slack >= 0, 1 - ratio * b(other, own) > 1 - ratio, ratio < 1)
         known = proof.have(coefficients, proof["3.1"](own, other, third), *bounded(own, other))
-        steps.append(proof.have(signs, reduced, known, algebraic=True))
+        steps.append(proof.have(signs, reduced, known))
     proof.have(proof.goal, *steps)

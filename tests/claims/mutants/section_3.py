@@ -30,7 +30,7 @@ MUTANTS = {
     "cofactors": lambda w, k, i: w[k] / w[i],
     "theorem-3.1": lambda b, w, dual: sum(w) + theorem_risk(b, dual),
     "theorem-3.1-corrected": lambda b, w, dual: sum(w) - 2 * theorem_risk(b, dual),
-    "theorem-3.1-limit": lambda a, y: [slack + 1 for slack in stopping_slacks(a, y)],
+    "theorem-3.1-limit": lambda a, y: [],
     "theorem-3.1-powers": lambda n: max(n - 1, 1),
     "condition-3.2-needed": lambda b, w: 2 * two_hypotheses_rho(b, w),
     "weights-below-one": 3,

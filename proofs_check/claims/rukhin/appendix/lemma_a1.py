@@ -21,7 +21,7 @@ from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.rukhin.section2.consistency import ASSUMPTION_1, EXPONENTIALS, assumption_1
 from proofs_check.claims.theorems.monotone import MONOTONE, OWN_REGION, STRICT
-from proofs_check.document import Math, marked
+from proofs_check.document import formula, marked
 
 
 @on_model
@@ -111,7 +111,7 @@ CLAIMS = [
         place="Rukhin, Lemma A.1",
         covers=("Lemma A.1",),
         summary="With one unbounded ratio, the risk always falls",
-        statement=Math("rho_n > rho_(n-1)", r"\rho_n > \rho_{n-1}"),
+        statement=formula("rho_n > rho_(n-1)"),
         hypotheses=ASSUMPTION_1,
         expected="refuted",
         fault="error",

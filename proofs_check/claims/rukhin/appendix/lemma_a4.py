@@ -1,15 +1,19 @@
 """Lemma A.4: a bound on any partition, by duality."""
 
-from numeric.bounds.formulas import dot, transposed
+from numeric.bounds.formulas import dot
 from numeric.bounds.linear import all_signs
-from proofs_check.claims.cases import BOUNDED, MODELS, Case, assume, decisions, on_model
-from proofs_check.claims.certificates import proved
+from numeric.model.model import Model
+from proofs_check.claims.cases import MODELS, Case, assume, case_of, decisions, on_model
 from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.readings import entries
 from proofs_check.claims.rukhin.appendix.lemma_a3 import SINGULAR
-from proofs_check.document import Math, marked
-from proofs_check.symbolic.matrices import General, label
+from proofs_check.claims.theorems.partitions import PARTITION_BOUND
+from proofs_check.document import marked
+from proofs_check.logic import INDEX, POINT, Reading, Symbol
+from proofs_check.logic.evaluation import Meaning
+from proofs_check.symbolic.matrices import label
 
 
 @on_model
@@ -30,18 +34,20 @@ def _partitions(bound: Formula, case: Case) -> Lines:
     )
 
 
-def _prove_partitions(bound: Formula) -> Lines:
-    yield marked(
-        "Write $b$ for $A$. By (A.8), $t = w - A z >= 0$; and $y = (A^T)^-1 e >= 0$, so "
-        "that $e = A^T y$."
-    )
-    for size in range(2, 6):
-        g = General(size)
-        y, z, w = g.vector("y"), g.vector("z"), g.vector("w")
-        gap = bound(y, w) - dot((dot(column, y) for column in transposed(g.b)), z)
-        yield from proved(
-            g.proves(f"m = {size}: the bound - <z, e>", gap, ">=", dot(y, g.slacks(z, w)))
-        )
+def _reading(model: Model) -> Reading | None:
+    """The functions w_k p_k on a finite alphabet, and the partition that is best for them."""
+    case, masses = case_of(model), model.probabilities()
+    if not (masses and case.primal and case.dual):
+        return None
+    f = [[w * p for p in row] for w, row in zip(model.priors, masses, strict=True)]
+    meanings: dict[Symbol | str, Meaning] = {
+        "f": lambda k, x: f[k - 1][x - 1],
+        "a": lambda i, k: case.a[i - 1][k - 1],
+        "d": lambda x: 1 + max(range(model.size), key=lambda k: f[k][x - 1]),
+        "u": entries([w * u for w, u in zip(case.w, case.primal, strict=True)]),
+        "y": entries([y / w for w, y in zip(case.w, case.dual, strict=True)]),
+    }
+    return Reading(meanings, {INDEX: model.size, POINT: len(masses[0])})
 
 
 CLAIMS = [
@@ -50,17 +56,15 @@ CLAIMS = [
         summary="Duality bounds the sum over any partition",
         place="Rukhin, Lemma A.4",
         covers=("Lemma A.4", "(A.8)"),
-        statement=Math(
-            "the sum over k of the integral of f_k over R_k <= <A^-1 w, e>",
-            r"\sum_k \int_{R_k} f_k \, d\mu \le \langle A^{-1} w, e \rangle",
+        expected="proved",
+        proof=PARTITION_BOUND,
+        reading=_reading,
+        note=marked(
+            "$d(x)$ is the part that $x$ lies in, $y = (A^T)^-1 e$ and $u = A^-1 w$, where $w_i$ "
+            "is the integral of $f_i$. That they exist has to be assumed, since Lemma A.3 does "
+            "not provide the inverse."
         ),
-        hypotheses=marked("{} $A$ has an inverse, and (A.7) holds: $(A^T)^-1 e >= 0$.", BOUNDED),
-        expected="supported",
-        note="The inverse has to be assumed, since Lemma A.3 does not provide it.",
         formula=dot,
-        proof=_prove_partitions,
-        proved_for="m = 2, ..., 5, with general entries",
-        limited_to="m <= 5",
         test=_partitions,
         instances=[*SAMPLE, finite(*SINGULAR)],
         kind=MODELS,

@@ -10,9 +10,8 @@ from numeric.bounds.consistency import Consistency, consistency
 from numeric.bounds.formulas import pairs
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
-from numeric.families.base import Continuous, Finite
 from numeric.model.model import Model
-from numeric.model.ratios.layout import layout
+from numeric.model.ratios.infimum import is_unbounded
 from numeric.recursion.risk_lower_bound import Floor
 from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State
@@ -45,16 +44,9 @@ _FAR = 10**100
 
 def assumption_1(case: Case) -> None:
     """Some p_q / p_r is unbounded where p_r > 0. A zero in B may come from unequal supports."""
-
-    def unbounded(r: int, q: int) -> bool:
-        first, second = case.model.hypotheses[r], case.model.hypotheses[q]
-        if isinstance(first, Continuous) and isinstance(second, Continuous):
-            curved = (s for s in layout(first, second).stretches if s.direction)
-            return any(isinstance(end, int) for s in curved for end in (s.start, s.end))
-        return not (isinstance(first, Finite) or isinstance(second, Finite))
-
+    laws = case.model.hypotheses
     require(
-        any(case.b[r][q] == 0 and unbounded(r, q) for r, q in pairs(case.size)),
+        any(case.b[r][q] == 0 and is_unbounded(laws[r], laws[q]) for r, q in pairs(case.size)),
         "no likelihood ratio is unbounded, against Assumption 1",
     )
 

@@ -1,7 +1,7 @@
 """The stopping set (3.10), condition (3.11), the figures and the exponential example."""
 
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import sympy
@@ -11,7 +11,16 @@ from numeric.bounds.linear import all_signs, greatest
 from numeric.core.arithmetic import to_fmpq
 from numeric.families.exponential import Exponential
 from numeric.model.model import Model
-from proofs_check.claims.cases import BOUNDED, FOLLOWED, STEPS, Case, decisions, follow, on_model
+from numeric.recursion.states import State
+from proofs_check.claims.cases import (
+    FOLLOWED,
+    STEPS,
+    Case,
+    case_of,
+    decisions,
+    follow,
+    on_model,
+)
 from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import FIGURES, SAMPLE, finite
 from proofs_check.claims.framework.claim import (
@@ -26,10 +35,12 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import plain, shown
 from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
-from proofs_check.claims.readings import rule_reading
+from proofs_check.claims.readings import entries, rule_reading
 from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
 from proofs_check.claims.theorems.monotone import STOPPING
+from proofs_check.claims.theorems.programmes import BY_COLUMNS
 from proofs_check.document import Math, marked
+from proofs_check.logic import Reading
 from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import Cone, identity
 
@@ -66,16 +77,28 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
             yield from every("==", rows)
 
 
+def _duals(case: Case, state: State) -> Matrix:
+    """For each j, the vector that (3.11) asks to be non-negative."""
+    inverse, joint = transposed(case.require_inverse()), decisions(state)
+    columns = [[w * y for w, y in zip(case.w, ys, strict=True)] for ys in transposed(joint)]
+    return [[dot(row, column) for row in inverse] for column in columns]
+
+
+def _meets_3_11(case: Case, state: State) -> bool | None:
+    return all_signs(chain.from_iterable(_duals(case, state)), 0, 1)
+
+
+def _columns_reading(model: Model) -> Reading:
+    case = case_of(model)
+    state = next(state for state in case.states if _meets_3_11(case, state))
+    duals, solution = _duals(case, state), entries(case.primal or ())
+    return rule_reading(model, {"n": state.n, "u": solution, "y": lambda j, i: duals[j - 1][i - 1]})
+
+
 @on_model
 def _by_columns(bound: Formula, case: Case) -> Lines:
     case.require_bounded()
-    inverse = transposed(case.require_inverse())
-
-    def met(y: Matrix) -> bool | None:
-        columns = [[w * x for w, x in zip(case.w, column, strict=True)] for column in transposed(y)]
-        return all_signs((dot(row, column) for row in inverse for column in columns), 0, 1)
-
-    steps = [new for old, new in pairwise(case.states) if met(decisions(old))]
+    steps = [new for old, new in pairwise(case.states) if _meets_3_11(case, old)]
     require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
     for state in steps:
         yield relate(
@@ -85,17 +108,6 @@ def _by_columns(bound: Formula, case: Case) -> Lines:
             marked("$<B^-1 e, w>$"),
             bound(case.b, case.w, case.dual),
         )
-
-
-def _prove_by_columns(bound: Formula) -> Lines:
-    yield (
-        marked(
-            "After decision $j$ the rule sees one observation, with the priors $w_j$. For each "
-            "$j$, put $w$ for $w_j$ and $y$ for the vector in (3.11); the bound is linear in "
-            "$w$, and the $w_j$ sum to $w$."
-        )
-    )
-    yield from proved(*(matrices.duality(size, bound) for size in range(2, 6)))
 
 
 @on_model
@@ -139,8 +151,14 @@ def _exponential(limit: Formula, case: Case) -> Lines:
             STEPS,
         ),
     )
-    yield relate("b_12", case.b[slow][fast], "==", "lambda_1/lambda_2", rates[slow] / rates[fast])
-    yield relate("b_21", case.b[fast][slow], "==", "", 0)
+    yield relate(
+        marked("$b_12$"),
+        case.b[slow][fast],
+        "==",
+        marked("$lambda_1/lambda_2$"),
+        rates[slow] / rates[fast],
+    )
+    yield relate(marked("$b_21$"), case.b[fast][slow], "==", "", 0)
     for state in case.states:
         y, name = decisions(state), f"at n = {state.n}, y_21"
         yield relate(
@@ -211,17 +229,13 @@ CLAIMS = [
         summary="Under (3.11), the bound of Theorem 3.1 does hold",
         place="Rukhin, (3.11)",
         covers=("(3.11)",),
-        statement=Math("rho_n <= <B^-1 e, w>", r"\rho_n \le \langle B^{-1} e, w \rangle"),
-        hypotheses=marked(
-            "{} $(B^T)^-1 w_j >= 0$ for each $j$, where $w_j$ has the entries $w_k "
-            "y_kj$ at $n - 1$.",
-            BOUNDED,
+        expected="proved",
+        proof=BY_COLUMNS,
+        note=marked(
+            "$u = B^-1 e$, and row $j$ of $y$ is the vector of (3.11) for the column $j$ of $Pi$."
         ),
-        expected="supported",
+        reading=_columns_reading,
         formula=printed_bound,
-        proof=_prove_by_columns,
-        proved_for="m = 2, ..., 5, with general entries",
-        limited_to="m <= 5",
         test=_by_columns,
         instances=[finite("9551", "1559"), Model("logistic(-1,1)", "logistic(1,1)"), *SAMPLE],
         kind=FOLLOWED,

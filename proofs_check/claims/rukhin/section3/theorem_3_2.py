@@ -1,22 +1,32 @@
 """Theorem 3.2, and the remark on its condition."""
 
-from dataclasses import replace
 from itertools import pairwise
 
-from numeric.bounds.formulas import dot, floor_risks, step_risks, theorem_risk, transposed
+from numeric.bounds.formulas import dot, floor_risks, step_risks, transposed
 from numeric.bounds.linear import all_signs, greatest, least
 from numeric.core.value import Value
 from numeric.model.model import Model
-from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
-from proofs_check.claims.certificates import proved
+from proofs_check.claims.cases import (
+    BOUNDED,
+    FOLLOWED,
+    MODELS,
+    STEPS,
+    Case,
+    assume,
+    case_of,
+    on_model,
+)
 from proofs_check.claims.examples import EXAMPLE, FIGURES, PAIRS, SAMPLE, SMOOTH_LOPSIDED, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document import Math, marked
-from proofs_check.symbolic.matrices import General
+from proofs_check.claims.readings import programme_reading, rule_reading
+from proofs_check.claims.theorems.programmes import SMALL_RATIOS
+from proofs_check.claims.theorems.risk_floor import FLOOR, ONE_STEP_BOUND
+from proofs_check.document import formula, marked
+from proofs_check.logic import Reading
 
 _ATTAINED = marked("$rho_1 = <B^-1 e, w>$")
-_CONDITION = Math("rho_1 >= 1 - min w", r"\rho_1 \ge 1 - \min_k w_k")
+_CONDITION = formula("rho_1 >= 1 - min w")
 
 
 @on_model
@@ -46,7 +56,7 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield case.show("w", case.w)
     yield marked("the condition on $B$ and $w$ holds, and {}", _ATTAINED)
-    yield relate("rho_1", case.rho(first), ">=", marked("$1 - min w$"), 1 - min(case.w))
+    yield relate(marked("$rho_1$"), case.rho(first), ">=", marked("$1 - min w$"), 1 - min(case.w))
 
 
 @on_model
@@ -61,16 +71,15 @@ def _remark_corrected(total: Formula, case: Case) -> Lines:
     yield from _meets_condition(all_signs([min(case.w) - total(case.b, case.w)], 0, 1), case)
 
 
-def _prove_remark(total: Formula) -> Lines:
-    yield marked(
-        "Write $w = B^T y$, with $y >= 0$ by (3.2). The risk at $n = 1$ is $1 - <B^-1 e, w>$."
-    )
-    for size in range(2, 6):
-        g = General(size)
-        y = g.vector("y")
-        gap = total(g.b, [dot(column, y) for column in transposed(g.b)]) - theorem_risk(g.b, y)
-        step = g.proves(f"m = {size}: the sum - the risk", gap, ">=")
-        yield from proved(step if size == 2 else replace(step, right="a sum of products, each"))
+def _step_reading(model: Model) -> Reading:
+    case = case_of(model)
+    old = next(state for state in case.states if state.risk.raw <= min(case.w))
+    return rule_reading(model, {"n": old.n, "c": least(step_risks(case.b, case.w, old.risk.raw))})
+
+
+def _floor_reading(model: Model) -> Reading:
+    case = case_of(model)
+    return rule_reading(model, {"c": least(floor_risks(case.b, case.w))})
 
 
 _COUNTER = finite("433", "343", "334")
@@ -87,18 +96,13 @@ CLAIMS = [
         summary=marked("One step raises $rho$ by at most a stated amount"),
         place="Rukhin, Theorem 3.2",
         covers=("Theorem 3.2", "(3.5)", "(3.6)"),
-        statement=Math(
-            "rho_n <= max over k != j of 1 - [w_j b_jk (1 - b_kj) + (1 - rho_(n-1)) b_kj "
-            "(1 - b_jk)] / (1 - b_jk b_kj)",
-            r"\rho_n \le \max_{k \ne j} \Bigl[ 1 - \frac{w_j b_{jk} (1 - b_{kj}) + "
-            r"(1 - \rho_{n-1}) b_{kj} (1 - b_{jk})}{1 - b_{jk} b_{kj}} \Bigr]",
-        ),
-        hypotheses=marked("Condition (3.5): $rho_(n-1) >= 1 - min w$."),
-        expected="supported",
+        expected="proved",
+        proof=ONE_STEP_BOUND,
+        reading=_step_reading,
         note=marked(
-            "This is for the recursive Bayes rule. After an arbitrary rule, which could "
-            "have a risk below the corrected (3.7), the bound is the larger of this and "
-            "$rho_(n-1)$."
+            "Take for $c$ the least of the $f_jk$: then $1 - c$ is the printed maximum. After an "
+            "arbitrary rule, which could have a risk below the corrected (3.7), the bound would "
+            "be the larger of this and $rho_n$."
         ),
         formula=step_risks,
         test=_one_step,
@@ -111,9 +115,7 @@ CLAIMS = [
         summary=marked("The risk is at least the largest $w_k b_kj$"),
         place="Rukhin, Theorem 3.2",
         covers=("Theorem 3.2", "(3.7)"),
-        statement=Math(
-            "rho_n <= 1 - max over k != j of w_k b_kj", r"\rho_n \le 1 - \max_{k \ne j} w_k b_{kj}"
-        ),
+        statement=formula("rho_n <= 1 - max over k != j of w_k b_kj"),
         hypotheses=BOUNDED,
         expected="refuted",
         fault="error",
@@ -133,13 +135,13 @@ CLAIMS = [
         id="eq-3.7-corrected",
         summary=marked("The risk is at least the smallest $w_k b_kj$"),
         place="Rukhin, Theorem 3.2",
-        statement=Math(
-            "rho_n <= 1 - min over k != j of w_k b_kj", r"\rho_n \le 1 - \min_{k \ne j} w_k b_{kj}"
+        expected="proved",
+        proof=FLOOR,
+        reading=_floor_reading,
+        note=marked(
+            "Take for $c$ the least of the $w_j b_jk$. So the rule is inconsistent under "
+            "Assumption 2, as Section 3 says."
         ),
-        hypotheses=BOUNDED,
-        expected="supported",
-        note="So the rule is inconsistent under Assumption 2, as Section 3 says. The proof is in "
-        "docs/corrections.md.",
         formula=lambda b, w: least(floor_risks(b, w)),
         test=_always,
         instances=SAMPLE,
@@ -172,16 +174,14 @@ CLAIMS = [
         id="condition-3.5-remark-corrected",
         summary=marked("Small ratio bounds are enough for (3.5) at $n = 2$"),
         place="Rukhin, after Theorem 3.2",
-        statement=_CONDITION,
-        hypotheses=marked(
-            "{}, (3.2) holds, and the sum over all $k != j$ of $b_kj w_k$ is at most $min w$.",
-            _ATTAINED,
+        expected="proved",
+        proof=SMALL_RATIOS,
+        reading=programme_reading,
+        note=marked(
+            "$u$ is $B^-1 e$, and $y$ is $(B^T)^-1 w$. So where $rho_1$ attains the bound $<u, "
+            "w>$, as the remark supposes, it meets (3.5)."
         ),
-        expected="supported",
         formula=lambda b, w: sum(floor_risks(b, w)),
-        proof=_prove_remark,
-        proved_for="m = 2, ..., 5, with general entries",
-        limited_to="m <= 5",
         test=_remark_corrected,
         instances=[*_SEPARATED, _COUNTER],
         kind="finite models",

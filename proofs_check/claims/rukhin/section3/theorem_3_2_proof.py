@@ -29,8 +29,10 @@ from proofs_check.claims.examples import (
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.claims.rukhin.section3.two_hypotheses import prove_programme
-from proofs_check.document import Math, marked, prose
+from proofs_check.claims.readings import rule_reading
+from proofs_check.claims.theorems.pairs_of_hypotheses import PAIR_PROGRAMME
+from proofs_check.claims.theorems.programmes import TRACE, UNIT_ROWS
+from proofs_check.document import formula, marked, prose
 from proofs_check.symbolic.matrices import label
 
 _PROOF = "Rukhin, proof of Theorem 3.2"
@@ -115,7 +117,7 @@ CLAIMS = [
         summary=marked("Each column of $Y$ sums to 1"),
         place=_PROOF,
         covers=("(3.8)",),
-        statement=Math("sum over k of y_kj = 1", r"\sum_k y_{kj} = 1"),
+        statement=formula("sum over k of y_kj = 1"),
         hypotheses=marked("$y_kj = P_k(decision j)$."),
         expected="refuted",
         fault="slip",
@@ -133,9 +135,10 @@ CLAIMS = [
         id="eq-3.8-corrected",
         summary=marked("Each row of $Y$ sums to 1"),
         place=_PROOF,
-        statement=Math("sum over j of y_kj = 1", r"\sum_j y_{kj} = 1"),
-        hypotheses=marked("$y_kj = P_k(decision j)$."),
-        expected="supported",
+        expected="proved",
+        proof=UNIT_ROWS,
+        reading=rule_reading,
+        note=marked("$y_kj = pi_kj/w_k$ is the chance of deciding $j$ under $k$."),
         formula=lambda y: y,
         test=_unit_sums,
         instances=SAMPLE,
@@ -144,17 +147,15 @@ CLAIMS = [
     ),
     Claim(
         id="eq-3.9",
-        summary=marked("The next $rho$ is tr(W $Y Z^T$), where BZ $<= E$"),
         place=_PROOF,
         covers=("(3.9)",),
-        statement=Math(
-            "rho_(n-1) = sum of w_k y_kk, rho_n = tr(W Y Z^T), and BZ <= E",
-            r"\rho_{n-1} = \sum_k w_k y_{kk}, \quad \rho_n = \mathrm{tr}(W Y Z^T), \quad BZ \le E",
+        expected="proved",
+        proof=TRACE,
+        summary=marked("The next $rho$ is $tr(W Y Z^T)$, where $B Z <= E$"),
+        note=marked(
+            "$W Y$ has the entries $pi_kj$, and $Z$ has $T_(k, j, k)$, the chance under $k$ of "
+            "deciding $k$ after $j$."
         ),
-        hypotheses=marked(
-            "$z_kj$ is the chance under $P_k$ of deciding $k$ after $j$. The alphabet is finite."
-        ),
-        expected="supported",
         formula=lambda w, y, z: w * y * z,
         test=_trace,
         instances=[EXAMPLE, *FIGURES, *TRIPLES],
@@ -165,11 +166,7 @@ CLAIMS = [
         id="redundant-constraints",
         summary=marked("Two of the constraints on $z$ imply all the others"),
         place=_PROOF,
-        statement=Math(
-            "b_ij z_j + b_ik z_k <= 1 for every i, if it is so for i = j and i = k",
-            r"z_j + b_{jk} z_k \le 1,\ b_{kj} z_j + z_k \le 1 \Rightarrow "
-            r"b_{ij} z_j + b_{ik} z_k \le 1",
-        ),
+        statement=formula("b_ij z_j + b_ik z_k <= 1 for every i, if it is so for i = j and i = k"),
         hypotheses=marked("{} The strict inequalities (3.1) hold, and $z >= 0$.", BOUNDED),
         expected="refuted",
         fault="error",
@@ -185,19 +182,13 @@ CLAIMS = [
         id="redundant-constraints-corrected",
         summary="Dropping the other constraints still gives a bound",
         place=_PROOF,
-        statement=Math(
-            "w_j z_j + r z_k <= max[w_j, r, (w_j (1 - b_jk) + r (1 - b_kj)) / (1 - b_jk b_kj)]",
-            r"w_j z_j + r z_k \le \max \Bigl[ w_j, r, "
-            r"\frac{w_j (1 - b_{jk}) + r (1 - b_{kj})}{1 - b_{jk} b_{kj}} \Bigr]",
+        expected="proved",
+        proof=PAIR_PROGRAMME,
+        note=marked(
+            "In the paper $s = z_j$, $t = z_k$, $A = w_j$, $R$ is the last risk, $beta = b_jk$ "
+            "and $gamma = b_kj$."
         ),
-        hypotheses=marked(
-            "$z >= 0$ meets the constraints for $i = j$ and $i = k$, and $w_j$ and $r$ "
-            "are positive."
-        ),
-        expected="supported",
         formula=two_hypotheses_rho,
-        proof=prove_programme,
-        proved_for="every m, with general entries",
         test=_relaxed,
         instances=[finite(*_CUT_OFF), *SAMPLE],
         kind=MODELS,

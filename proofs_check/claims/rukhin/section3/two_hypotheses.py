@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-import sympy
-
-from numeric.bounds.formulas import Matrix, stopping_slacks, two_hypotheses_rho, weighted
+from numeric.bounds.formulas import Matrix, two_hypotheses_rho
 from numeric.bounds.linear import all_signs
 from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
-from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -20,13 +17,16 @@ from proofs_check.claims.examples import (
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.document import Math, marked
-from proofs_check.symbolic import matrices
-from proofs_check.symbolic.matrices import General
-from proofs_check.symbolic.positivity import identity
+from proofs_check.claims.readings import pair_reading
+from proofs_check.claims.theorems.pairs_of_hypotheses import (
+    EQUAL_PRIORS,
+    PAIR_BOUND,
+    SHARP,
+    SIDE_CASES,
+)
+from proofs_check.document import formula, marked
 
 _TEXT = "[w_1 (1 - b_12) + w_2 (1 - b_21)] / (1 - b_12 b_21)"
-_LATEX = r"\frac{w_1 (1 - b_{12}) + w_2 (1 - b_{21})}{1 - b_{12} b_{21}}"
 _BALANCED = marked("Two hypotheses, with $w_1 >= b_21 w_2$ and $w_2 >= b_12 w_1$.")
 _EQUAL = marked("{} Two hypotheses with equal priors, at $n = 1$.", BOUNDED)
 _PLACE = "Rukhin, (3.4)"
@@ -58,24 +58,8 @@ def _with_equal_priors(rho: Formula, case: Case) -> Lines:
     yield from _bounded_by(lambda b, _: rho(b), case, 1)
 
 
-def prove_programme(rho: Formula) -> Lines:
-    yield (
-        marked(
-            "Take any $z >= 0$ with $t = e - B z >= 0$, such as $z_k = P_k(decide k)$ at $n "
-            "= 1$. Under (3.2), $y = (B^T)^-1 w$ is not negative."
-        )
-    )
-    yield from proved(*matrices.two_by_two(rho))
-
-
 def _equal_priors(lead: int) -> Callable[[Matrix], Any]:
     return lambda b: (lead - b[0][1] - b[1][0]) / (2 * (1 - b[0][1] * b[1][0]))
-
-
-def _prove_equal_priors(rho: Formula) -> Lines:
-    b, halves = General(2).b, [sympy.S.Half] * 2
-    yield from proved(identity("(3.4) with equal priors", two_hypotheses_rho(b, halves), rho(b)))
-    yield from prove_programme(two_hypotheses_rho)
 
 
 @on_model
@@ -90,46 +74,12 @@ def _side_cases(bound: Formula, case: Case) -> Lines:
         )
 
 
-def _prove_side_cases(bound: Formula) -> Lines:
-    g = General(2)
-    w, p = [g.positive("w_1"), g.positive("w_2")], g.vector("p")
-    yield marked(
-        "Say $g = b_21 w_2 - w_1 > 0$; and $e = p_2 - b_21 p_1 >= 0$. The first decision is 2:"
-    )
-    gap, excess = (
-        g.positive("g", g.b[1][0] * w[1] - w[0]),
-        g.nonnegative("e", p[1] - g.b[1][0] * p[0]),
-    )
-    margin = w[1] * p[1] - w[0] * p[0]
-    yield from proved(g.proves("w_2 p_2 - w_1 p_1", margin, ">=", w[1] * excess + gap * p[0]))
-    yield marked("That rule lies in the stopping set, and its $rho$ is $w_2$:")
-    first, second = stopping_slacks(weighted(g.b, w), [[0, 1], [0, 1]])
-    yield from proved(
-        g.proves("a_12 y_11 - y_21", first, ">="),
-        g.proves("a_21 y_22 - y_12", second, ">", gap / w[0]),
-        g.proves("the bound - w_2", bound(w, 1) - w[1], ">="),
-    )
-
-
 @on_model
 def _sharp(rho: Formula, case: Case) -> Lines:
     rows = case.model.probabilities()
     require(case.size == 2 and rows and len(rows[0]) == 2, "it is not a Bernoulli pair")
     case.require_condition()
-    yield relate("rho_1", case.states[0].rho, "==", "(3.4)", rho(case.b, case.w))
-
-
-def _prove_sharp(rho: Formula) -> Lines:
-    p1, p2, w1, w2 = sympy.symbols("p_1 p_2 w_1 w_2")
-    yield (
-        marked(
-            "With $p_2 < p_1$, $b_12 = q_1/q_2$ and $b_21 = p_2/p_1$; $rho_1$ is at least the "
-            "$rho$ of the rule that decides 1 on $x = 1$, and at most (3.4), by "
-            "eq-3.4-corrected."
-        )
-    )
-    b = [[1, (1 - p1) / (1 - p2)], [p2 / p1, 1]]
-    yield from proved(identity("(3.4)", rho(b, [w1, w2]), w1 * p1 + w2 * (1 - p2)))
+    yield relate(marked("$rho_1$"), case.states[0].rho, "==", "(3.4)", rho(case.b, case.w))
 
 
 CLAIMS = [
@@ -138,7 +88,7 @@ CLAIMS = [
         summary="The bound of Theorem 3.1 for two hypotheses",
         place=_PLACE,
         covers=("(3.4)",),
-        statement=Math(f"rho_n <= {_TEXT}", rf"\rho_n \le {_LATEX}"),
+        statement=formula(f"rho_n <= {_TEXT}"),
         hypotheses=marked("{} {}", BOUNDED, _BALANCED),
         expected="refuted",
         fault="error",
@@ -154,12 +104,10 @@ CLAIMS = [
         id="eq-3.4-corrected",
         summary=marked("(3.4) holds at $n = 1$"),
         place=_PLACE,
-        statement=Math(f"rho_1 <= {_TEXT}", rf"\rho_1 \le {_LATEX}"),
-        hypotheses=_BALANCED,
-        expected="supported",
+        expected="proved",
+        proof=PAIR_BOUND,
+        reading=pair_reading,
         formula=two_hypotheses_rho,
-        proof=prove_programme,
-        proved_for="m = 2, with general entries",
         test=_at_first,
         instances=PAIRS,
         kind=MODELS,
@@ -169,16 +117,14 @@ CLAIMS = [
         id="eq-3.4-side-cases",
         summary=marked("With lopsided priors, $rho$ is at most the larger prior"),
         place="Rukhin, after (3.4)",
-        statement=Math(
-            "rho_n <= w_2 if w_1 < b_21 w_2, and rho_n <= w_1 if w_2 < b_12 w_1",
-            r"w_1 < b_{21} w_2 \Rightarrow \rho_n \le w_2, \quad "
-            r"w_2 < b_{12} w_1 \Rightarrow \rho_n \le w_1",
+        expected="proved",
+        proof=SIDE_CASES,
+        reading=pair_reading,
+        note=marked(
+            "For two hypotheses (lopsided) says that (3.2) fails, with $l$ the favoured one. The "
+            "rule then always decides $l$, and so it does for any number of hypotheses."
         ),
-        hypotheses="Two hypotheses, for which (3.2) fails.",
-        expected="supported",
         formula=lambda w, k: w[k],
-        proof=_prove_side_cases,
-        proved_for="m = 2 and every n, with general entries",
         test=_side_cases,
         instances=[
             finite("11", "12", prior="3/4,1/4"),
@@ -191,10 +137,7 @@ CLAIMS = [
         id="eq-3.4-equal-priors",
         summary="(3.4) written out for equal priors",
         place="Rukhin, after (3.4)",
-        statement=Math(
-            "rho <= (1 - b_12 - b_21) / (2 (1 - b_12 b_21))",
-            r"\rho \le \frac{1 - b_{12} - b_{21}}{2 (1 - b_{12} b_{21})}",
-        ),
+        statement=formula("rho <= (1 - b_12 - b_21) / (2 (1 - b_12 b_21))"),
         hypotheses=_EQUAL,
         expected="refuted",
         fault="slip",
@@ -210,15 +153,10 @@ CLAIMS = [
         id="eq-3.4-equal-priors-corrected",
         summary="For equal priors the numerator starts with 2",
         place="Rukhin, after (3.4)",
-        statement=Math(
-            "rho_1 <= (2 - b_12 - b_21) / (2 (1 - b_12 b_21))",
-            r"\rho_1 \le \frac{2 - b_{12} - b_{21}}{2 (1 - b_{12} b_{21})}",
-        ),
-        hypotheses=_EQUAL,
-        expected="supported",
+        expected="proved",
+        proof=EQUAL_PRIORS,
+        reading=pair_reading,
         formula=_equal_priors(2),
-        proof=_prove_equal_priors,
-        proved_for="m = 2, with general entries",
         test=_with_equal_priors,
         instances=[EXAMPLE, *FIGURES, SMOOTH_PAIR],
         kind=MODELS,
@@ -228,12 +166,14 @@ CLAIMS = [
         id="eq-3.4-sharp",
         summary=marked("A Bernoulli pair attains (3.4) at $n = 1$"),
         place="Rukhin, after (3.4)",
-        statement=Math(f"rho_1 = {_TEXT}", rf"\rho_1 = {_LATEX}"),
-        hypotheses=marked("{} Both are Bernoulli laws.", _BALANCED),
-        expected="supported",
+        expected="proved",
+        proof=SHARP,
+        reading=pair_reading,
+        note=marked(
+            "The likelihood ratio of a Bernoulli pair takes two values, its least and its "
+            "greatest; $S$ is the symbol that favours the first hypothesis."
+        ),
         formula=two_hypotheses_rho,
-        proof=_prove_sharp,
-        proved_for="all Bernoulli pairs, and all priors that meet (3.2)",
         test=_sharp,
         instances=[EXAMPLE, *FIGURES],
         kind="Bernoulli pairs",
