@@ -65,3 +65,29 @@ def log1p(p: arb_poly, length: int, tolerance: arb) -> arb_poly:
     for k in range(terms - 1, 0, -1):
         total = arb(1) / k - product(total, p, length)
     return with_error(product(total, p, length), remainder) + centre.log1p()
+
+
+def inverse(p: arb_poly, length: int) -> arb_poly:
+    """1/p. With r = 1 - guess p, it is guess / (1 - r)."""
+    if p[0].is_finite() and p[0].mid() != 0:
+        guess = reciprocal(p, length)
+        if (miss := norm(1 - guess * p)) < 1:
+            return with_error(guess, norm(guess) * miss / (1 - miss))
+    return arb_poly([arb.nan()])
+
+
+def exp(p: arb_poly, length: int) -> arb_poly:
+    """exp(p), or its mere range where the series would be too short."""
+    varying = midpoints(p - p[0])
+    slope, rest = varying.derivative(), p - varying
+    if not ((room := length - norm(slope)) > 1 and (factor := rest(arb(0, 1))).rad() < 1):
+        return with_error(arb_poly([]), p(arb(0, 1)).upper().exp())
+    terms = arb_poly(arb_series(varying, prec=length).exp().coeffs())
+    # By E' = p' E, the terms left out sum to a T with length T <= |p'| T + what those kept feed.
+    fed = norm((slope * terms).right_shift(length - 1))
+    return with_error(terms, fed / room) * factor.exp()
+
+
+def over(p: arb_poly, slope: arb_poly, part: arb) -> arb:
+    """The range of an exact polynomial with that derivative, on a part of [-1, 1]."""
+    return p(part.mid()) + slope(part) * arb(0, part.rad())

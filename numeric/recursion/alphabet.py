@@ -36,6 +36,7 @@ class Plan:
     moves: dict[int, list[fmpz]]
     share: int
     tied: bool
+    winners: list[tuple[tuple[int, ...], list[int]]]  # the best hypotheses, and at which symbols
     rounded: dict[int, list[Number]] = field(default_factory=dict)  # kept by an inexact walk
 
 
@@ -90,6 +91,7 @@ class Alphabet:
         clear, close = self._contenders(near)
         groups: list[tuple[tuple[int, ...], list[int]]]
         groups = [((i,), symbols) for i, symbols in enumerate(clear) if symbols]
+        winners = [*groups, *((best, [x]) for (x, _), best in zip(close, verdicts, strict=True))]
         groups += [
             (tuple(recipients(best, j, self.ties)), [x])
             for (x, _), best in zip(close, verdicts, strict=True)
@@ -102,7 +104,7 @@ class Alphabet:
             for i in decisions:
                 earlier = moves.get(i, [fmpz(0)] * self.size)
                 moves[i] = [a + b for a, b in zip(earlier, totals, strict=True)]
-        return Plan(moves, share, any(len(best) > 1 for best in verdicts))
+        return Plan(moves, share, any(len(best) > 1 for best in verdicts), winners)
 
 
 def _screen(table: list[list[float]]) -> Callable[[Sequence[float], float], bytes]:

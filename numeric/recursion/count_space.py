@@ -30,6 +30,7 @@ from numeric.recursion.walk import Coincidence
 
 _REMEMBERED = 1 << 16  # values of one function
 _SCREENING_BITS = 128
+_SHORT_BITS = 1_000  # of a tail that is kept as a fraction
 
 
 class CountSpace(Space, Generic[R]):
@@ -127,7 +128,7 @@ class CountSpace(Space, Generic[R]):
         tails = self._tails[k]
         if self.order.identify is None:
             with suppress(NotRational):
-                exact = self.laws[k].tail(Rationals(), False)(x - 1)
+                exact = self.laws[k].tail(Rationals(_SHORT_BITS), False)(x - 1)
                 return (1, exact - 1) if 2 * exact > 1 else (0, exact)
         below = tails[0](x - 1)
         if not self.ops.is_finite(below):

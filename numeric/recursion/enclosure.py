@@ -58,6 +58,11 @@ class EnclosingWalk(RegionWalk):
                 for j in range(0 if assume else model.size)
             ]
 
+    def resume(self, n: int, columns: Columns) -> None:
+        super().resume(n, columns)
+        self.errors, self.tracking = None, isinstance(self.space, Line)
+        self.accuracy = -max(_error_exponents(columns))
+
     def split(self, j: int, logs: dict[int, Number]) -> Split:
         return self.regimes[j].split(logs) if self.regimes else super().split(j, logs)
 

@@ -2,19 +2,22 @@
 
 import copy
 import math
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 
 from flint import fmpq, fmpq_mat, fmpz
 
 from numeric.core.arithmetic import Number, Pointwise, Rationals, to_fmpq
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, Undecided
 from numeric.core.value import Value
 from numeric.model.model import Model
 from numeric.recursion.alphabet import Alphabet, Plan, integer_log
 from numeric.recursion.relations import Cone
 from numeric.recursion.states import State
-from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
+from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below
+
+_CATCHING_UP = 100_000  # steps, as far as which the integers may follow a leap
 
 
 def exact_states(model: Model) -> Iterator[State]:
@@ -86,6 +89,8 @@ class RoundedWalk(Walk):
         self.alphabet = Alphabet(start.model)
         self.integers = copy.copy(start)
         self.integers.limit, self.integers.tie_steps = None, []
+        self.history: deque[dict[int, Plan]] = deque(maxlen=REMEMBERED_STEPS)
+        self.leapt = False
         self.cones: dict[tuple[int, int], Cone] = {}  # of rows i and k, end to end
 
     def step(self) -> tuple[Columns | None, bool]:
@@ -97,16 +102,22 @@ class RoundedWalk(Walk):
         tied = any(plan.tied for plan in plans.values())
         if _nothing_moves(plans):
             return None, tied
+        self.history.append(plans)
         self.cones = {
             pair: cone for pair, cone in self.cones.items() if cone.carry(self._map(pair, plans))
         }
-        moves = {j: plan.rounded or self._round(plan) for j, plan in plans.items()}
+        moves = {j: self.rounded(plan) for j, plan in plans.items()}
         return carry(self.columns, moves, self.ops.number(0)), tied
 
-    def _round(self, plan: Plan) -> Moves:
-        whole = int(plan.share * self.alphabet.denominator)
-        for i, masses in plan.moves.items():
-            plan.rounded[i] = [self.ops.number(int(p)) / whole for p in masses]
+    def resume(self, n: int, columns: Columns) -> None:
+        super().resume(n, columns)
+        self.cones, self.leapt = {}, True
+
+    def rounded(self, plan: Plan) -> Moves:
+        if not plan.rounded:
+            whole = int(plan.share * self.alphabet.denominator)
+            for i, masses in plan.moves.items():
+                plan.rounded[i] = [self.ops.number(int(p)) / whole for p in masses]
         return plan.rounded
 
     def judge(self, j: int, i: int, k: int, a: fmpz, b: fmpz) -> int:
@@ -118,13 +129,15 @@ class RoundedWalk(Walk):
         relation[j, 0], relation[size + j, 0] = a, -b
         cone = self.cones.get((i, k)) or self.cones.setdefault((i, k), Cone(2 * size))
         if (known := cone.sign(relation)) is None:
-            cone.learn(relation, known := self._exactly().judge(j, i, k, a, b))
+            cone.learn(relation, known := self.exactly().judge(j, i, k, a, b))
         return known
 
     def settle_risk(self, target: Fraction) -> bool:
-        return bool(self._exactly().risk() <= to_fmpq(target))
+        return bool(self.exactly().risk() <= to_fmpq(target))
 
-    def _exactly(self) -> IntegerWalk:
+    def exactly(self) -> IntegerWalk:
+        if self.leapt and self.n > _CATCHING_UP:
+            raise Undecided("a tie cannot be told from a near miss")
         while self.integers.n < self.n:
             self.integers.advance()
         return self.integers

@@ -7,9 +7,6 @@ from numeric.calculus.forms.cell import constant_sign
 from numeric.families.beta import Beta
 from numeric.model.model import Model
 from numeric.model.ratios.hazards import exponential_rates
-from numeric.model.reduction import reduced
-
-__all__ = ["absorbing_decision", "rational_form", "reduced"]
 
 _LARGEST_POWER = 100  # beyond which a threshold is too seldom rational to be worth trying
 

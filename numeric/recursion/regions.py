@@ -1,6 +1,7 @@
 """(2.3) for continuous hypotheses and for counts, in fractions, balls or floats."""
 
 import operator
+from collections import deque
 from fractions import Fraction
 from functools import partial
 
@@ -18,7 +19,7 @@ from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
 from numeric.recursion.space import Cumulative, Space, Touches, Weights
 from numeric.recursion.split import Split
-from numeric.recursion.walk import Columns, Moves, Walk, carry, is_below
+from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below
 
 
 class RegionWalk(Walk):
@@ -34,6 +35,7 @@ class RegionWalk(Walk):
         self.zero = ops.number(0)
         self.earlier = self.columns  # one step before
         self.blurred = False  # at the last step
+        self.history: deque[dict[int, Split]] = deque(maxlen=1)
         if not isinstance(ops, Pointwise):
             self.order = Order(operator.lt, lambda: None)
         elif ops.rigorous:
@@ -48,6 +50,7 @@ class RegionWalk(Walk):
                 self.proofs = KnownRatios(self.space, start), Memoryless(self.space)
         else:
             self.space = CountSpace(model, ops, self.order)
+            self.history = deque(maxlen=REMEMBERED_STEPS)
             if isinstance(ops, Pointwise) and self.order.identify is None:
                 # Rows stay fractions while they can, so that ties between them are seen.
                 self.zero = fmpq(0)
@@ -63,6 +66,7 @@ class RegionWalk(Walk):
         tied = any(split.tied for split in splits.values())
         if all(split.decisions == [(j,)] for j, split in splits.items()):
             return None, tied
+        self.history.append(splits)
         self.blurred = any(split.unsure for split in splits.values())
         columns = self.carried(splits)
         for proof in self.proofs:
@@ -73,6 +77,11 @@ class RegionWalk(Walk):
         elif isinstance(self.zero, fmpq):
             columns = [[_shortened(y) for y in column] for column in columns]
         return columns, tied
+
+    def resume(self, n: int, columns: Columns) -> None:
+        super().resume(n, columns)
+        if self.proofs:
+            self.proofs[0].known = {}
 
     def foresee(self, n: int) -> None:
         before, now = map(_longest, (self.earlier, self.columns))

@@ -1,68 +1,126 @@
-"""Lower bounds on all later risks, which show that a target is never reached.
+"""Lower bounds on all later risks, and so on the limit. The arguments are in docs/recursion.md.
 
-With b_ki the infimum of p_k/p_i and pi_ij = w_i Y[i][j], nobody leaves decision k while
-b_ki pi_kk > pi_ik for every i. The arguments are in docs/recursion.md.
+With b_ki the infimum of p_k/p_i and pi_ij = w_i Y[i][j], nobody goes from decision k to i while
+b_ki pi_kk > pi_ik. A state is the columns of pi, as balls.
 """
 
-from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
+from graphlib import CycleError, TopologicalSorter
 from itertools import permutations
 
 from flint import arb
 
-from numeric.core.arithmetic import Number, working_precision
+from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous, ratio_infimum
-from numeric.recursion.finite import IntegerWalk
 from numeric.recursion.reduction import absorbing_decision
 from numeric.recursion.regions import RegionWalk
-from numeric.recursion.walk import Walk
 
-_BITS = 256
+_GUESSES = 8
 
 
-class Floor:
-    def __init__(self, model: Model) -> None:
-        self.model, laws = model, model.hypotheses
-        with working_precision(_BITS) as balls:
+class RiskLowerBound:
+    def __init__(self, model: Model, bits: int = 256) -> None:
+        self.model, self.bits, laws = model, bits, model.hypotheses
+        self.absorbing = absorbing_decision(model)
+        self.others = [[i for i in range(model.size) if i != k] for k in range(model.size)]
+        with working_precision(bits) as balls:
+            self.priors = [balls.number(w) for w in model.priors]
             self.b = {
                 (k, i): arb(ratio_infimum(balls, laws[k], laws[i]) * is_rigorous(laws[k], laws[i]))
                 for k, i in permutations(range(model.size), 2)
             }
 
-    def bound(self, state: list[list[Number]], risk: Number) -> Number:
-        """An exact ball below every later risk. `state` has the columns of pi, as balls."""
-        model, b = self.model, self.b
-        with working_precision(_BITS) as balls:
-            priors, total = [balls.number(w) for w in model.priors], arb(0)
-            for k, column in enumerate(state):
-                others = [i for i in range(model.size) if i != k]
-                errors = sum((column[i] for i in others), arb(0))
-                least = priors[k] - risk  # pi_kk never falls below this
-                if k == absorbing_decision(model):
-                    total += errors
-                elif least > 0 and all(b[k, i] > 0 for i in others):
-                    stay = self._staying(k, risk / least)
-                    total += reduce(arb.min, (stay[i] * b[k, i] * least for i in others), errors)
-            overall = reduce(arb.min, b.values()) * balls.number(min(model.priors)) / 2
-            return max(arb(0), total.lower(), risk.min(overall).lower())
+    def bound(self, state: list[list[arb]], risk: arb) -> arb:
+        """An exact ball below every later risk."""
+        with working_precision(self.bits):
+            overall = risk.min(reduce(arb.min, self.b.values()) * reduce(arb.min, self.priors) / 2)
+            found = sum(self.floors(state, risk), arb(0)), risk - self._movement(state), overall
+            return max([arb(0), *(x.lower() for x in found if x.is_finite())])
 
-    def _staying(self, k: int, odds: Number) -> list[Number]:
-        """The probabilities that p_k exceeds min(odds, 1) times every other density."""
-        # A little more, so that a tie there is no tie for the rule.
-        clipped = max(arb(2) ** -64, min(arb(1), odds.upper()))
-        weight = Fraction(float(clipped * 65 / 64))
-        weights = [Fraction(1) if i == k else weight for i in range(self.model.size)]
-        model = Model(self.model.hypotheses, prior=[w / sum(weights) for w in weights])
-        with working_precision(_BITS) as balls:
-            walk: Walk = (
-                RegionWalk(model, balls)
-                if model.probabilities() is None
-                else IntegerWalk(model, None)
-            )
+    def floors(self, state: list[list[arb]], risk: arb) -> list[arb]:
+        """For each decision, an exact ball that the sum of its errors never falls below.
+
+        Floors hold for ever if one step cannot break them. They are guessed from above.
+        """
+        with working_precision(self.bits):
+            rows = zip(state, self.others, strict=True)
+            guess = errors = [sum((c[i] for i in others), arb(0)).lower() for c, others in rows]
+            for attempt in range(_GUESSES):
+                kept = self._after_a_step(guess, errors, risk.upper())
+                if all(x >= y for x, y in zip(kept, guess, strict=True)):
+                    return kept
+                pairs = zip(kept, guess, strict=True)
+                guess = [max(arb(0), y.min(x - (y - x) * 2**attempt).lower()) for x, y in pairs]
+            return self._after_a_step([arb(0)] * len(guess), errors, risk.upper())
+
+    def _after_a_step(self, floors: list[arb], errors: list[arb], risk: arb) -> list[arb]:
+        """Floors under the errors, as long as those of the step before were above `floors`."""
+        kept = []
+        for k, others in enumerate(self.others):
+            most = (risk - sum((floors[j] for j in others), arb(0))).upper()
+            base, b = self.priors[k] - risk, [self.b[k, i] for i in others]
+            if k == self.absorbing:
+                kept.append(errors[k])
+            elif base > 0 and all(0 < x < 1 for x in b):
+                # pi_kk is at least `base` plus the errors. To move anyone, pi_ik must reach this.
+                least = {i: x * base / (1 - x) for i, x in zip(others, b, strict=True)}
+                movers = [i for i in others if not least[i] > most]
+                stay = self._staying(k, most / (base + most)) if movers else []
+                left = reduce(arb.min, (stay[i] * least[i] for i in movers), errors[k])
+                kept.append(max(arb(0), left.lower()))
+            else:
+                kept.append(arb(0))
+        return kept
+
+    def _staying(self, k: int, odds: arb) -> list[arb]:
+        """The probabilities that p_k exceeds `odds` times every other density."""
+        size = self.model.size
+        odds = (odds * (1 + arb(2) ** -(self.bits // 2))).upper()  # a tie there is no tie here
+        if (rows := self.model.probabilities()) is not None:
+            with working_precision(self.bits) as balls:
+                symbols = [list(map(balls.number, symbol)) for symbol in zip(*rows, strict=True)]
+            kept = [p for p in symbols if all(p[k] > odds * p[i] for i in self.others[k])]
+            return [sum((p[i] for p in kept), arb(0)) for i in range(size)]
+        logs = {i: arb(0) if i == k else odds.log() for i in range(size)}
+        try:
+            split = self._cutter.cut(k, logs, lambda *_: False)
+            return list(map(arb, self._cutter.moves(split, split.edges).get(k, [0] * size)))
+        except Undecided:
+            return [arb(0)] * size
+
+    @cached_property
+    def _cutter(self) -> RegionWalk:
+        with working_precision(self.bits) as balls:
+            cutter = RegionWalk(self.model, balls)
+        cutter.columns = [[arb(1)] * self.model.size] * self.model.size  # no fractions to go by
+        return cutter
+
+    def _movement(self, state: list[list[arb]]) -> arb:
+        """A bound on all that will ever move, if decisions can only be revised in one order.
+
+        What goes from j to i is likeliest under i. So in all it is at most pi_ij, plus whatever
+        enters j. The bound holds if no other move opens up within that distance of the state.
+        """
+        reach = arb(0)
+        for _ in range(_GUESSES):
+            sources = {
+                i: [
+                    j
+                    for j in others
+                    if j != self.absorbing
+                    and not self.b[j, i] * (state[j][j] - reach) > state[j][i] + reach
+                ]
+                for i, others in enumerate(self.others)
+            }
+            entering: dict[int, arb] = {}
             try:
-                walk.advance()
-            except Undecided:
-                return [arb(0)] * model.size
-            return [arb(walk.probability(y)) for y in walk.columns[k]]
+                for i in TopologicalSorter(sources).static_order():
+                    entering[i] = sum((state[j][i] + entering[j] for j in sources[i]), arb(0))
+            except CycleError:
+                break
+            if (total := sum(entering.values(), arb(0)).upper()) <= reach:
+                return total
+            reach = total
+        return arb.nan()

@@ -1,30 +1,76 @@
 """The matrices of (2.3): fractions while they are short, then enclosures, then estimates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
 
-from flint import fmpq
+from flint import arb
 
+from numeric.calculus.counts import number_text
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, Number, Pointwise, Rationals, working_precision
-from numeric.core.errors import InputError, NotRational, Undecided
-from numeric.core.precision import Precision, refine, refuse_inexact
-from numeric.core.value import Value
-from numeric.families.base import Continuous, Finite
+from numeric.core.arithmetic import Rationals, to_fmpq, working_precision
+from numeric.core.errors import NotRational, Unverified
+from numeric.core.limit_bounds import LimitBounds
+from numeric.core.precision import Precision, refuse_inexact
+from numeric.core.value import Accuracy, Value
+from numeric.families.base import Finite
 from numeric.model.model import Model
-from numeric.model.ratios.infimum import is_rigorous
-from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
-from numeric.recursion.goals import Goal, Steps, Target
-from numeric.recursion.reduction import rational_form, reduced
+from numeric.model.reduction import reduced
+from numeric.recursion.attempts import Attempts, is_proved
+from numeric.recursion.finite import IntegerWalk
+from numeric.recursion.goals import Goal, Limit, Steps, Target
+from numeric.recursion.leaps import Course
+from numeric.recursion.reduction import rational_form
 from numeric.recursion.regions import RegionWalk
-from numeric.recursion.states import Never, State, Trajectory
-from numeric.recursion.walk import Coincidence, Origin, Walk
+from numeric.recursion.states import FirstState, State, Trajectory
+from numeric.recursion.walk import Origin, Walk
 
-__all__ = ["Never", "State", "Trajectory", "first_below", "trajectory"]
+_NEVER_SECONDS = 2  # spent on narrowing the limit, once a target is known to be out of reach
 
-_STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
-_STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
+
+class _Solution:
+    """The states at which a goal stops."""
+
+    def __init__(self, model: Model, goal: Goal, precision: Precision) -> None:
+        self.model, self.goal, self.precision = model, goal, precision
+        self.start = _exact_walk(model, precision.rationals())
+        self.attempts: Attempts | None = None
+
+    def __iter__(self) -> Iterator[State]:
+        start, precision = self.start, self.precision
+        try:
+            for n in self.goal.stops(Course(start, None, precision.force)):
+                yield State.of(n, [Value.exact(x, precision.digits) for x in start.numbers()])
+            return
+        except NotRational as reason:
+            refuse_inexact(precision, reason)
+        estimate = not isinstance(self.goal, Limit)
+        self.attempts = Attempts(self.model, self.goal, precision, start, estimate)
+        yield from self.attempts
+
+    @property
+    def walk(self) -> Walk:
+        return self.attempts.walk if self.attempts else self.start
+
+
+class Stream(_Solution):
+    """The state at each of `ns` in increasing order, with none kept. The rest is known after."""
+
+    def __init__(self, model: Model, ns: Iterable[int], precision: Precision) -> None:
+        super().__init__(reduced(model), Steps(sorted(ns), precision), precision)
+
+    @property
+    def tie_steps(self) -> tuple[int, ...]:
+        return tuple(self.walk.tie_steps)
+
+    @property
+    def tie_count(self) -> int:
+        return self.walk.tie_count
+
+    @property
+    def frozen_at(self) -> int | None:
+        return self.walk.frozen_at
 
 
 def trajectory(model: Model, ns: Iterable[int], precision: Precision) -> Trajectory:
@@ -33,51 +79,79 @@ def trajectory(model: Model, ns: Iterable[int], precision: Precision) -> Traject
     >>> trajectory(Model("exponential(1)", "exponential(2)"), [9], Precision()).states[0].risk
     <0.275 exact>
     """
-    states, walk = _solve(reduced(model), Steps(sorted(ns), precision), precision)
-    return Trajectory(tuple(states), tuple(walk.tie_steps), walk.tie_count, walk.frozen_at)
+    stream = Stream(model, ns, precision)
+    return Trajectory(tuple(stream), stream.tie_steps, stream.tie_count, stream.frozen_at)
 
 
-def first_below(model: Model, target: Fraction, precision: Precision) -> State | Never:
-    """The first state whose risk is at most `target`, or the proof that there is none."""
-    model = reduced(model)
-    goal = Target(model, target, precision)
-    (state,), walk = _solve(model, goal, precision)
-    return goal.never(state, walk) or state
+def first_below(model: Model, target: Fraction, precision: Precision) -> FirstState | LimitBounds:
+    """The first state whose risk is at most `target`, or the limit if there is sure to be none."""
+    goal = Target(model := reduced(model), target, precision)
+    solution = _Solution(model, goal, precision)
+    (state,) = solution
+    if goal.reached:
+        return FirstState(state, goal.rounded)
+    if solution.walk.frozen_at:
+        return _frozen(state, solution.walk)
+    # Enough digits to show that the target is out of reach.
+    with working_precision(goal.bits + target.denominator.bit_length()):
+        gap = (goal.low - to_fmpq(target)) / goal.low if target else arb(1)
+        digits = max(precision.digits, int(2 - float(gap.log()) / 2.3))
+    asked = replace(precision, digits=digits, exact=False)
+    found = _limit(model, asked, _NEVER_SECONDS, (goal.low, state.risk.accuracy))
+    if target:
+        return found
+    return replace(found, reason="Hypotheses that overlap can be confused at every n.")
 
 
-class _Unprovable(Exception):
-    """A coincidence persists however high the precision: it is an equality that we cannot prove."""
+def risk_limit(model: Model, precision: Precision) -> LimitBounds:
+    """Bounds on the limit of the risk: as narrow as asked where that can be proved.
+
+    >>> print(risk_limit(Model("exponential(1)", "exponential(2)"), Precision(6)).value)
+    0.250000
+    """
+    seconds = limits.STEPPING_SECONDS if precision.force else limits.LIMIT_SECONDS
+    return _limit(reduced(model), precision, seconds, (arb(0), Accuracy.EXACT))
 
 
-def _solve(model: Model, goal: Goal, precision: Precision) -> tuple[list[State], Walk]:
-    states = []
-    start = _exact_walk(model, precision.rationals())
-    try:
-        for n in goal.stops(start):
-            states.append(State.of(n, [Value.exact(x, precision.digits) for x in start.numbers()]))
-    except NotRational as reason:
-        refuse_inexact(precision, reason)
+def _limit(
+    model: Model, precision: Precision, seconds: float, known: tuple[arb, Accuracy]
+) -> LimitBounds:
+    """`known` is a lower bound that has been found already."""
+    goal = Limit(model, precision, seconds)
+    if is_proved(model) and all(b.is_zero() for b in goal.lower_bound.b.values()):
+        reason = "Every likelihood ratio is unbounded in both directions, so the risk tends to 0."
+        return LimitBounds(zero := Value.exact(0, precision.digits), zero, reason)
+    goal.low, solution = known[0], _Solution(model, goal, precision)
+    with suppress(Unverified):  # the bounds found until then hold
+        (state,) = solution
+        if solution.walk.frozen_at:
+            return _frozen(state, solution.walk)
+    refuse_inexact(precision, "the limit is known only where the rule freezes, or is consistent")
+    sure = solution.attempts is None or solution.attempts.is_rigorous
+    sure &= precision.arithmetic != "mpmath"
+    accuracy = Accuracy.weakest(known[1], Accuracy.CERTIFIED if sure else Accuracy.ESTIMATED)
+    if goal.is_final:
+        reason = "The regions repeat in a cycle for ever, which gives the limit."
     else:
-        return states, start
-    run = _Run(model, goal, precision, start)
-    try:
-        values = refine(run, precision, run.guard(), rigorous=run.rigorous)
-    except _Unprovable:
-        run.assume = True
-        values = refine(run, precision, run.bits - precision.bits, rigorous=False)
-    width = model.size**2 + 2
-    states += (State.of(n, values[i * width : (i + 1) * width]) for i, n in enumerate(run.ns))
-    return states, run.walk
+        n = Value.exact(goal.n, 3) if goal.n > 10**9 else number_text(goal.n)
+        reason = (
+            "The lower bound on the limit holds for every later risk. "
+            f"The upper one is the risk at about n = {n}."
+        )
+    low, high = (
+        Value.exact(0, precision.digits) if x.is_zero() else Value(x, accuracy, precision.digits)
+        for x in (goal.low, goal.high)
+    )
+    return LimitBounds(low, high, reason)
 
 
-def _is_finite(model: Model) -> bool:
-    return all(isinstance(law, Finite) for law in model.hypotheses)
+def _frozen(state: State, walk: Walk) -> LimitBounds:
+    reason = f"The rule freezes at n = {walk.frozen_at:,} with this risk."
+    return LimitBounds(state.risk, state.risk, reason)
 
 
 def _exact_walk(model: Model, rationals: Rationals | None) -> Walk:
-    if _is_finite(model):
-        from numeric.recursion.finite import IntegerWalk
-
+    if all(isinstance(law, Finite) for law in model.hypotheses):
         return IntegerWalk(model, rationals or Rationals(max_bits=-1))  # which refuses any step
     try:
         if rationals is None:
@@ -85,87 +159,3 @@ def _exact_walk(model: Model, rationals: Rationals | None) -> Walk:
         return RegionWalk(rational_form(model), rationals)
     except NotRational as reason:
         return Origin(model, reason)
-
-
-class _Run:
-    """One attempt after another to carry on from the last exact state, for `refine`."""
-
-    def __init__(self, model: Model, goal: Goal, precision: Precision, start: Walk) -> None:
-        self.model, self.goal, self.precision = model, goal, precision
-        self.start = self.walk = start
-        self.rigorous = all(is_rigorous(p, q) for p, q in combinations(model.hypotheses, 2))
-        self.assume, self.bits = False, 0
-        self.ns: list[int] = []
-        self.failed_at: int | None = None
-        self.enough: int | None = None  # bits, if the loss goes on as it did in the last attempt
-
-    def guard(self) -> int:
-        """The spare bits to try first. Plain balls lose up to a few a step."""
-        steps, model = self.goal.horizon - self.start.n, self.model
-        untracked = model.size > LARGEST_TRACKED and isinstance(model.hypotheses[0], Continuous)
-        plain = 3 * min(steps, 60 if untracked else 20)
-        return 64 + 2 * min(steps.bit_length(), 30) + plain
-
-    def __call__(self, ops: Pointwise) -> list[Number]:
-        enough, self.enough = self.enough, None
-        if enough is None or enough > ops.bits:
-            return self._attempt(ops)
-        with working_precision(enough) as balls:
-            return self._attempt(balls)
-
-    def _attempt(self, ops: Pointwise) -> list[Number]:
-        self.walk = walk = self._walk(ops)
-        self.ns, self.bits, numbers = [], ops.bits, []
-        try:
-            for n in self.goal.stops(walk):
-                self.ns.append(n)
-                numbers += walk.numbers()
-        except Undecided as reason:
-            self._give_up_if_stuck(walk, reason)
-            if isinstance(reason, Unstable) and isinstance(self.goal, Steps):
-                self._foresee_loss(walk.n - self.start.n)
-            raise
-        if ops.rigorous and self.rigorous and not self.assume:
-            numbers = [fmpq(0) if x == 0 else x for x in numbers]
-        # An estimate needs two precisions to agree on these too: a near miss is assumed away only
-        # until the precision resolves it, while an equality is met at the same steps every time.
-        return [*numbers, *(ops.number(x) for x in (walk.assumed, walk.n))]
-
-    def _give_up_if_stuck(self, walk: Walk, reason: Undecided) -> None:
-        """More precision is worth trying while it carries the walk further."""
-        stuck, self.failed_at = self.failed_at == walk.n, walk.n
-        if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
-            raise _Unprovable
-        costly = any(law.costly_tails for law in self.model.hypotheses)
-        most = _STUCK_BITS // 3 if costly else _STUCK_BITS
-        spare = self.bits - self.precision.bits - walk.detail
-        if stuck and spare > most and not self.precision.force:
-            raise InputError(
-                f"n = {walk.n + 1:,} is out of reach at {self.bits:,} bits: {reason}; "
-                "--force tries more"
-            )
-
-    def _foresee_loss(self, steps: int) -> None:
-        lost, wanted = self.bits - self.precision.bits, self.goal.horizon - self.start.n
-        if lost < _STEADY_BITS or steps < _STEADY_STEPS:
-            return
-        self.enough = self.precision.bits + lost * wanted * 3 // (2 * steps)
-        if self.enough > 2 * limits.WORKING_BITS and not self.precision.force:
-            raise InputError(
-                f"the model is unstable: it loses about {lost / steps:.1f} bits a step, which puts "
-                f"n beyond about {limits.WORKING_BITS * steps // lost:,} out of reach; "
-                "ask for less, or insist with --force"
-            )
-
-    def _walk(self, ops: Pointwise) -> Walk:
-        if _is_finite(self.model):
-            from numeric.recursion.finite import IntegerWalk, RoundedWalk
-
-            assert isinstance(self.start, IntegerWalk)
-            return RoundedWalk(self.start, ops)
-        if isinstance(ops, Balls):
-            needed = self.precision.bits + 2
-            return EnclosingWalk(
-                self.model, ops, self.start, self.assume, needed, self.goal.horizon
-            )
-        return RegionWalk(self.model, ops, self.start)

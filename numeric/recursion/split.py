@@ -64,6 +64,19 @@ class Split:
             edges.append(edge)
         return Split(self.live, self.decisions, edges, self.unsure, self.tied)
 
+    def matches(self, other: "Split") -> bool:
+        """Whether both are sure, and differ at most in where their moving edges are."""
+        ours, theirs = (
+            (
+                x.live,
+                x.decisions,
+                x.tied,
+                [(e.point, e.pair, e.piece and e.piece.stretch.low) for e in x.edges],
+            )
+            for x in (self, other)
+        )
+        return ours == theirs and not (self.unsure or other.unsure)
+
     def cells(self) -> Iterator[tuple[Edge | None, Edge | None, Owners, bool]]:
         """The two edges of each cell, its decisions, and whether they are sure."""
         for index, (left, right) in enumerate(pairwise([None, *self.edges, None])):

@@ -40,8 +40,8 @@ class Trajectory:
 
 
 @dataclass(frozen=True)
-class Never:
-    """The risk never falls to the target. `limit` is its limit, or a lower bound on that."""
+class FirstState:
+    """If `rounded`, n has too many digits to find them all, and is its leading ones rounded up."""
 
-    limit: Value
-    reason: str
+    state: State
+    rounded: bool

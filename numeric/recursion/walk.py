@@ -6,12 +6,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
+from flint import arb
+
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
 from numeric.core.errors import Undecided
+from numeric.core.precision import as_ball
 from numeric.model.model import Model, Ties
 
 _COINCIDENT_BITS = 400
+REMEMBERED_STEPS = 192  # of a discrete model, among which a cycle is looked for
 
 Columns: TypeAlias = list[list[Number]]  # [j][k] is the probability under k of deciding j
 Moves: TypeAlias = dict[int, list[Number]]  # [i][k] is the probability under k of moving to i
@@ -61,6 +65,7 @@ class Walk(ABC):
         self.tie_count: int = start.tie_count if start else 0
         self.frozen_at: int | None = None
         self.assumed = 0  # how many coincidences were taken for equalities, without proof
+        self.lasting_risk: arb | None = None  # its limit, once a leap has shown the whole future
         self.columns: Columns = [
             [
                 ops.number(to_fraction(start.probability(y)) if start else int(j == 0))
@@ -84,6 +89,10 @@ class Walk(ABC):
             self.frozen_at = max(self.n - 1, 1)
         else:
             self.columns = columns
+
+    def resume(self, n: int, columns: Columns) -> None:
+        """Go on from a state that was reached by a leap."""
+        self.n, self.columns = n, columns
 
     def foresee(self, n: int) -> None:  # noqa: B027
         """Raise `NotRational` now if the fractions are sure to be too long by step n."""
@@ -109,11 +118,8 @@ class Walk(ABC):
     @cached_property
     def detail(self) -> int:
         """Four times the bits that it takes to write the longest parameter."""
-        numbers = [*self.model.priors, *(x for h in self.model.hypotheses for x in h.parameters)]
-        return 4 * max(
-            max(abs(x.numerator), x.denominator).bit_length() if isinstance(x, Fraction) else 0
-            for x in numbers
-        )
+        priors = (w.denominator.bit_length() for w in self.model.priors)
+        return 4 * max(*priors, *(law.detail for law in self.model.hypotheses))
 
     def probability(self, entry: Number) -> Number:
         """An entry of `columns`, or a weighted sum of them, as a probability."""
@@ -124,6 +130,16 @@ class Walk(ABC):
         rows = enumerate(zip(*self.columns, strict=True))
         errors = (self.priors[k] * (sum(row[:k]) + sum(row[k + 1 :])) for k, row in rows)
         return self.probability(sum(errors))
+
+    def joint(self) -> list[list[arb]]:
+        """The columns of pi, which is prior times entry, as balls."""
+        return [
+            [
+                arb(as_ball(self.probability(w * y)))
+                for w, y in zip(self.priors, column, strict=True)
+            ]
+            for column in self.columns
+        ]
 
     def numbers(self) -> list[Number]:
         """The risk, rho, and the matrix row by row."""

@@ -13,7 +13,7 @@ from numeric.core.limit_bounds import LimitBounds
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.model.model import Exact, Model
-from numeric.recursion.solve import Never, first_below, trajectory
+from numeric.recursion.solve import Stream, first_below, risk_limit
 from numeric.scalar.maps import Psi, scalar_map
 from numeric.scalar.orbit import orbit, orbit_rows
 from numeric.scalar.until import first_at_most, limit_of
@@ -43,7 +43,6 @@ _MATRIX = Column("matrix", formula("Y"), spread="y")
 _Y = Column("y", formula("y_n"))
 _TIES_SHOWN = 10
 PART_ROWS = 10_000
-_LATE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,14 +230,13 @@ def in_parts(
             yield Iteration(model, rows, exact=precision.exact)
         return
     assert isinstance(model, Model)
-    found = trajectory(model, ns, precision)
-    states = iter(found.states)
+    states = iter(found := Stream(model, ns, precision))
     for _ in batches:
         rows = tuple(Row(x.n, x.risk, x.rho, x.matrix) for x in islice(states, size))
         yield Iteration(
             model,
             rows,
-            tuple(found.tie_steps),
+            found.tie_steps,
             found.frozen_at,
             precision.exact,
             None,
@@ -246,14 +244,11 @@ def in_parts(
         )
 
 
-def _limit(model: Model | Psi, precision: Precision, never: Never | None = None) -> LimitBounds:
+def _limit(model: Model | Psi, precision: Precision) -> LimitBounds:
     if (scalar := scalar_map(model)) is not None:
         return LimitBounds(limit := limit_of(scalar, precision), limit)
     assert isinstance(model, Model)
-    found = trajectory(model, [_LATE], precision)
-    high = found.states[0].risk  # the risk never rises
-    low = high if found.frozen_at else never.limit if never else Value.exact(0, precision.digits)
-    return LimitBounds(low, high, never.reason if never else "")
+    return risk_limit(model, precision)
 
 
 def first_n(
@@ -271,12 +266,11 @@ def first_n(
         raise InputError("the risk to reach is a probability, so it must lie between 0 and 1")
     if (scalar := scalar_map(model)) is None:
         assert isinstance(model, Model)
-        state = first_below(model, target, precision)
-        if isinstance(state, Never):
-            bounds = _limit(model, precision, state)
-            return FirstN(model, (), exact=exact, limit_bounds=bounds, target=target)
-        row = Row(state.n, state.risk, state.rho, state.matrix)
-        return FirstN(model, (row,), exact=exact, target=target)
+        first = first_below(model, target, precision)
+        if isinstance(first, LimitBounds):
+            return FirstN(model, (), exact=exact, limit_bounds=first, target=target)
+        row = Row(first.state.n, first.state.risk, first.state.rho, first.state.matrix)
+        return FirstN(model, (row,), exact=exact, target=target, rounded=first.rounded)
     found = first_at_most(scalar, target, precision)
     if isinstance(found, Value):
         bounds = LimitBounds(found, found, "The target is not above the limit.")

@@ -73,7 +73,7 @@ def test_an_unstable_run_that_cannot_end_is_refused_early(cli):
 
 def test_force_lifts_the_limit_on_time(cli, monkeypatch):
     monkeypatch.setattr("numeric.core.limits.STEPPING_SECONDS", 1e-9)
-    monkeypatch.setattr("numeric.recursion.goals._TRIAL_SECONDS", 0)
+    monkeypatch.setattr("numeric.recursion.leaps.TRIAL_SECONDS", 0)
     line = "iterate 'normal(0,1)' 'normal(1,2)' --n 200"
     cli(line).refused("would take", "--force")
     assert cli(line, "--force").status == 0
@@ -88,7 +88,7 @@ def test_the_callers_precision_is_left_alone():
 
 def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly():
     ours, theirs = pty.openpty()
-    line = "iterate normal(0,1) normal(1,2) --n 1e12 --force"
+    line = "iterate normal(0,1) normal(1,2) --n 1e12 --arithmetic mpmath --force"
     command = [sys.executable, "-m", "proofs_check", *line.split()]
     with subprocess.Popen(
         command,

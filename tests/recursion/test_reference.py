@@ -151,4 +151,6 @@ def test_fifty_hypotheses():
 def test_refusals(cli):
     cli("iterate 'normal(0,1)' 'normal(1,2)' --exact").refused("no exact result")
     cli("iterate 'poisson(1)' 'poisson(2)' --exact").refused("no exact result", "poisson")
-    cli("iterate 'normal(0,1)' 'normal(1,2)' --n 1e12").refused("would take", "--force")
+    cli("iterate 'normal(0,1)' 'normal(1,2)' --n 1e12 --arithmetic mpmath").refused(
+        "would take", "--force"
+    )

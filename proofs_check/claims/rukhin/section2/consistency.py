@@ -12,7 +12,7 @@ from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_unbounded
-from numeric.recursion.risk_lower_bound import Floor
+from numeric.recursion.risk_lower_bound import RiskLowerBound
 from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State
 from numeric.scalar.maps import scalar_map
@@ -65,7 +65,7 @@ def _floor(case: Case, state: State) -> Value:
     """A number that no later risk is below."""
     columns = zip(*state.matrix, strict=True)
     joint = [[w * y.ball() for w, y in zip(case.w, column, strict=True)] for column in columns]
-    return Value(Floor(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
+    return Value(RiskLowerBound(case.model).bound(joint, state.risk.ball()), Accuracy.CERTIFIED)
 
 
 def moves(old: State, new: State) -> Outcome:

@@ -1,0 +1,306 @@
+"""The jump: one panel after another, each fitted, checked and landed on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+import numpy as np
+from flint import arb, arb_poly
+
+from numeric.calculus import taylor
+from numeric.calculus.chebyshev import Grid
+from numeric.calculus.taylor_arithmetic import TaylorArithmetic
+from numeric.core.arithmetic import working_precision
+from numeric.core.errors import Undecided
+from numeric.recursion.continuous_space import Line
+from numeric.recursion.enclosure import EnclosingWalk
+from numeric.recursion.jump.certificate import Certificate
+from numeric.recursion.jump.collocation import Collocation, Fit, Imprecise, Span
+from numeric.recursion.jump.errors import Box, Propagation, later
+from numeric.recursion.jump.flows import Entry, Flows
+from numeric.recursion.leaps import Leaper, Uncertified
+from numeric.recursion.memoryless import Memoryless
+from numeric.recursion.regions import RegionWalk
+from numeric.recursion.risk_lower_bound import RiskLowerBound
+from numeric.recursion.split import Split
+
+_FIRST_WIDTH = 0.4  # of a panel, in the logarithm of the count
+_SLACK = 8  # bits by which a panel's error may exceed the truncation of its polynomials
+_TUBE = 8  # bits by which the tube is wider than the error
+_STRIKES = 6  # failed certificates, less one for each panel that passes at once
+_CUTS = 300  # for the order of the regions on a panel, apart from closing in on a change
+
+
+@dataclass
+class _Run:
+    """Panels that follow one another with no step between. They count steps from `origin`."""
+
+    origin: int
+    count: int
+    unknowns: list[Entry]
+    values: list[arb]
+    box: Box
+    memory: Memoryless
+    width: float = _FIRST_WIDTH
+    widest: float = math.inf
+    slopes: list[tuple[arb, arb]] | None = None  # the first two derivatives by the time
+
+
+class Jump(Leaper):
+    """Polynomials are fitted to `bits` bits. Unless `certify`, their error is left out.
+
+    An error above 2^-needed raises `Uncertified`.
+    """
+
+    def __init__(self, walk: EnclosingWalk, bits: int, needed: int, certify: bool) -> None:
+        self.walk, self.bits, self.needed, self.certify = walk, bits, needed, certify
+        self.degree = bits // 3
+        self.length = 8 * self.degree // 5 + 6  # of a Taylor model
+        self.patience = max(64, self.degree**2 // 4)
+        self.least = 6 * self.patience
+        self.working_bits = self.strikes = 0
+        self.origin = 0  # where the last leap ended, and the orbit may have turned a corner
+        self.run: _Run | None = None
+        self.fading = False  # on the last panel
+        self.state: Callable[[int], dict[Entry, arb]]
+
+    def _prepare(self, bits: int) -> None:
+        self.working_bits = bits
+        with working_precision(bits) as balls:
+            self.cutter, self.grid = RegionWalk(self.walk.model, balls), Grid(self.degree)
+            self.line = cast(Line, self.cutter.space)
+
+    def land(self, n: int) -> None:
+        with working_precision(self.working_bits):
+            entries = self.state(n)
+        indices = range(self.walk.model.size)
+        self.walk.resume(n, [[entries.get((j, k), arb(0)) for k in indices] for j in indices])
+
+    def leap(self, horizon: int) -> int | None:
+        if not self.working_bits:
+            self._prepare(max(2 * self.bits + 32, self.walk.ops.bits * 2 // 3))
+        while True:
+            with working_precision(self.working_bits):
+                try:
+                    end = self._leap(horizon)
+                    break
+                except Imprecise:
+                    if self.working_bits > 8 * self.bits + 2 * horizon.bit_length():
+                        raise
+            self._prepare(self.working_bits * 3 // 2)
+        if end is None:
+            self.run = None
+        else:
+            self.origin = end
+        return end
+
+    def _leap(self, horizon: int) -> int | None:
+        if self.run and self._settled(self.run):
+            return horizon
+        self.run = run = self._start(self.run)
+        try:
+            splits = self._splits(run)
+            flows = Flows(self.line, splits, run.unknowns)
+        except Undecided:
+            return None
+        collocation, failures = Collocation(flows, self.grid, self.bits), 0
+        while fit := self._fit(run, collocation, horizon - run.origin):
+            try:
+                end = self._accept(run, flows, splits, fit, lenient=failures > 1)
+            except Uncertified:
+                raise
+            except Undecided as reason:
+                failures, self.strikes = failures + 1, self.strikes + 1
+                if self.strikes > _STRIKES:
+                    raise Uncertified(str(reason)) from None
+                run.width = run.widest = float(fit.span.time[1]) * (1.4 if failures < 2 else 0.7)
+            else:
+                self.strikes = max(self.strikes - (not failures), 0)
+                return end
+        return None
+
+    def _start(self, run: _Run | None) -> _Run:
+        """Go on with a run, unless a row's balancing entry has ceased to be among its largest."""
+        walk, indices = self.walk, range(self.walk.model.size)
+        columns = [[arb(y) for y in column] for column in walk.columns]
+        largest = [max(indices, key=lambda j: columns[j][k].mid()) for k in indices]
+        live = [(j, k) for j in indices for k in indices if not columns[j][k].is_zero()]
+        if run and all(
+            8 * columns[j][k] > columns[largest[k]][k] for j, k in set(live) - set(run.unknowns)
+        ):
+            return run
+        unknowns = [(j, k) for j, k in live if j != largest[k]]
+        logs = [columns[j][k].log() for j, k in unknowns]
+        memory, origin = Memoryless(self.line), run.origin if run else self.origin
+        memory.advance(walk.history[-1])
+        box = Box([x.rad() * self.certify for x in logs])
+        return _Run(origin, walk.n - origin, unknowns, [x.mid() for x in logs], box, memory)
+
+    def _cut(self, run: _Run, j: int, logs: dict[int, arb]) -> Split:
+        return self.cutter.cut(j, logs, partial(run.memory.touches, j))
+
+    def _splits(self, run: _Run) -> dict[int, Split]:
+        """Those of the last step, at the present state. So its memory holds for as long as they."""
+        splits = {}
+        for j, column in enumerate(self.walk.columns):
+            if live := [k for k, y in enumerate(column) if not arb(y).is_zero()]:
+                splits[j] = split = self._cut(run, j, self.cutter.logs(column, live))
+                if (
+                    split.tied
+                    or j not in self.walk.history[-1]
+                    or not split.matches(self.walk.history[-1][j])
+                ):
+                    raise Undecided("the regions have not settled")
+        if not run.unknowns:
+            raise Undecided("nothing moves")
+        return splits
+
+    def _fit(self, run: _Run, collocation: Collocation, horizon: int) -> Fit | None:
+        """On the widest panel that it suits, or None if that would hold too few steps."""
+        tolerance = arb(2) ** -self.bits
+        while (last := min(later(run.count, arb(run.width)), horizon)) - run.count > self.degree:
+            span = Span(run.count, last)
+            width = 2 * float(span.time[1])
+            try:
+                fit = collocation.fit(span, self._guess(run, collocation, span))
+            except Imprecise:
+                raise
+            except Undecided:
+                run.width = run.widest = width / 2
+                continue
+            excess = float((fit.truncation / tolerance + 2.0**-200).log()) / math.log(2)
+            run.widest *= 1.2
+            run.width = min(width * min(0.93 * 2 ** (-excess / self.degree), 2.5), run.widest)
+            if excess < 4:
+                return fit
+        return None
+
+    def _guess(self, run: _Run, collocation: Collocation, span: Span) -> list[list[arb]]:
+        """Each unknown goes on with a slope that changes exponentially."""
+        if run.slopes is None:
+            rates = collocation.node(run.values, arb(run.count), False).rates
+            run.slopes = [(rate, arb(0)) for rate in rates]
+        half, columns = span.time[1], []
+        for u, (slope, bend) in zip(run.values, run.slopes, strict=True):
+            rate = 0.0 if slope.is_zero() else float(bend / slope)
+            rate = min(max(rate, -4), 1 / float(half)) or 1e-9
+            times = ((s + 1) * half for s in self.grid.nodes)
+            columns.append([(u + slope * (t * rate).expm1() / rate).mid() for t in times])
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _accept(
+        self, run: _Run, flows: Flows, splits: dict[int, Split], fit: Fit, lenient: bool
+    ) -> int | None:
+        """Check a fit, and move the run to where it ceases to hold."""
+        span, ops = fit.span, TaylorArithmetic(self.line.ops, self.length, self.bits + 8)
+        misses = (u(arb(-1)) - x for u, x in zip(fit.unknowns, run.values, strict=True))
+        box = run.box.widened([x.abs_upper() for x in misses])
+        allowed = max(arb(2) ** (_SLACK - self.bits), box.radius)
+        certificate = Certificate(flows, fit, allowed * (self.certify << _TUBE), ops)
+        last = self._in_order_until(run, splits, certificate)
+        if last == span.first:
+            if self.certify and span.first * allowed * (1 << _TUBE) > self.patience:
+                raise Uncertified("a jump is too coarse to come near a change of the regions")
+            return None
+        if self.certify:
+            propagation = Propagation(certificate.linearisation(), span, self.length, allowed)
+            box, error = propagation.carry(box, last)
+            if not error <= allowed * (1 << _TUBE):
+                raise Undecided("the errors of a jump grow too fast")
+            if not (error * (1 << self.needed) < 1 and (lenient or box.radius < 4 * allowed)):
+                raise Undecided("the errors of a jump are too large")
+        elif _oscillates(fit):
+            return None
+        else:
+            box, error = Box([arb(0)] * len(fit.unknowns)), arb(0)
+
+        def state(n: int, origin: int = run.origin) -> dict[Entry, arb]:
+            s = span.place(n - origin)
+            return flows.entries(self.line.ops, [u(s) + arb(0, error) for u in fit.unknowns])[0]
+
+        s, half = span.place(last), span.time[1]
+        values = [u(s) for u in fit.unknowns]
+        run.count, run.values = last, [x.mid() for x in values]
+        run.box = box.widened([x.rad() for x in values])
+        slopes = (u.derivative() for u in fit.unknowns)
+        run.slopes = [((p(s) / half).mid(), (p.derivative()(s) / half**2).mid()) for p in slopes]
+        self.state, self.fading = state, _fades(fit)
+        return run.origin + last
+
+    def _in_order_until(self, run: _Run, splits: dict[int, Split], certificate: Certificate) -> int:
+        """The count before which the splits are sure, everywhere in the tube."""
+        span, levels = certificate.fit.span, {}
+        logs = {entry: log.model() for entry, log in certificate.tube.logs.items()}
+        for j, split in splits.items():
+            for k in split.live:
+                odds = (self.line.priors[k] / self.line.priors[split.live[0]]).log()
+                p = logs[j, k] - logs[j, split.live[0]] + odds if k != split.live[0] else arb_poly()
+                middle = taylor.midpoints(p)
+                levels[j, k] = middle, middle.derivative(), arb(0, taylor.norm(p - middle))
+
+        def holds(first: int, last: int) -> bool:
+            part = span.place(first).union(span.place(last))
+            found = {
+                e: taylor.over(p, slope, part) + error for e, (p, slope, error) in levels.items()
+            }
+            try:
+                return all(x.is_finite() for x in found.values()) and all(
+                    split.matches(self._cut(run, j, {k: found[j, k] for k in split.live}))
+                    for j, split in splits.items()
+                )
+            except Undecided:
+                return False
+
+        first, width = span.first, 2 * span.time[1] * 1.01
+        for _ in range(_CUTS + 8 * span.last.bit_length()):
+            stop = min(later(first, width), span.last)
+            if holds(first, stop - 1):
+                if (first := stop) == span.last:
+                    break
+                width *= 1.3
+            elif stop == first + 1 or not holds(first, first):
+                break
+            else:
+                width /= 3
+        return first
+
+    def _settled(self, run: _Run) -> bool:
+        """Whether the matrix has reached its limit, to the bits needed. If so it is the state."""
+        small = arb(2) ** -(self.needed + 4 * (not self.certify))
+        if not (run.slopes and all(abs(slope) < small for slope, _ in run.slopes)):
+            return False
+        indices, walk = range(self.walk.model.size), self.walk
+        entries = {(j, k): arb(walk.columns[j][k]) for j in indices for k in indices}
+        if self.certify:
+            if walk.model.size > 2:
+                return False
+            # Each error stays above its floor, and so below the risk less the other's.
+            risk = arb(walk.risk())
+            floors = RiskLowerBound(walk.model, self.working_bits).floors(walk.joint(), risk)
+            for j, k in (0, 1), (1, 0):
+                entries[j, k] = floors[j].union(risk - floors[k]) / self.line.priors[k]
+                entries[k, k] = 1 - entries[j, k]
+            if any(y.rel_accuracy_bits() < self.needed for y in entries.values()):
+                return False
+        elif not self.fading:
+            return False
+        self.state = lambda _: entries
+        return True
+
+
+def _fades(fit: Fit) -> bool:
+    """Whether every threshold is on its way out, so that no flow too small to be seen persists."""
+    fall = fit.span.time[1] / 2
+    return all(log(arb(-1)) - log(arb(1)) > fall for log in fit.log_tails.values())
+
+
+def _oscillates(fit: Fit) -> bool:
+    """Whether errors grow from one step to the next. Polynomials would not show it."""
+    size, count = len(fit.unknowns), fit.span.last
+    step = np.identity(size)
+    for a, row in enumerate(fit.ends[1].jacobian):
+        for b, x in row.items():
+            step[a, b] += float(x / count)
+    return bool(np.abs(np.linalg.eigvals(step)).max() > 1 + 1e-7 + 8 / min(count, 1 << 60))

@@ -1,0 +1,78 @@
+"""Carrying a walk forward: by steps, and by leaps where many steps can be had at once."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from numeric.core.errors import Undecided
+from numeric.core.progress import paced
+from numeric.recursion.walk import Walk
+
+TRIAL_SECONDS = 0.3  # of stepping, from which the whole time is estimated
+FREEZING_SECONDS = 1.0  # given to a discrete rule to freeze in, before a long run is refused
+_HOPE_SECONDS = 3  # of stepping without a leap, before none is counted on
+
+
+class Uncertified(Undecided):
+    """The orbit is smooth, but the errors of a leap along it cannot be bounded."""
+
+
+class Leaper(ABC):
+    """A way to pass over many steps of one walk."""
+
+    patience: int  # steps to take before trying
+    least: int  # steps that must remain, for it to be worth trying
+
+    @abstractmethod
+    def leap(self, horizon: int) -> int | None:
+        """An n up to `horizon` as far as which `land` can now give any state, if there is one."""
+
+    @abstractmethod
+    def land(self, n: int) -> None:
+        """Put the walk at an n of the last leap."""
+
+
+class Course:
+    """Yields each n as far as which states can be had, by `land`, until the walk freezes."""
+
+    def __init__(self, walk: Walk, leaper: Leaper | None, force: bool) -> None:
+        self.walk, self.leaper, self.force = walk, leaper, force
+        self.stepped = 0  # since the last leap
+        self._since = time.process_time()
+
+    def land(self, n: int) -> None:
+        if self.leaper and n != self.walk.n and not self.stepped:
+            self.leaper.land(n)
+
+    @property
+    def hopeful(self) -> bool:
+        """Whether a leap is still to be counted on."""
+        if self.leaper is None:
+            return False
+        waiting = self.stepped <= 4 * self.leaper.patience
+        return waiting or time.process_time() - self._since < _HOPE_SECONDS
+
+    def __call__(self, horizon: int, known: bool = True) -> Iterator[int]:
+        """The work is judged by the horizon only if that is `known` to be needed."""
+        walk, leaper = self.walk, self.leaper
+        trial = FREEZING_SECONDS if walk.may_freeze else TRIAL_SECONDS
+        walk.advance()  # the first step also prepares the model, so it does not set the pace
+        self.stepped = 1
+        yield walk.n
+        while walk.n < horizon and not walk.frozen_at:
+            left = steps = horizon - walk.n
+            if leaper and left >= leaper.least + (wait := max(leaper.patience, self.stepped)):
+                steps = wait
+            total = steps if self.hopeful and steps < left else left if known else None
+            for done in paced(total, self.force, trial):
+                walk.advance()
+                self.stepped += 1
+                yield walk.n
+                if walk.frozen_at or done == steps:
+                    break
+            for _ in paced(None, self.force) if leaper and not walk.frozen_at else ():
+                if not (leaper and walk.n < horizon and (end := leaper.leap(horizon))):
+                    break
+                self.stepped, self._since = 0, time.process_time()
+                yield end
+                self.land(end)
