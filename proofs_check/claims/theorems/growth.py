@@ -96,3 +96,15 @@ def LOG_IS_SMALL(proof: Proof) -> None:
     large = proof.use(POWER_DIVERGES, "positive", a=half)
     sides = 0, 2 / a / s(n) ** half
     limit(proof, proof.goal, large, proof["diverges"](1), bounds, between=sides)
+
+
+@theorem(
+    "a sequence outgrows its logarithm",
+    Statement(given=_DIVERGES, then=tends_to(n, log(s(n)) / s(n), 0)),
+)
+def LOG_OVER_ITSELF(proof: Proof) -> None:
+    small = proof.use(LOG_IS_SMALL, a=1)
+    via = small.formula.args[0](n)
+    with proof.let(n, assuming=s(n) > 0) as same:
+        by_logarithms(proof, via.args[1] == s(n))
+    limit(proof, proof.goal, small, same, proof["diverges"](0), via=via)

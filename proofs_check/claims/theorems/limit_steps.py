@@ -1,10 +1,18 @@
 """Steps about limits: their algebra, squeezing, and what holds for all large n."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from proofs_check.claims.theorems import limits
-from proofs_check.claims.theorems.logarithms import LOG_INCREASES, POWER_OF_ONE, applied, settled
+from proofs_check.claims.theorems.equation_steps import (
+    applied,
+    at_values,
+    for_equal,
+    inequality,
+    settled,
+)
+from proofs_check.claims.theorems.logarithms import LOG_INCREASES, POWER_OF_ONE
 from proofs_check.logic import (
     INTEGER,
     REAL,
@@ -28,6 +36,8 @@ from proofs_check.logic.trusted.kernel import Sequent
 from proofs_check.logic.trusted.terms import fresh, need, term
 
 _LAWS = ("+", "-", "*", "/")  # in the order of the fact's parts
+_x, _y = variables("x y")
+_BETWEEN = inequality("equal, so between", chain(_y, "<=", _x, "<=", _y), _x == _y)
 
 
 def limit(
@@ -71,6 +81,16 @@ def for_large(proof: Proof, n: Term, formula: Term, *reasons: Reason) -> Step:
         return _Limits(proof, n, proof.grounds(*reasons)).eventually(formula)
 
     return proof.step(limits.eventually(n, formula), derive, "", *reasons)
+
+
+@contextmanager
+def large_enough(proof: Proof, n: Term, *tails: Step) -> Iterator[Step]:
+    """A block about an n at which all of these hold. Afterwards its last step holds eventually."""
+    conditions = [body for tail in tails if (body := _tail(tail.formula, n)) is not None]
+    with proof.let(n, assuming=conditions) as block:
+        yield (result := Step(""))
+    found = for_large(proof, n, block(n).formula.args[-1], block, *tails)
+    result.label, result.known = found.label, found.known
 
 
 def near(proof: Proof, convergence: Step, epsilon: Operand, *reasons: Reason) -> Step:
@@ -148,8 +168,9 @@ class _Limits:
         found = self.of(sequence)
         if (reached := found.formula.args[1]).key == value.key:
             return found
-        same = self.plain.plus(*self.values).deduce(reached == value)
-        return kernel.solve(tends_to(self.n, sequence, value), found, same)
+        same = self.plain.plus(*self.values).deduce(value == reached)
+        hole = fresh("L", REAL)
+        return for_equal(function(hole, tends_to(self.n, sequence, hole)), same, found)
 
     def of(self, t: Term) -> Sequent:
         """The limit of t, whatever it is."""
@@ -181,7 +202,8 @@ class _Limits:
         if stronger is None:
             shown = grounds.deduce(goal)
         else:
-            shown = kernel.solve(goal, settled(stronger, grounds), algebraic=True)
+            sides = dict(zip("xy", stronger.args, strict=True))
+            shown = at_values(_BETWEEN.sequent(), settled(stronger, grounds), **sides)
         follows = kernel.generalise(kernel.discharge(shown, known), n)
         predicates = {"P": function(n, known), "Q": function(n, goal)}
         return applied(proof, limits.CONSEQUENCE, tail, follows, **predicates)

@@ -1,17 +1,13 @@
 """Laws of exp, log and real powers, and a step that takes logarithms of both sides."""
 
-from contextlib import suppress
-
+from proofs_check.claims.theorems.equation_steps import applied, at_values, inequality, substituted
 from proofs_check.logic import (
-    Operand,
     Proof,
     Reason,
-    Refused,
     Statement,
     Step,
     Term,
     Theorem,
-    all_of,
     chain,
     exp,
     facts,
@@ -20,32 +16,12 @@ from proofs_check.logic import (
     theorem,
     variables,
 )
-from proofs_check.logic.tactics.deduction import Grounds, instance
+from proofs_check.logic.tactics.deduction import Grounds
 from proofs_check.logic.trusted import kernel
-from proofs_check.logic.trusted.facts import Fact
 from proofs_check.logic.trusted.kernel import Sequent
 from proofs_check.logic.trusted.terms import term
 
 s, t, a, A, B = variables("s t a A B")
-
-
-def applied(proof: Proof, source: Fact | Theorem, *shown: Sequent, **values: Operand) -> Sequent:
-    """A fact or a lemma at these values, with no step written. `shown` are its hypotheses."""
-    general = proof.grounds(source).premises[0]
-    rule = instance(general, {name: term(value) for name, value in values.items()})
-    return kernel.modus_ponens(rule, *shown) if shown else rule
-
-
-def settled(goal: Term, grounds: Grounds) -> Sequent:
-    """An equation is first tried as an identity of rational functions."""
-    if goal.op == "=":
-        with suppress(Refused):
-            found = kernel.identity(*goal.args)
-            if found.formula.op != "implies":
-                return found
-            divisors = grounds.deduce(all_of(*found.formula.args[:-1]))
-            return kernel.solve(goal, found, divisors, algebraic=True)
-    return grounds.deduce(goal)
 
 
 def _has_log(x: Term, logarithm: Term) -> Term:
@@ -68,6 +44,7 @@ def _law(name: str, x: Term, logarithm: Term, *factors: tuple[Term, Term]) -> Th
     return Theorem(name, Statement(given=given, then=_has_log(x, logarithm)), argument)
 
 
+_ITSELF = inequality("a logarithm", _has_log(s, log(s)), s > 0)
 _LAWS = {
     "*": _law("the logarithm of a product", s * t, A + B, (s, A), (t, B)),
     "/": _law("the logarithm of a quotient", s / t, A - B, (s, A), (t, B)),
@@ -85,6 +62,20 @@ def LOG_INCREASES(proof: Proof) -> None:
     with proof.let(s, t, assuming=chain(0, "<", s, "<", t)) as increases:
         proof.have(log(s) < log(t), laws[3](log(t), log(s)), inverse[0](s), inverse[0](t))
     proof.have(proof.goal, increases, laws[0], inverse[1](0), rounds=0)
+
+
+def _order(relation: str) -> Theorem:
+    given = {"log s": _has_log(s, A), "log t": _has_log(t, B), "order": Term(relation, A, B)}
+
+    def argument(proof: Proof) -> None:
+        increases = proof.use(LOG_INCREASES)[1]
+        proof.have(proof.goal, *given, increases(s, t), increases(t, s), rounds=0)
+
+    statement = Statement(given=given, then=Term(relation, s, t))
+    return Theorem(f"comparing by logarithms ({relation})", statement, argument)
+
+
+_ORDERS = {relation: _order(relation) for relation in ("<", "<=", "=", ">=", ">")}
 
 
 @theorem(
@@ -111,7 +102,7 @@ def _logarithm(proof: Proof, x: Term, grounds: Grounds) -> Sequent:
             return kernel.solve(
                 _has_log(x, term(0)), kernel.conjunct(applied(proof, LOG_INCREASES), 0)
             )
-        return grounds.deduce(_has_log(x, log(x)))
+        return at_values(_ITSELF.sequent(), grounds.deduce(x > 0), s=x)
     if x.op == "exp":
         return applied(proof, _LAWS["exp"], a=x.args[0])
     first = _logarithm(proof, x.args[0], grounds)
@@ -134,16 +125,17 @@ def by_logarithms(proof: Proof, goal: Term, *reasons: Reason) -> Step:
 
     def derive() -> Sequent:
         grounds, (left, right) = proof.grounds(*reasons), goal.args
+        equations = (x.formula for x in grounds.premises if x.formula.op == "=")
+        known = [x for x in equations if x.args[0].op in ("log", "power")]
         if right.key == term(0).key and goal.op == ">" and left.op != "log":
             return kernel.conjunct(_logarithm(proof, left, grounds), 0)
         if left.op == "log":
             found = _logarithm(proof, left.args[0], grounds)
-            compared = settled(goal.having(_value(found), right), grounds)
+            compared = substituted(goal.having(_value(found), right), known, grounds)
             return kernel.solve(goal, found, compared, algebraic=True)
         sides = [_logarithm(proof, side, grounds) for side in goal.args]
-        compared = settled(goal.having(*map(_value, sides)), grounds)
-        increases = kernel.conjunct(applied(proof, LOG_INCREASES), 1)
-        orders = [Step("", increases)(*pair).sequent for pair in ((left, right), (right, left))]
-        return kernel.solve(goal, *sides, compared, *orders)
+        compared = substituted(goal.having(*map(_value, sides)), known, grounds)
+        values = {"s": left, "t": right, "A": _value(sides[0]), "B": _value(sides[1])}
+        return applied(proof, _ORDERS[goal.op], *sides, compared, **values)
 
     return proof.step(goal, derive, "the laws of logarithms", *reasons)

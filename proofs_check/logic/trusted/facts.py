@@ -166,11 +166,11 @@ STOLZ_CESARO = _fact(
 
 f, g = Symbol("f", (REAL,)), Symbol("g", (REAL,))
 _SMOOTH = for_all(t, chain(a, "<=", t, "<=", b), differentiable(t, f(t)))
-_OFF_TANGENT = abs(f(t) - f(a) - slope(t, f(t), a) * (t - a))
+_off_tangent = abs(f(t) - f(a) - slope(t, f(t), a) * (t - a))
 
 DERIVATIVE = _fact(
     "the definition of the derivative",
-    exists(delta, delta > 0, for_all(t, abs(t - a) < delta, epsilon * abs(t - a) >= _OFF_TANGENT)),
+    exists(delta, delta > 0, for_all(t, abs(t - a) < delta, _off_tangent <= epsilon * abs(t - a))),
     differentiable=differentiable(t, f(t), a),
     positive=epsilon > 0,
 )
@@ -199,6 +199,17 @@ INTERMEDIATE_VALUE = _fact(
     ordered=a <= b,
     differentiable=_SMOOTH,
     signs=f(a) * f(b) <= 0,
+)
+REFLECTION = _fact(
+    "Lebesgue's measure is invariant under reflections",
+    integrable(t, f(c - t)) & (integral(t, f(c - t)) == integral(t, f(t))),
+    integrable=integrable(t, f(t)),
+)
+_INDICATOR = when(chain(a, "<=", t, "<=", b), 1)
+INTERVAL = _fact(
+    "the measure of an interval is its length",
+    integrable(t, _INDICATOR) & (integral(t, _INDICATOR) == b - a),
+    ordered=a <= b,
 )
 EXPONENTIAL = _fact(
     "laws of the exponential",

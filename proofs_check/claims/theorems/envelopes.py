@@ -1,0 +1,231 @@
+"""Lemma A.2: envelopes for the orbit of psi. T is the integral of 1/phi from t to y_1."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofs_check.claims.theorems.calculus import BELOW_TANGENTS
+from proofs_check.claims.theorems.equation_steps import differentiated
+from proofs_check.claims.theorems.limits import n, t
+from proofs_check.logic import (
+    INTEGER,
+    REAL,
+    Definition,
+    Example,
+    Operand,
+    Proof,
+    Reason,
+    Statement,
+    Symbol,
+    Term,
+    chain,
+    differentiable,
+    facts,
+    for_all,
+    has_slope,
+    maximum,
+    recursion,
+    slope,
+    theorem,
+    variables,
+)
+
+r, s = variables("r s")
+psi, T = Symbol("psi", (REAL,)), Symbol("T", (REAL,))
+y, v, u, total = (Symbol(name, (INTEGER,)) for name in ("y", "v", "u", "S"))
+phi = Definition("phi", [t], t - psi(t))
+
+
+def _inside(x: Term) -> Term:
+    return chain(0, "<", x, "<=", y(1))
+
+
+def _slope(at: Operand) -> Term:
+    return slope(t, psi(t), at)
+
+
+def _gap(point: Term) -> Term:
+    """The recursion for u, with the slope of psi taken at this point."""
+    following = u(n + 1) == u(n) * _slope(point) + v(n + 1) - psi(v(n))
+    return (u(1) == 0) & for_all(n, n >= 1, following)
+
+
+_HYPOTHESES = {
+    "orbit": (y(1) > 0) & for_all(n, n >= 1, y(n + 1) == psi(y(n))),
+    "positive": for_all(t, _inside(t), (psi(t) > 0) & (phi(t) > 0)),
+    "phi increases": for_all([s, t], chain(0, "<", s, "<=", t, "<=", y(1)), phi(s) <= phi(t)),
+    "integral": (T(y(1)) == 0) & for_all(t, _inside(t), has_slope(t, T(t), -1 / phi(t))),
+    "envelope": (v(1) == y(1))
+    & for_all(n, n >= 1, _inside(v(n)))
+    & for_all(n, n >= 1, T(v(n + 1)) - T(v(n)) == 1),
+    "psi increases": for_all(
+        t, chain(0, "<=", t, "<=", y(1)), differentiable(t, psi(t)) & (_slope(t) >= 0)
+    ),
+    "concave": for_all([s, t], chain(0, "<=", s, "<=", t, "<=", y(1)), _slope(t) <= _slope(s)),
+}
+_CONCAVE = tuple(_HYPOTHESES)
+_UPPER = _CONCAVE[:5]
+PRINTED_GAP, CORRECTED_GAP = _gap(v(n)), _gap(maximum(v(n) - u(n), 0))
+
+
+def about(names: Sequence[str], then: Term, **also: Term) -> Statement:
+    given = {name: _HYPOTHESES[name] for name in names} | also
+    return Statement(given=given, then=then, where=[phi])
+
+
+def _example(corrected: bool = False) -> Example:
+    """psi(t) = t - t^2 from 1/4, for which v_n = 1/(n + 3)."""
+
+    def envelope(at: Term) -> Term:
+        return 1 / (at + 3)
+
+    def reasons(proof: Proof, hypothesis: str) -> Sequence[Reason]:
+        if hypothesis == "integral":
+            with proof.let(t, assuming=t > 0) as smooth:
+                differentiated(proof, t, 1 / t - 4, -1 / (t - (t - t**2)))
+            return [smooth]
+        if hypothesis == "envelope":
+            with proof.let(n, assuming=n >= 1) as steps:
+                proof.identity(1 / envelope(n + 1) - 4 - (1 / envelope(n) - 4) == 1)
+            return [steps]
+        return []
+
+    now = envelope(n)
+    rate = slope(t, t - t**2, maximum(now - s, 0) if corrected else now)
+    meanings = {
+        psi: lambda t: t - t**2,
+        T: lambda t: 1 / t - 4,
+        y: lambda at: recursion(Fraction(1, 4), n, s, s - s**2, at),
+        v: envelope,
+        u: lambda at: recursion(0, n, s, s * rate + envelope(n + 1) - (now - now**2), at),
+        total: lambda at: recursion(0, n, s, s + 1 / rate, at),
+    }
+    return Example(dict(meanings.items()), reasons=reasons)
+
+
+@theorem("the orbit stays in the interval", about(_UPPER[:2], for_all(n, n >= 1, _inside(y(n)))))
+def ORBIT_INSIDE(proof: Proof) -> None:
+    with proof.let(n, assuming=[n >= 1, _inside(y(n))]) as kept:
+        proof.have(_inside(y(n + 1)), proof["orbit"][1](n), proof["positive"](y(n)), rounds=0)
+    proof.induction(proof.goal, proof["orbit"][0], kept)
+
+
+@theorem(
+    "bounds on the integral of 1/phi",
+    about(
+        _UPPER[1:4],
+        for_all(
+            [s, t],
+            chain(0, "<", s, "<=", t, "<=", y(1)),
+            chain(0, "<=", T(s) - T(t))
+            & chain((T(s) - T(t)) * phi(s), "<=", t - s, "<=", (T(s) - T(t)) * phi(t)),
+        ),
+    ),
+)
+def INTEGRAL_BOUNDS(proof: Proof) -> None:
+    smooth, increases = proof["integral"][1], proof["phi increases"]
+    with proof.let(s, t, assuming=chain(0, "<", s, "<=", t, "<=", y(1))):
+        point, mean = proof.obtain("xi", proof.use(facts.MEAN_VALUE, smooth, f=T, a=s, b=t))
+        between = increases(s, point), increases(point, t), proof["positive"](s)
+        ordered = proof.have(
+            chain(0, "<", phi(s), "<=", phi(point), "<=", phi(t)), mean, *between, rounds=0
+        )
+        exact = (T(s) - T(t)) * phi(point) == t - s
+        found = proof.have(exact, mean, smooth(point), ordered, algebraic=True, rounds=0)
+        proof.have(proof.goal_at(s, t), found, ordered, algebraic=True)
+
+
+@theorem(
+    "the integral counts at least the steps",
+    about(_UPPER, for_all(n, n >= 1, chain(T(v(n)), "=", n - 1, "<=", T(y(n))))),
+)
+def COUNTS_STEPS(proof: Proof) -> None:
+    inside, bounds = proof.use(ORBIT_INSIDE), proof.use(INTEGRAL_BOUNDS)
+    with proof.let(t, assuming=_inside(t)) as step:
+        proof.have(T(psi(t)) - T(t) >= 1, bounds(psi(t), t), proof["positive"](t), algebraic=True)
+    with proof.let(n, assuming=[n >= 1, proof.goal_at(n)]) as kept:
+        known = step(y(n)), inside(n), proof["orbit"][1](n), proof["envelope"][1](n)
+        proof.have(proof.goal_at(n + 1), *known, rounds=0)
+    proof.induction(proof.goal, proof["integral"][0], proof["envelope"][0][0], kept)
+
+
+@theorem("lemma-A.2-upper", about(_UPPER, for_all(n, n >= 1, y(n) <= v(n))), _example())
+def UPPER(proof: Proof) -> None:
+    inside, bounds, counts = map(proof.use, (ORBIT_INSIDE, INTEGRAL_BOUNDS, COUNTS_STEPS))
+    with proof.let(n, assuming=n >= 1):
+        known = inside(n), proof["envelope"][0][1](n), proof["positive"](y(n)), counts(n)
+        proof.have(y(n) <= v(n), bounds(v(n), y(n)), *known, algebraic=True)
+
+
+_CLOSED = [chain(0, "<=", x, "<=", y(1)) for x in (t, s)]
+
+
+@theorem(
+    "psi lies below its tangents",
+    about(_CONCAVE[5:], for_all([t, s], *_CLOSED, psi(s) <= psi(t) + _slope(t) * (s - t))),
+)
+def TANGENTS(proof: Proof) -> None:
+    proof.use(BELOW_TANGENTS, "psi increases", "concave", f=psi, a=0, b=y(1))
+
+
+@theorem(
+    "lemma-A.2-lower-corrected",
+    about(_CONCAVE, for_all(n, n >= 1, y(n) >= v(n) - u(n)), gap=CORRECTED_GAP),
+    _example(corrected=True),
+)
+def LOWER(proof: Proof) -> None:
+    inside, tangents, rising = proof.use(ORBIT_INSIDE), proof.use(TANGENTS), proof["psi increases"]
+    level = proof.call("l", maximum(v(n) - u(n), 0), n)(n)
+    with proof.let(n, assuming=[n >= 1, y(n) >= v(n) - u(n)]) as kept:
+        ordered = proof.have(chain(0, "<=", level, "<=", y(n), "<=", y(1)), inside(n), rounds=0)
+        known = tangents(y(n), level), rising(y(n)), ordered
+        higher = proof.have(psi(y(n)) >= psi(level), *known, rounds=0)
+        known = tangents(level, v(n)), rising(level), proof["envelope"][0][1](n), ordered
+        bent = proof.have(psi(level) >= psi(v(n)) - u(n) * _slope(level), *known, rounds=0)
+        recursions = proof["orbit"][1](n), proof["gap"][1](n)
+        proof.have(proof.goal_at(n + 1), higher, bent, *recursions, rounds=0)
+    proof.induction(proof.goal, proof["envelope"][0][0], proof["gap"][0], kept)
+
+
+@theorem(
+    "lemma-A.2-sharper-upper",
+    about(_CONCAVE, for_all(n, n >= 1, y(n) <= v(n) - u(n)), gap=PRINTED_GAP),
+    _example(),
+)
+def SHARPER_UPPER(proof: Proof) -> None:
+    inside, tangents, rising = proof.use(ORBIT_INSIDE), proof.use(TANGENTS), proof["psi increases"]
+    with proof.let(n, assuming=[n >= 1, y(n) <= v(n) - u(n)]) as kept:
+        known = tangents(v(n), y(n)), rising(v(n)), proof["envelope"][0][1](n), inside(n)
+        bent = proof.have(psi(y(n)) <= psi(v(n)) - u(n) * _slope(v(n)), *known, rounds=0)
+        recursions = proof["orbit"][1](n), proof["gap"][1](n)
+        proof.have(proof.goal_at(n + 1), bent, *recursions, rounds=0)
+    proof.induction(proof.goal, proof["envelope"][0][0], proof["gap"][0], kept)
+
+
+@theorem(
+    "lemma-A.2-two-sided",
+    about(
+        _CONCAVE,
+        for_all(n, n >= 1, chain(n - 1, "<=", T(y(n)), "<=", total(n))),
+        steep=_slope(y(1)) > 0,
+        sum=(total(1) == 0) & for_all(n, n >= 1, total(n + 1) == total(n) + 1 / _slope(v(n))),
+    ),
+    _example(),
+)
+def TWO_SIDED(proof: Proof) -> None:
+    inside, bounds, counts = map(proof.use, (ORBIT_INSIDE, INTEGRAL_BOUNDS, COUNTS_STEPS))
+    upper, tangents, concave = proof.use(UPPER), proof.use(TANGENTS), proof["concave"]
+    with proof.let(t, r, assuming=chain(0, "<", t, "<=", r, "<=", y(1))) as step:
+        positive = proof.have((psi(t) > 0) & (phi(t) > 0), proof["positive"](t), rounds=0)
+        known = concave(t, r), concave(r, y(1)), "steep"
+        slopes = proof.have(chain(0, "<", _slope(r), "<=", _slope(t)), *known, rounds=0)
+        known = tangents(t, psi(t)), positive, slopes
+        later = proof.have(phi(psi(t)) >= _slope(r) * phi(t), *known, algebraic=True)
+        known = bounds(psi(t), t), later, positive, slopes
+        proof.have(T(psi(t)) - T(t) <= 1 / _slope(r), *known, algebraic=True)
+    with proof.let(n, assuming=[n >= 1, T(y(n)) <= total(n)]) as kept:
+        ordered = inside(n), upper(n), proof["envelope"][0][1](n)
+        recursions = proof["orbit"][1](n), proof["sum"][1](n)
+        proof.have(T(y(n + 1)) <= total(n + 1), step(y(n), v(n)), *ordered, *recursions, rounds=0)
+    first = proof["integral"][0], proof["sum"][0]
+    above = proof.induction(for_all(n, n >= 1, T(y(n)) <= total(n)), *first, kept)
+    proof.have(proof.goal, above, counts)

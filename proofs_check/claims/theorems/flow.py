@@ -1,0 +1,236 @@
+"""The differential equation y' = -phi(y), which stands in for the recursion."""
+
+from collections.abc import Sequence
+
+from proofs_check.claims.theorems.clock import p, q
+from proofs_check.claims.theorems.equation_steps import differentiated
+from proofs_check.claims.theorems.growth import DECAY
+from proofs_check.claims.theorems.limit_steps import for_large, large_enough, limit, near
+from proofs_check.claims.theorems.limits import LATE, b, diverges, epsilon, f, n, t
+from proofs_check.claims.theorems.logarithms import LOG_INCREASES, by_logarithms
+from proofs_check.claims.theorems.orbits import phi, with_constants
+from proofs_check.claims.theorems.power_rates import INVERSION, rate, x
+from proofs_check.logic import (
+    REAL,
+    Example,
+    Proof,
+    Reason,
+    Statement,
+    Symbol,
+    Term,
+    chain,
+    exists,
+    exp,
+    facts,
+    for_all,
+    function,
+    has_slope,
+    log,
+    tends_to,
+    theorem,
+    variables,
+)
+from proofs_check.logic.trusted.terms import term
+
+u, X = variables("u X")
+g, y, z, T, L = (Symbol(name, (REAL,)) for name in "gyzTL")
+
+
+def _beyond(formula: Term) -> Term:
+    """The formula holds for all large t."""
+    return exists(X, X >= 1, for_all(t, t >= X, formula))
+
+
+@theorem(
+    "l'Hôpital's rule against x",
+    Statement(
+        given={
+            "derivative": for_all(t, t >= 1, has_slope(t, f(t), g(t))),
+            "limit": for_all(epsilon, epsilon > 0, _beyond(abs(g(t) - 1) < epsilon)),
+            "late": diverges(n, x(n)),
+        },
+        then=tends_to(n, f(x(n)) / x(n), 1),
+    ),
+)
+def AGAINST_X(proof: Proof) -> None:
+    with proof.let(epsilon, assuming=epsilon > 0) as close:
+        start, flat = proof.obtain("X_0", proof["limit"](epsilon / 2))
+        offset = limit(proof, tends_to(n, (f(start) - start) / x(n), 0), "late")
+        with large_enough(proof, n, near(proof, offset, epsilon / 2), proof["late"](start)):
+            mean = proof.use(facts.MEAN_VALUE, "derivative", flat[0], a=start, b=x(n))
+            point, mean = proof.obtain("xi", mean)
+            exact = f(x(n)) - f(start) == g(point) * (x(n) - start)
+            known = proof.have(exact, mean, flat[0], proof["derivative"](point), rounds=0)
+            known = known, mean[0], flat[0], flat[1](point)
+            proof.have(abs(f(x(n)) / x(n) - 1) < epsilon, *known, algebraic=True)
+    proof.converges(proof.goal, close)
+
+
+_PACE = exp(-p * L(t) - q * log(L(t)))
+
+
+@theorem(
+    "the depth of a solution tends to infinity",
+    Statement(
+        given={
+            "sign": p > 0,
+            "equation": for_all(t, t >= 1, (L(t) > 0) & has_slope(t, L(t), _PACE)),
+        },
+        then=for_all(b, _beyond(L(t) > b)),
+    ),
+)
+def DEEPENS(proof: Proof) -> None:
+    equation, laws = proof["equation"], proof.use(facts.EXPONENTIAL)
+    increases, pace = proof.use(LOG_INCREASES)[1], function(t, _PACE)
+    with proof.let(u, t, assuming=chain(1, "<=", u, "<=", t)) as rises:
+        point, mean = proof.obtain("xi", proof.use(facts.MEAN_VALUE, equation, f=L, a=u, b=t))
+        proof.have(L(u) <= L(t), mean, equation(point), laws[1](pace(point).args[0]), rounds=0)
+    with proof.let(b):
+        exponent = -p * b - abs(q * log(L(1))) - abs(q * log(b))
+        least = proof.call("m", exp(exponent))()
+        start, positive = 1 + abs(b) / least, laws[1](exponent)
+        with proof.let(t, assuming=t >= start) as deep:
+            late = proof.have(t >= 1, positive)
+            with proof.let(assuming=L(t) <= b) as absurd:
+                mean = proof.use(facts.MEAN_VALUE, equation, late, f=L, a=1, b=t)
+                point, mean = proof.obtain("xi", mean)
+                known = mean[0], rises(1, point), rises(point, t), equation(1)
+                between = proof.have(chain(0, "<", L(1), "<=", L(point), "<=", b), *known, rounds=0)
+                known = between, increases(L(1), L(point)), increases(L(point), b)
+                logs = proof.have(
+                    chain(log(L(1)), "<=", log(L(point)), "<=", log(b)), *known, rounds=0
+                )
+                above = exponent <= pace(point).args[0]
+                fast = by_logarithms(
+                    proof,
+                    least <= pace(point),
+                    proof.have(above, between, logs, "sign", algebraic=True),
+                )
+                exact = proof.have(
+                    L(t) - L(1) == pace(point) * (t - 1), mean, equation(point), rounds=0
+                )
+                proof.have(L(t) > b, exact, fast, positive, between, algebraic=True)
+            proof.have(L(t) > b, absurd, rounds=0)
+        proof.have(proof.goal_at(b), deep, positive, start, rounds=1)
+
+
+_ITEM_2 = -(z(t) ** (p + 1)) / (-log(z(t))) ** q
+
+
+def _hyperbola(at: Term) -> Term:
+    return 1 / (at + 1)
+
+
+def _reasons(proof: Proof, hypothesis: str) -> Sequence[Reason]:
+    """For phi(t) = t^2, which is item 2 with p = 1 and q = 0."""
+    if hypothesis == "late":
+        return [LATE]
+    height = _hyperbola(t)
+    with proof.let(t, assuming=t > 0) as known:
+        if hypothesis == "integral":
+            differentiated(proof, t, 1 / t - 2, -1 / t**2)
+        elif hypothesis == "item 2":
+            deep = proof.have(-log(height) > 0, proof.use(LOG_INCREASES), height, term(1))
+            powers = [
+                by_logarithms(proof, height ** (term(1) + 1) == height**2),
+                by_logarithms(proof, (-log(height)) ** term(0) == 1, deep),
+            ]
+            value = -powers[0].formula.args[0] / powers[1].formula.args[0]
+            sloped = differentiated(proof, t, height, -(height**2))
+            proof.have(has_slope(t, height, value), sloped, *powers, rounds=0)
+        else:
+            differentiated(proof, t, height, -(height**2))
+    return [known]
+
+
+@theorem(
+    "ode-heuristic-corrected",
+    Statement(
+        given={
+            "equation": for_all(
+                t, t >= 1, chain(0, "<", y(t), "<=", y(1)) & has_slope(t, y(t), -phi(y(t)))
+            ),
+            "integral": (T(y(1)) == 0)
+            & for_all(
+                t, chain(0, "<", t, "<=", y(1)), (phi(t) > 0) & has_slope(t, T(t), -1 / phi(t))
+            ),
+            "item 2": (p > 0)
+            & for_all(t, t >= 1, chain(0, "<", z(t), "<", 1) & has_slope(t, z(t), _ITEM_2)),
+            "late": diverges(n, x(n)) & for_all(n, n >= 1, x(n) >= 1),
+        },
+        then=for_all(t, t >= 1, t == 1 + T(y(t)))
+        & tends_to(n, z(x(n)) / with_constants(rate(x(n)), a=1), 1),
+    ),
+    Example(
+        {
+            y: _hyperbola,
+            z: _hyperbola,
+            phi: lambda t: t**2,
+            T: lambda t: 1 / t - 2,
+            x: lambda n: n,
+            "p": 1,
+            "q": 0,
+        },
+        reasons=_reasons,
+    ),
+)
+def FLOW(proof: Proof) -> None:
+    with proof.let(t, assuming=t >= 1) as steady:
+        solves, integral = proof["equation"](t), proof["integral"][1](y(t))
+        differentiated(proof, t, T(y(t)), term(1), solves, integral)
+    with proof.let(t, assuming=t >= 1) as general:
+        mean = proof.use(facts.MEAN_VALUE, steady, f=lambda t: T(y(t)), a=1, b=t)
+        point, mean = proof.obtain("xi", mean)
+        proof.have(t == 1 + T(y(t)), mean, steady(point), proof["integral"][0], rounds=0)
+
+    # For item 2, G stands in for T.
+    proof.throughout(proof["item 2"][0])
+    solves, late = proof["item 2"][1], proof["late"][0]
+    level = proof.call("L", -log(z(t)), t)
+    time = proof.call("G", exp(p * level(t) + q * log(level(t))) / p, t)
+    pace, speed = exp(-p * level(t) - q * log(level(t))), 1 + q / (p * level(t))
+    with proof.let(t, assuming=t >= 1) as equation:
+        deep = proof.have(
+            level(t) > 0, solves(t), proof.use(LOG_INCREASES), z(t), term(1), rounds=1
+        )
+        form = z(t) ** (p + 1) / level(t) ** q / z(t)
+        same = by_logarithms(proof, pace == form, deep, solves(t))
+        sloped = differentiated(
+            proof, t, level(t), form, solves(t), by_logarithms(proof, level(t) ** q > 0, deep)
+        )
+        proof.have((level(t) > 0) & has_slope(t, level(t), pace), deep, same, sloped, rounds=0)
+    deepens = proof.use(DEEPENS, equation, L=level)
+    with proof.let(t, assuming=t >= 1) as smooth:
+        deep = proof.have(level(t) > 0, equation(t), rounds=0)
+        powers = by_logarithms(proof, level(t) ** q > 0, deep)
+        same = by_logarithms(proof, form * time(t) * p == 1, deep, solves(t))
+        sloped = differentiated(
+            proof, t, time(t), form * time(t) * p * speed, solves(t), deep, powers
+        )
+        substituted = proof.have(form * time(t) * p * speed == speed, same, rounds=0)
+        proof.have(has_slope(t, time(t), speed), sloped, substituted, rounds=0)
+    with proof.let(epsilon, assuming=epsilon > 0) as flat:
+        start, beyond = proof.obtain("X_0", deepens(abs(q) / (p * epsilon)))
+        with proof.let(t, assuming=t >= start) as close:
+            proof.have(abs(speed - 1) < epsilon, beyond[1](t), algebraic=True)
+        proof.have(_beyond(abs(speed - 1) < epsilon), close, beyond[0], start, rounds=1)
+    timed = proof.use(AGAINST_X, smooth, flat, late, f=time, g=function(t, speed))
+    with proof.let(b) as unbounded:
+        start, beyond = proof.obtain("X_1", deepens(b))
+        for_large(proof, n, level(x(n)) > b, late(start), beyond[1])
+    with proof.let(n, assuming=n >= 1) as positive:
+        proof.have(z(x(n)) > 0, solves(x(n)), proof["late"][1](n), rounds=0)
+    missed = p * level(x(n)) + q * log(level(x(n))) - log(1) - log(p) - log(x(n))
+    logarithm, back = log(time(x(n)) / x(n)), exp(-level(x(n)))
+    with proof.let(n, assuming=n >= 1) as same:
+        signs, unit = (positive(n), proof["late"][1](n)), proof.use(LOG_INCREASES)[0]
+        known = (
+            by_logarithms(proof, logarithm == missed, unit, *signs),
+            by_logarithms(proof, z(x(n)) == back, *signs),
+        )
+        proof.have((logarithm == missed) & (z(x(n)) == back), *known, rounds=0)
+    decays = proof.use(DECAY, unbounded, s=lambda n: level(x(n)))
+    falls = limit(proof, tends_to(n, z(x(n)), 0), decays, same, via=back)
+    on_time = limit(proof, tends_to(n, missed, 0), timed, same, via=logarithm)
+    inverted = proof.use(INVERSION, positive, falls, late, on_time, a=1, y=lambda n: z(x(n)))
+    proof.have(proof.goal, general, inverted, rounds=0)

@@ -1,0 +1,136 @@
+"""Two symmetric pairs that meet the hypotheses of the theorems about psi."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from proofs_check.claims.theorems.equation_steps import differentiated
+from proofs_check.claims.theorems.limits import epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.symmetric_pair import (
+    EQUAL_ERRORS,
+    HALF,
+    F,
+    H,
+    against,
+    eta,
+    inside,
+    laws_of_ratio,
+    odds,
+    symmetry,
+    u,
+    y,
+    z,
+)
+from proofs_check.logic import (
+    Example,
+    Proof,
+    Reason,
+    Statement,
+    Term,
+    Theorem,
+    all_of,
+    chain,
+    for_all,
+    has_slope,
+    recursion,
+    theorem,
+    when,
+)
+from proofs_check.logic.proof import Meaning
+from proofs_check.logic.trusted.terms import term
+
+_Law = Callable[[Term], Term]
+
+
+def _example(first: _Law, second: _Law, *known: Theorem, **more: Meaning) -> Example:
+    """F and H are `first` and `second`, and both errors follow psi."""
+
+    def orbit(at: Term) -> Term:
+        following = 1 - (1 - t) * first(against) - t * first(odds)
+        return recursion(1 - first(term(1)), n, t, following, at)
+
+    def reasons(proof: Proof, hypothesis: str) -> Sequence[Reason]:
+        if hypothesis == "different":
+            return [term(1)]
+        if hypothesis not in ("first step", "2.3"):
+            return [x for x in known if proof.grounds(x).look_up(proof.goal)]
+        both = proof.use(EQUAL_ERRORS, *known, F=first, H=second)
+        if hypothesis == "first step":
+            return [both[0]]
+        with proof.let(n) as each:
+            proof.have((step := both[1](orbit(n))).formula, step)
+        within = for_all(n, n >= 1, chain(0, "<", orbit(n), "<=", HALF))
+        return [proof.induction(within, both[0], each), each]
+
+    return Example({F: first, H: second, y: orbit, eta: orbit, **more}, reasons=reasons)
+
+
+def _first(x: Term) -> Term:
+    return 1 - 1 / (1 + x) ** 2
+
+
+def _second(x: Term) -> Term:
+    return x**2 / (1 + x) ** 2
+
+
+def _density(x: Term) -> Term:
+    return 2 / (1 + x) ** 3
+
+
+_SMOOTH = [has_slope(z, _first(z), _density(x), x) for x in (odds, against)]
+
+
+@theorem(
+    "beta(1,2) against beta(2,1)",
+    Statement(
+        then=all_of(
+            laws_of_ratio(_first, _second),
+            symmetry(_first, _second),
+            _first(term(1)) < 1,
+            for_all(t, inside(t), all_of(*_SMOOTH)),
+            tends_at_zero(z, _first(z), 0),
+        )
+    ),
+)
+def _BETA(proof: Proof) -> None:
+    laws = proof.goal.args[0]
+    with proof.let(z, assuming=z > 0) as bounded:
+        proof.have(laws.args[0].args[0](z).args[1], algebraic=True)
+    with proof.let(u, z, assuming=chain(0, "<", u, "<=", z)) as weighted:
+        mass, moment = _first(z) - _first(u), _second(z) - _second(u)
+        gaps = [(z - u) ** 2 / ((1 + x) * (1 + w) ** 2) for x, w in ((u, z), (z, u))]
+        sides = (
+            proof.identity(moment - u * mass == gaps[0]),
+            proof.identity(z * mass - moment == gaps[1]),
+        )
+        signs = [proof.have(gap >= 0, algebraic=True) for gap in gaps]
+        proof.have(chain(u * mass, "<=", moment, "<=", z * mass), *sides, *signs, rounds=0)
+    with proof.let(z, assuming=z > 0) as symmetric:
+        proof.identity(1 - _first(z) == _second(1 / z))
+    with proof.let(u, assuming=u > 0) as smooth:
+        differentiated(proof, z, _first(z), _density(u), at=u)
+    with proof.let(t, assuming=inside(t)) as at_cuts:
+        signs = [proof.have(x > 0) for x in (odds, against)]
+        proof.have(all_of(*_SMOOTH), smooth(odds), smooth(against), *signs, rounds=0)
+    with proof.let(epsilon, assuming=epsilon > 0) as vanishes:
+        with proof.let(z, assuming=chain(0, "<", z, "<", epsilon / 2)) as close:
+            proof.have(abs(_first(z) - 0) < epsilon, algebraic=True)
+        proof.have(proof.goal.args[4].args[0](epsilon).args[1], close, epsilon / 2, rounds=1)
+    proof.have(proof.goal, bounded, weighted, symmetric, at_cuts, vanishes, rounds=0)
+
+
+def _steps(*levels: int) -> _Law:
+    """A law on 1/2, 1 and 2, from the eighths that it has reached before and after each."""
+
+    def law(x: Term) -> Term:
+        found = term(1)
+        for place, point in reversed(list(enumerate((HALF, 1, 2)))):
+            before, after = (Fraction(level, 8) for level in levels[place : place + 2])
+            found = when(x < point, before, when(x == point, (before + after) / 2, found))
+        return found
+
+    return law
+
+
+BETA_EXAMPLE = _example(_first, _second, _BETA, f=_density, a=0, b=1)
+# (2,1,1)/4 against (1,1,2)/4
+THREE_POINT_EXAMPLE = _example(_steps(0, 4, 6, 8), _steps(0, 2, 4, 8), c=HALF)

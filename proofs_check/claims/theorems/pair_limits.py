@@ -1,0 +1,162 @@
+"""Where the error of a symmetric pair starts, what it tends to, and how slowly."""
+
+from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
+from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.pair_examples import BETA_EXAMPLE, THREE_POINT_EXAMPLE
+from proofs_check.claims.theorems.psi_map import PSI
+from proofs_check.claims.theorems.symmetric_pair import (
+    EQUAL_ERRORS,
+    GAIN,
+    HALF,
+    PSI_INCREASES,
+    RULE,
+    SYMMETRIC,
+    F,
+    H,
+    about,
+    odds,
+    psi,
+    u,
+    w,
+    y,
+    z,
+)
+from proofs_check.logic import (
+    Proof,
+    chain,
+    exists,
+    facts,
+    for_all,
+    minimum,
+    tends_to,
+    theorem,
+    variables,
+)
+
+(c,) = variables("c")
+_LEAST = c / (1 + c)
+_SUPPORT = for_all(z, chain(0, "<", z, "<", c), F(z) == 0) & for_all(z, z > c, F(z) > 0)
+_UNBOUNDED = for_all(z, z > 0, F(z) > 0)
+
+
+@theorem(
+    "first-error",
+    about((*SYMMETRIC, "first step"), y(1) < HALF, different=exists(z, z > 0, F(z) != H(z))),
+    BETA_EXAMPLE,
+)
+def FIRST_ERROR(proof: Proof) -> None:
+    laws, symmetric = proof["laws"], proof["2.4"]
+    with proof.let(z, assuming=chain(0, "<", z, "<=", 1)) as below:
+        widest = chain(0, "<=", F(z) - H(z), "<=", F(1) - H(1))
+        proof.have(widest, laws[0](z), laws[1](z, 1), rounds=0)
+    point, differs = proof.obtain("z_0", proof["different"])
+    inverse = proof.identity(1 / (1 / point) == point, differs)
+    mirrored = symmetric(point), symmetric(1 / point), inverse
+    apart = proof.have(F(1) > H(1), differs, below(point), below(1 / point), *mirrored, rounds=0)
+    proof.have(proof.goal, apart, symmetric(1), "first step", rounds=0)
+
+
+@theorem(
+    "the error stays above the fixed points of psi",
+    about(
+        RULE,
+        for_all(n, n >= 1, y(n) >= w),
+        below=chain(0, "<", w, "<=", HALF) & (F(w / (1 - w)) == 0),
+    ),
+)
+def ABOVE_FIXED_POINTS(proof: Proof) -> None:
+    orbit, increases = proof.use(PSI), proof.use(PSI_INCREASES)
+    fixed = proof.have(psi(w) == w, proof.use(GAIN)[0](w), "below", rounds=0)
+    start = proof.use(EQUAL_ERRORS)[0], "first step", increases(w, HALF)
+    first = proof.have(y(1) >= w, *start, fixed, "below", rounds=0)
+    with proof.let(n, assuming=[n >= 1, y(n) >= w]) as kept:
+        proof.have(y(n + 1) >= w, orbit(n), increases(w, y(n)), fixed, "below", rounds=0)
+    proof.induction(proof.goal, first, kept)
+
+
+@theorem(
+    "the limit of the error", about(RULE, tends_to(n, y(n), _LEAST), sign=c >= 0, support=_SUPPORT)
+)
+def LIMIT(proof: Proof) -> None:
+    orbit, gain, support = proof.use(PSI), proof.use(GAIN), proof["support"]
+    with proof.let(n, assuming=n >= 1) as falls:
+        proof.have(y(n + 1) <= y(n), orbit(n), gain[0](y(n)), rounds=0)
+    with proof.let(n, assuming=n >= 1) as within:
+        proof.have(chain(0, "<", y(n), "<=", HALF), orbit(n), rounds=0)
+    monotone = proof.use(facts.MONOTONE_CONVERGENCE, falls, within, s=lambda n: -y(n), N=1, b=0)
+    negative, rises = proof.obtain("M", monotone)
+    end = proof.call("L", -negative)()
+    converges = limit(proof, tends_to(n, y(n), end), rises[0], via=-1 * -y(n))
+    signed = in_the_limit(proof, end >= 0, n, y(n) >= 0, converges, within)
+    small = in_the_limit(proof, end <= HALF, n, y(n) <= HALF, converges, within)
+    with proof.let(u, assuming=u > c) as not_above:
+        with proof.let(n, assuming=n >= 1) as gains:
+            least = y(n) - y(n + 1) >= (y(n) - u * (1 - y(n))) * F(u)
+            proof.have(least, orbit(n), gain[1](y(n), u), "sign", rounds=0)
+        in_the_limit(proof, end <= u * (1 - end), n, least, converges, gains, support[1](u))
+    with proof.let(w, assuming=chain(0, "<", w, "<=", HALF) & (w < _LEAST)) as not_below:
+        cut = proof.have(chain(0, "<", w / (1 - w), "<", c), "sign", algebraic=True)
+        above = proof.use(ABOVE_FIXED_POINTS, cut, support[0](w / (1 - w)))
+        in_the_limit(proof, end >= w, n, y(n) >= w, converges, above)
+    reached = proof.have(c <= 1, support[0](1), proof.use(EQUAL_ERRORS)[0], rounds=0)
+    halfway = not_above((c + end / (1 - end)) / 2), not_below((end + _LEAST) / 2)
+    found = proof.have(end == _LEAST, *halfway, signed, small, reached, "sign", algebraic=True)
+    proof.have(proof.goal, converges, found, rounds=0)
+
+
+@theorem(
+    "bounded-limit-corrected",
+    about(RULE, tends_to(n, y(n), _LEAST), bounded=c > 0, support=_SUPPORT),
+    THREE_POINT_EXAMPLE,
+)
+def BOUNDED_LIMIT(proof: Proof) -> None:
+    proof.use(LIMIT, "bounded")
+
+
+@theorem(
+    "unbounded-limit",
+    about(
+        RULE,
+        for_all(t, chain(0, "<", t, "<=", HALF), psi(t) < t) & tends_to(n, y(n), 0),
+        unbounded=_UNBOUNDED,
+    ),
+    BETA_EXAMPLE,
+)
+def UNBOUNDED_LIMIT(proof: Proof) -> None:
+    gain = proof.use(GAIN)[1]
+    with proof.let(t, assuming=chain(0, "<", t, "<=", HALF)) as below:
+        positive = proof.have((t - t * (1 - t)) * F(t) > 0, proof["unbounded"](t), algebraic=True)
+        proof.have(psi(t) < t, gain(t, t), positive, rounds=0)
+    converges = proof.use(LIMIT, "unbounded", c=0)
+    proof.have(proof.goal, below, converges, rounds=0)
+
+
+@theorem(
+    "no-exponential-rate",
+    about(
+        RULE,
+        tends_at_zero(t, psi(t) / t, 1) & tends_to(n, y(n + 1) / y(n), 1),
+        unbounded=_UNBOUNDED,
+        common_support=tends_at_zero(z, F(z), 0),
+    ),
+    BETA_EXAMPLE,
+)
+def NO_EXPONENTIAL_RATE(proof: Proof) -> None:
+    orbit, gain = proof.use(PSI), proof.use(GAIN)[0]
+    with proof.let(epsilon, assuming=epsilon > 0) as tangent:
+        width, small = proof.obtain("delta_0", proof["common support"](epsilon))
+        narrower = minimum(width, 1) / 2
+        with proof.let(t, assuming=chain(0, "<", t, "<", narrower)) as close:
+            cut = proof.have(chain(0, "<", odds, "<", width) & (t < 1), algebraic=True)
+            short = proof.have(t * F(odds) < t * epsilon, cut, small[1](odds), algebraic=True)
+            lost = proof.have(
+                chain(0, "<=", t - psi(t), "<", t * epsilon), gain(t), cut, short, rounds=0
+            )
+            proof.have(abs(psi(t) / t - 1) < epsilon, lost, algebraic=True)
+        proof.have(proof.goal.args[0].args[0](epsilon).args[1], close, small[0], narrower, rounds=1)
+    falls = proof.use(UNBOUNDED_LIMIT)[1]
+    with proof.let(n, assuming=n >= 1) as positive:
+        proof.have(y(n) > 0, orbit(n), rounds=0)
+    along = proof.use(ALONG, tangent, falls, positive, f=lambda t: psi(t) / t, s=y, L=1)
+    ratio = limit(proof, proof.goal.args[1], along, orbit, via=psi(y(n)) / y(n))
+    proof.have(proof.goal, tangent, ratio, rounds=0)

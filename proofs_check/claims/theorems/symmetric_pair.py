@@ -1,0 +1,190 @@
+"""Two equally likely hypotheses that meet (2.4), and the shape of their map psi.
+
+F and H are the distribution functions of p_2/p_1 under the two hypotheses. They may jump: at a
+jump they take the middle value, as a fair coin breaks ties.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from proofs_check.claims.theorems.limits import n, t
+from proofs_check.logic import (
+    INTEGER,
+    REAL,
+    Definition,
+    Proof,
+    Statement,
+    Symbol,
+    Term,
+    chain,
+    for_all,
+    theorem,
+    variables,
+)
+
+HALF = Fraction(1, 2)
+u, w, z = variables("u w z")
+F, H = Symbol("F", (REAL,)), Symbol("H", (REAL,))
+y, eta = Symbol("y", (INTEGER,)), Symbol("eta", (INTEGER,))  # the two chances of error
+
+odds, against = t / (1 - t), (1 - t) / t
+psi = Definition("psi", [t], 1 - (1 - t) * F(against) - t * F(odds))
+tangent_slope = Definition("S", [t], F(against) - F(odds))
+
+
+def next_errors(first: Term, second: Term) -> tuple[Term, Term]:
+    """(2.3). The rule decides 2 where p_2/p_1 passes a cut that depends on the last decision."""
+    cuts = (1 - first) / second, first / (1 - second)
+    return (
+        (1 - first) * (1 - F(cuts[0])) + first * (1 - F(cuts[1])),
+        second * H(cuts[0]) + (1 - second) * H(cuts[1]),
+    )
+
+
+def laws_of_ratio(first: Callable[[Term], Term], second: Callable[[Term], Term]) -> Term:
+    """That the second is the integral of z against the first, which is a distribution function."""
+    mass, weighted = first(z) - first(u), second(z) - second(u)
+    return for_all(
+        z, z > 0, chain(0, "<=", second(z), "<=", z * first(z)) & (first(z) <= 1)
+    ) & for_all([u, z], chain(0, "<", u, "<=", z), chain(u * mass, "<=", weighted, "<=", z * mass))
+
+
+def symmetry(first: Callable[[Term], Term], second: Callable[[Term], Term]) -> Term:
+    return for_all(z, z > 0, 1 - first(z) == second(1 / z))
+
+
+_NEXT = next_errors(y(n), eta(n))
+_HYPOTHESES = {
+    "laws": laws_of_ratio(F, H),
+    "2.4": symmetry(F, H),
+    "overlap": F(1) < 1,
+    "first step": (y(1) == 1 - F(1)) & (eta(1) == H(1)),
+    "2.3": for_all(n, n >= 1, (y(n + 1) == _NEXT[0]) & (eta(n + 1) == _NEXT[1])),
+}
+SYMMETRIC, RULE = ("laws", "2.4"), tuple(_HYPOTHESES)
+
+
+def about(names: Sequence[str], then: Term, *where: Definition, **also: Term) -> Statement:
+    """A statement under the hypotheses named, and `also` some of its own."""
+    given = {name: _HYPOTHESES[name] for name in names}
+    given |= {name.replace("_", " "): formula for name, formula in also.items()}
+    return Statement(given=given, then=then, where=[psi, *where])
+
+
+def inside(x: Term) -> Term:
+    return chain(0, "<", x, "<", 1)
+
+
+@theorem("F increases", about(["laws"], for_all([u, z], chain(0, "<", u, "<=", z), F(u) <= F(z))))
+def F_INCREASES(proof: Proof) -> None:
+    proof.have(proof.goal, proof["laws"][1])
+
+
+@theorem(
+    "the symmetry at the two cuts",
+    about(
+        ["2.4"], for_all(t, inside(t), (F(against) == 1 - H(odds)) & (H(against) == 1 - F(odds)))
+    ),
+)
+def CUTS(proof: Proof) -> None:
+    with proof.let(t, assuming=inside(t)):
+        inverse = proof.identity(1 / odds == against), proof.identity(1 / against == odds)
+        signs = proof.have((odds > 0) & (against > 0))
+        proof.have(
+            proof.goal_at(t), *inverse, signs, proof["2.4"](odds), proof["2.4"](against), rounds=0
+        )
+
+
+@theorem(
+    "psi lies below a line through each of its points",
+    about(
+        SYMMETRIC,
+        for_all([t, w], inside(t), inside(w), psi(w) <= psi(t) + tangent_slope(t) * (w - t)),
+        tangent_slope,
+    ),
+)
+def TANGENT(proof: Proof) -> None:
+    cuts = proof.use(CUTS)
+    with proof.let(u, z, assuming=[u > 0, z > 0]) as weighted:
+        either = proof["laws"][1](u, z), proof["laws"][1](z, u)
+        proof.have(H(z) - H(u) >= u * (F(z) - F(u)), *either, rounds=0)
+    with proof.let(t, w, assuming=[inside(t), inside(w)]):
+        cut = w / (1 - w)
+        gap = (1 - w) * (H(odds) - H(cut)) - w * (F(odds) - F(cut))
+        signed = proof.have(gap >= 0, weighted(cut, odds), algebraic=True)
+        line = psi(t) + tangent_slope(t) * (w - t)
+        same = proof.have(line - psi(w) == gap, cuts(t), cuts(w), rounds=0)
+        proof.have(psi(w) <= line, same, signed, rounds=0)
+
+
+@theorem(
+    "psi increases",
+    about(
+        SYMMETRIC,
+        for_all(
+            [w, t],
+            chain(0, "<", w, "<=", t, "<=", HALF),
+            (psi(w) <= psi(t)) & (tangent_slope(t) >= 0),
+        ),
+        tangent_slope,
+    ),
+)
+def PSI_INCREASES(proof: Proof) -> None:
+    tangent, increases = proof.use(TANGENT), proof.use(F_INCREASES)
+    with proof.let(w, t, assuming=chain(0, "<", w, "<=", t, "<=", HALF)):
+        rising = proof.have(tangent_slope(t) >= 0, increases(odds, against), algebraic=True)
+        lower = proof.have(tangent_slope(t) * (w - t) <= 0, rising, algebraic=True)
+        proof.have(proof.goal_at(w, t), rising, lower, tangent(t, w), rounds=0)
+
+
+@theorem(
+    "what a step of psi gains",
+    about(
+        SYMMETRIC,
+        for_all(t, inside(t), chain(0, "<=", t - psi(t), "<=", t * F(odds)))
+        & for_all([t, u], inside(t), u > 0, t - psi(t) >= (t - u * (1 - t)) * F(u)),
+    ),
+)
+def GAIN(proof: Proof) -> None:
+    cuts, laws = proof.use(CUTS), proof["laws"]
+    gain = t * F(odds) - (1 - t) * H(odds)
+    with proof.let(t, assuming=inside(t)) as formula:
+        proof.have(t - psi(t) == gain, cuts(t), rounds=0)
+    with proof.let(t, assuming=inside(t)) as most:
+        bounds = proof.have(chain(0, "<=", gain, "<=", t * F(odds)), laws[0](odds), algebraic=True)
+        proof.have(chain(0, "<=", t - psi(t), "<=", t * F(odds)), bounds, formula(t), rounds=0)
+    with proof.let(z, u, assuming=[z > 0, u > 0]) as area:
+        known = laws[0](u), laws[1](u, z), laws[1](z, u)
+        proof.have(z * F(z) - H(z) >= (z - u) * F(u), *known, rounds=0)
+    with proof.let(t, u, assuming=[inside(t), u > 0]) as least:
+        bound = proof.have(gain >= (t - u * (1 - t)) * F(u), area(odds, u), algebraic=True)
+        proof.have(t - psi(t) >= (t - u * (1 - t)) * F(u), bound, formula(t), rounds=0)
+    proof.have(proof.goal, most, least, rounds=0)
+
+
+_AFTER = next_errors(t, t)
+
+
+@theorem(
+    "one step from equal errors",
+    about(
+        RULE[:3],
+        chain(0, "<", 1 - F(1), "=", H(1), "=", psi(HALF), "<=", HALF)
+        & for_all(
+            t,
+            chain(0, "<", t, "<=", HALF),
+            chain(0, "<", _AFTER[0], "=", _AFTER[1], "=", psi(t), "<=", t),
+        ),
+    ),
+)
+def EQUAL_ERRORS(proof: Proof) -> None:
+    cuts, gain, increases = proof.use(CUTS), proof.use(GAIN)[0], proof.use(F_INCREASES)
+    start = proof.have(
+        proof.goal.args[0], proof["2.4"](1), proof["laws"][0](1), "overlap", rounds=0
+    )
+    with proof.let(t, assuming=chain(0, "<", t, "<=", HALF)) as step:
+        first = proof.identity(_AFTER[0] == psi(t))
+        second = proof.have(_AFTER[1] == psi(t), cuts(t), rounds=0)
+        below = proof.have(t * F(odds) < t, increases(odds, 1), "overlap", algebraic=True)
+        proof.have(proof.goal.args[1].args[0](t).args[1], first, second, below, gain(t), rounds=0)
+    proof.have(proof.goal, start, step, rounds=0)
