@@ -106,14 +106,14 @@ def _encloses(value, expected):
     return abs(middle - expected) <= radius + expected * oracle.mp.eps ** (2 / 3)
 
 
-class _TimeUp(BaseException):
+class TimeUp(BaseException):
     """No library catches it."""
 
 
 @contextmanager
-def _time_limit():
+def time_limit():
     def stop(*_):
-        raise _TimeUp
+        raise TimeUp
 
     handler = signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, SECONDS, 1)
@@ -127,15 +127,15 @@ def _time_limit():
 def judge(hypotheses, priors, ties, n, digits=20, arithmetic="auto"):
     """The accuracy of a result that is right; or "WRONG", or why there is nothing to compare."""
     try:
-        with _time_limit():
+        with time_limit():
             model = proofs_check.Model([*map(str, hypotheses)], prior=priors, ties=ties)
             (row,) = proofs_check.iterate(model, n, digits=digits, arithmetic=arithmetic).rows
     except InputError as error:
         return "not a model" if "same distribution" in str(error) else f"REFUSED ({error})"
-    except _TimeUp:
+    except TimeUp:
         return "SLOW"
     values, runs = [row.risk, row.rho, *chain(*row.matrix)], []
-    with suppress(_TimeUp, ArithmeticError), _time_limit():
+    with suppress(TimeUp, ArithmeticError), time_limit():
         for oracle_digits in ORACLE_DIGITS:
             step = oracle.run(hypotheses, n, priors, ties, oracle_digits)[-1]
             runs.append([step.risk, 1 - step.risk, *chain(*step.matrix)])

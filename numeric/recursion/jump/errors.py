@@ -243,8 +243,8 @@ def _least_solution(matrix: arb_mat, forcing: list[arb], floor: list[arb]) -> li
 
 def _eigenframe(matrix: arb_mat) -> Frame | None:
     """Real eigenvectors, and the two parts of complex ones. Any invertible frame would be valid."""
-    size, largest = matrix.nrows(), max(abs(x) for x in matrix.entries())
-    if not (largest.is_finite() and largest > 0):
+    largest = max(abs(x) for x in matrix.entries())
+    if not (all(x.is_finite() for x in matrix.entries()) and largest > 0):
         return None
     if largest < 2**24:
         roots, vectors = np.linalg.eig(np.array(matrix.tolist(), dtype=float))
@@ -261,4 +261,4 @@ def _eigenframe(matrix: arb_mat) -> Frame | None:
         columns.append([(x / pivot).imag if part < 0 else (x / pivot).real for x in vector])
     frame = arb_mat(columns).transpose().mid()
     inverse = frame.inv(nonstop=True)
-    return Frame(frame, inverse) if size and all(x.is_finite() for x in inverse.entries()) else None
+    return Frame(frame, inverse) if all(x.is_finite() for x in inverse.entries()) else None
