@@ -52,7 +52,7 @@ def _require_resolved_ends(model: Model) -> None:
             for end, inward, side in zip(law.support, (1, -1), (law.cdf, law.sf), strict=True):
                 if end is None:
                     continue
-                inner = end + inward * Fraction(math.ulp(end))
+                inner = end + inward * Fraction(math.ulp(float(end)))
                 if side(balls)(balls.number(inner)) > _CROWDED and (
                     (other := crowded.setdefault((end, inward), law)) is not law
                 ):
@@ -64,8 +64,8 @@ def _require_resolved_ends(model: Model) -> None:
 
 def digits_for_ties(model: Model) -> int:
     """Enough to tell a tie from a near miss that the priors or parameters were written to make."""
-    numbers = [*model.priors, *(x for law in model.hypotheses for x in law.fractions)]
-    bits = max(x.denominator.bit_length() for x in numbers)
+    priors = (w.denominator.bit_length() for w in model.priors)
+    bits = max(*priors, *(law.detail for law in model.hypotheses))
     return _TIE_DIGITS + min(bits // 3, 2_000)
 
 

@@ -234,11 +234,77 @@ def _exponential(rate):
     )
 
 
+def _gamma(shape, rate):
+    c = shape * mp.log(rate) - mp.loggamma(shape)
+    return Law(
+        lambda x: c + (shape - 1) * mp.log(x) - rate * x,
+        cache(lambda x: mp.gammainc(shape, 0, rate * x, regularized=True)),
+        cache(lambda x: mp.gammainc(shape, rate * x, regularized=True)),
+        *(mp.zero, mp.inf, shape / rate, mp.sqrt(shape) / rate),
+    )
+
+
+def _chisq(df):
+    return _gamma(df / 2, mp.mpf(0.5))
+
+
+def _t(df, loc, scale):
+    def tail(u):
+        return mp.betainc(df / 2, 0.5, 0, df / (df + u * u), regularized=True) / 2
+
+    c = mp.log(mp.sqrt(df) * mp.beta(df / 2, 0.5))
+    return _shift(loc, scale, lambda u: -(df + 1) / 2 * mp.log1p(u * u / df) - c, tail)
+
+
+def _lognormal(meanlog, sdlog):
+    normal, median = _normal(meanlog, sdlog), mp.exp(meanlog)
+    return Law(
+        lambda x: normal.log_density(mp.log(x)) - mp.log(x),
+        lambda x: normal.cdf(mp.log(x)),
+        lambda x: normal.sf(mp.log(x)),
+        *(mp.zero, mp.inf, median, median * sdlog),
+    )
+
+
+def _weibull(shape, scale):
+    return Law(
+        lambda x: mp.log(shape / x) + shape * mp.log(x / scale) - (x / scale) ** shape,
+        lambda x: -mp.expm1(-((x / scale) ** shape)),
+        lambda x: mp.exp(-((x / scale) ** shape)),
+        *(mp.zero, mp.inf, scale, scale / shape),
+    )
+
+
+def _gumbel(loc, scale):
+    def hazard(x):
+        if (loc - x) / scale > 5000:
+            raise OverflowError("this tail is beyond mpmath")
+        return mp.exp((loc - x) / scale)
+
+    return Law(
+        lambda x: (loc - x) / scale - mp.exp((loc - x) / scale) - mp.log(scale),
+        lambda x: mp.exp(-hazard(x)),
+        lambda x: -mp.expm1(-hazard(x)),
+        centre=loc,
+        width=scale,
+    )
+
+
+def _pareto(index, scale):
+    return Law(
+        lambda x: mp.log(index / x) + index * mp.log(scale / x),
+        lambda x: -mp.expm1(index * mp.log(scale / x)),
+        lambda x: (scale / x) ** index,
+        *(scale, mp.inf, scale * 2 ** (1 / index), scale / index),
+    )
+
+
 _LAWS = {
     law.__name__[1:]: law
     for law in (
         *(_normal, _laplace, _logistic, _cauchy, _gennorm),
         *(_expcosh, _beta, _uniform, _exponential),
+        *(_gamma, _chisq, _t, _lognormal, _weibull, _gumbel, _pareto),
     )
 }
 _FINITE = {
@@ -247,6 +313,7 @@ _FINITE = {
         math.comb(int(n), k) * p**k * (1 - p) ** int(n - k) for k in range(int(n) + 1)
     ],
     "categorical": lambda *masses: list(masses),
+    "counts": lambda *counts: [count / sum(counts) for count in counts],
 }
 
 

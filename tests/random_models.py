@@ -15,9 +15,13 @@ from numeric.core.errors import InputError
 from numeric.core.value import dyadic
 from tests import oracle
 
-SHIFTS = ("normal", "laplace", "logistic", "cauchy", "gennorm", "expcosh")
+SHIFTS = ("normal", "laplace", "logistic", "cauchy", "gennorm", "expcosh", "t")
+SKEWED = ("gamma", "chisq", "lognormal", "weibull", "gumbel", "pareto")
 CONTINUOUS = (*SHIFTS[:4] * 3, "gennorm", *("beta", "uniform", "exponential") * 2, "density")
-FINITE = ("bernoulli", "binomial", "categorical")
+CONTINUOUS += (*SKEWED, "t", "mixture", "shifted")
+COUNTABLE = ("poisson", "poisson", "geometric", "negbinomial")
+MIXED = ("normal", "normal", "laplace", "cauchy", "uniform", "exponential", "gamma")
+FINITE = ("bernoulli", "binomial", "categorical", "counts")
 ORACLE_DIGITS = (80, 200, 1000)
 SECONDS = 4  # of processor time, for the product and again for the oracle
 
@@ -39,6 +43,7 @@ def _masses(rng, size, least, extreme):
 def _parameters(rng, family, extreme):
     loc, scale = rng.randint(-1, 1) * _positive(rng, extreme), _positive(rng, extreme)
     p = _masses(rng, 2, rng.random() < 0.9, extreme)[0]
+    chance = _masses(rng, 2, 1, 0)[0]
     return {
         "gennorm": [loc, scale, _positive(rng, 0)],
         "expcosh": [loc / 10**extreme, _positive(rng, min(extreme, 1)), _positive(rng, 0)],
@@ -46,11 +51,35 @@ def _parameters(rng, family, extreme):
         "uniform": [loc, loc + scale],
         "exponential": [scale],
         "density": [rng.choice(list(oracle.SHAPES)), loc, scale],
+        "gamma": [_positive(rng, min(extreme, 1)), scale],
+        "chisq": [_positive(rng, min(extreme, 1))],
+        "t": [_positive(rng, min(extreme, 1)), loc, scale],
+        "lognormal": [rng.randint(-1, 1) * _positive(rng, 0), _positive(rng, 0) / 2],
+        "weibull": [_positive(rng, 0), scale],
+        "pareto": [_positive(rng, min(extreme, 1)), scale],
+        "geometric": [chance],
+        "negbinomial": [_positive(rng, 0), chance],
+        "counts": [rng.randint(k == 0, 9) for k in range(rng.randint(2, 4))],
         "poisson": [_positive(rng, min(extreme, 2))],
         "bernoulli": [p],
         "binomial": [rng.randint(1, 6), p],
         "categorical": _masses(rng, rng.randint(2, 4), 0, extreme),
     }.get(family, [loc, scale])
+
+
+def _written(rng, family, given, extreme, parts):
+    """`parts` are the families from which a mixture or a shifted law is made."""
+
+    def part():
+        return _written(rng, kind := rng.choice(parts), _parameters(rng, kind, extreme), 0, ())
+
+    if family == "density":
+        return oracle.Shaped(*given)
+    if family == "mixture":
+        given = [f"{weight}*{part()}" for weight in _masses(rng, 2, 1, extreme)]
+    if family == "shifted":
+        given = [part(), *([rng.randint(1, 3)] if "poisson" in parts else given)]
+    return f"{family}({','.join(map(str, given))})"
 
 
 def random_case(rng):
@@ -61,11 +90,14 @@ def random_case(rng):
     if kind == "symmetric":
         size, priors = 2, None
     if kind in ("symmetric", "shifts"):
-        family = rng.choices((*SHIFTS, "beta"), (9, 9, 9, 9, 4, 1, 6 * (size == 2)))[0]
+        family = rng.choices((*SHIFTS, "beta"), (9, 9, 9, 9, 4, 1, 4, 6 * (size == 2)))[0]
         laws = [(family, _parameters(rng, family, extreme)) for _ in range(size)]
-        first = laws[0][1]
+        first, at = laws[0][1], int(family == "t")
         laws[1:] = [
-            (family, first[::-1] if family == "beta" else [given[0], *first[1:]])
+            (
+                family,
+                first[::-1] if family == "beta" else [*first[:at], given[at], *first[at + 1 :]],
+            )
             for _, given in laws[1:]
         ]
     else:
@@ -73,13 +105,11 @@ def random_case(rng):
             "one": [rng.choice(CONTINUOUS)],
             "mixed": CONTINUOUS * 4 + ("expcosh",) * (not extreme),
             "finite": FINITE,
-            "counts": (*FINITE, *["poisson"] * 6),
+            "counts": (*FINITE, *COUNTABLE * 2, "mixture", "mixture", "shifted"),
         }[kind]
         laws = [(f, _parameters(rng, f, extreme)) for f in rng.choices(families, k=size)]
-    hypotheses = [
-        oracle.Shaped(*given) if family == "density" else f"{family}({','.join(map(str, given))})"
-        for family, given in laws
-    ]
+    parts = (*COUNTABLE, "bernoulli") if kind == "counts" else MIXED
+    hypotheses = [_written(rng, *law, extreme, parts) for law in laws]
     ties = rng.choice(("keep", "keep", "lowest", "highest", "split"))
     long = kind == "finite" or (size < 4 and rng.random() < 0.06)  # long enough for an ellipsoid
     return hypotheses, priors, ties, rng.randint(1, 60 if long else 5)

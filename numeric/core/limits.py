@@ -9,12 +9,18 @@ ROWS = 2_000_000
 
 PARAMETER_DIGITS = 1_000  # of the numerator or denominator of a parameter
 ALPHABET = 10_000  # symbols of a categorical distribution
-BINOMIAL_TRIALS = 5_000
-BINOMIAL_DIGITS = 50_000  # trials, times the digits of p
+BINOMIAL_TRIALS = 1_000_000
 POISSON_MEAN = 1_000_000
 BETA_SHAPE = 10_000
 EXPCOSH_ALPHA = 1_000
 GENNORM_SHAPE = 100
+GAMMA_SHAPE = 10_000  # and the degrees of freedom of chi-square
+STUDENT_DF = 1_000
+WEIBULL_SHAPE = 100
+PARETO_INDEX = 1_000
+NEGBINOMIAL_SIZE = 10_000
+LOG_SCALE = 1_000  # the magnitude of a lognormal law's meanlog
+MIXTURE_LAWS = 20
 
 EXPRESSION_CHARACTERS = 20_000
 EXPRESSION_DEPTH = 100

@@ -19,7 +19,7 @@ from numeric.core import limits
 from numeric.core.errors import InputError
 from numeric.experience.problem import Matrix, Problem
 from numeric.families.base import Samples
-from numeric.families.categorical import require_unit_sum
+from numeric.families.categorical import with_unit_sum
 from numeric.model.model import Exact, whole_masses
 
 CONTINUE = -1
@@ -179,6 +179,6 @@ def bayes_function(
     weights = model.priors if prior is None else tuple(map(parse_number, prior))
     if len(weights) != model.size or min(weights) < 0:
         raise InputError(f"a prior is {model.size} numbers, none negative")
-    require_unit_sum("the priors", weights)
+    weights = with_unit_sum("the priors", weights)
     actions = lattice.policies(np.array(whole_masses([weights])[0], dtype=object))
     return DecisionFunction(lattice, tuple(action[:, 0] for action in actions))

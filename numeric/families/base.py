@@ -5,7 +5,7 @@ Parameters are exact, and functions are formulas of an arithmetic `ops`.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,8 +13,8 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from numeric.calculus.counts import number_text
-from numeric.calculus.expression import parse_number
-from numeric.calculus.forms.cell import Bound
+from numeric.calculus.forms.cell import Bound, parse_constant
+from numeric.calculus.forms.constant import Constant
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Balls, Function, N, R
 from numeric.core.errors import InputError, quoted
@@ -62,20 +62,20 @@ class Distribution(ABC):
     ambiguous_aliases: ClassVar[tuple[str, ...]] = ()  # only suggested: people differ on them
     labels: ClassVar[Mapping[str, str]] = {}  # a field -> what its users call it
     keywords: ClassVar[Mapping[str, str]] = {}  # any other name -> its field
-    scipy_name: ClassVar[str | None] = None
+    scipy_names: ClassVar[tuple[str, ...]] = ()  # as a frozen law, and as one of the newer kind
     costly_tails: ClassVar[bool] = False  # which can take minutes at some thousands of bits
 
     def __post_init__(self) -> None:
         for field, domain in zip(fields(self), self.domains, strict=False):
             value = getattr(self, field.name)
-            if isinstance(value, Fraction | int):
-                object.__setattr__(self, field.name, Fraction(value))
-                self.require(field.name, Fraction(value), domain)
+            if isinstance(value, int):
+                object.__setattr__(self, field.name, value := Fraction(value))
+            if isinstance(value, Fraction):
+                self.require(field.name, value, domain)
 
     @classmethod
     def require(cls, parameter: str, value: Fraction, domain: Domain) -> None:
-        height = max(abs(value.numerator), value.denominator)
-        if math.log10(height) > limits.PARAMETER_DIGITS:
+        if _height(value) * math.log10(2) > limits.PARAMETER_DIGITS + 1:
             raise InputError(
                 f"{cls.name}: {parameter} is limited to {limits.PARAMETER_DIGITS:,} digits"
             )
@@ -84,13 +84,18 @@ class Distribution(ABC):
             raise InputError(f"{cls.name}: {parameter} must be {domain.wording}, not {shown}")
 
     @classmethod
+    def parameter_names(cls) -> list[str]:
+        """In the order of the notation: those with a default come last."""
+        return [f.name for f in sorted(fields(cls), key=lambda f: f.default is not MISSING)]
+
+    @classmethod
     def signature(cls) -> str:
-        return f"{cls.name}({','.join(cls.labels.get(f.name, f.name) for f in fields(cls))})"
+        return f"{cls.name}({','.join(cls.labels.get(x, x) for x in cls.parameter_names())})"
 
     @classmethod
     def parse(cls, arguments: list[str], read: Reader) -> "Distribution":
         """From arguments given by position or as `key=value`. `read` reads a law among them."""
-        names = [field.name for field in fields(cls)]
+        names = cls.parameter_names()
         known = {**cls.keywords, **{label: name for name, label in cls.labels.items()}}
         found = {}
         for position, argument in zip(names, arguments, strict=False):
@@ -102,7 +107,7 @@ class Distribution(ABC):
         if not (fits and all(found.values())):
             given = quoted(f"{cls.name}({','.join(arguments)})")
             raise InputError(f"{given} does not fit {cls.signature()}")
-        return cls(**{key: parse_number(value) for key, value in found.items()})
+        return cls(**{key: parse_constant(value) for key, value in found.items()})
 
     @classmethod
     def from_scipy(cls, *shapes: Fraction) -> "Distribution":
@@ -111,7 +116,7 @@ class Distribution(ABC):
 
     @property
     def parameters(self) -> tuple[object, ...]:
-        return tuple(getattr(self, field.name) for field in fields(self))
+        return tuple(getattr(self, name) for name in self.parameter_names())
 
     @property
     def fractions(self) -> list[Fraction]:
@@ -123,8 +128,7 @@ class Distribution(ABC):
     @property
     def detail(self) -> int:
         """The bits of its longest number, which say how fine its features can be."""
-        heights = (max(abs(x.numerator), x.denominator) for x in self.fractions)
-        return max(heights, default=0).bit_length()
+        return max(map(_height, self.fractions), default=0)
 
     def __str__(self) -> str:
         texts = (number_text(p) if isinstance(p, Fraction) else str(p) for p in self.parameters)
@@ -145,6 +149,11 @@ class Distribution(ABC):
 
     def moved(self, loc: Fraction, scale: Fraction) -> "Distribution | None":
         """The law of loc + scale X, if it is in the same family."""
+        return None
+
+    @property
+    def image(self) -> "tuple[Hashable, Distribution] | None":
+        """A name for some one-to-one map, and the simpler law into which it turns this one."""
         return None
 
     def summed(self, n: int) -> "Distribution | None":
@@ -242,6 +251,11 @@ class Discrete(Distribution):
         """From this count on, it gives all of its support, and its masses follow formulas."""
         return 0
 
+    @property
+    def components(self) -> "tuple[tuple[Fraction, Discrete], ...]":
+        """The laws of which it is a mixture, with their weights."""
+        return ((Fraction(1), self),)
+
     def gives(self, k: int) -> bool:
         first, last = self.support
         return first <= k and (last is None or k <= last)
@@ -314,6 +328,14 @@ class Finite(Discrete):
         ]
         table = np.array([*logs, -np.inf])
         return lambda x: table[np.clip(x, -1, len(logs)).astype(np.intp)]
+
+
+def _height(x: Fraction) -> int:
+    """The bits that it takes to write a number."""
+    if isinstance(x, Constant):
+        above, below = (abs(part).bit_length() for part in x.rounded.as_integer_ratio())
+        return max(3 * len(str(x)), abs(above - below))
+    return max(abs(x.numerator), x.denominator).bit_length()
 
 
 def in_doubles(law: Distribution) -> "Doubles":

@@ -16,7 +16,8 @@ from numeric.families.uniform import Uniform
 class Beta(Continuous):
     a: Fraction
     b: Fraction
-    name = scipy_name = "beta"
+    name = "beta"
+    scipy_names = "beta", "Beta"
     keywords: ClassVar = {"alpha": "a", "beta": "b", "shape1": "a", "shape2": "b"}
     domains = (within(limits.BETA_SHAPE), within(limits.BETA_SHAPE))
 

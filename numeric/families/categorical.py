@@ -17,16 +17,13 @@ class Categorical(Finite):
 
     @classmethod
     def parse(cls, arguments: list[str], read: Reader) -> Distribution:
-        if len(arguments) > limits.ALPHABET:
-            raise InputError(f"{cls.name} is limited to {limits.ALPHABET:,} symbols")
-        listed = ",".join(arguments).strip().removeprefix("[").removesuffix("]")
-        return cls(tuple(map(parse_number, listed.split(","))))
+        return cls(_listed(cls.name, arguments))
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "masses", tuple(map(Fraction, self.masses)))
-        for mass in self.masses:
+        masses = tuple(x if isinstance(x, Fraction) else Fraction(x) for x in self.masses)
+        for mass in masses:
             self.require("each probability", mass, PROBABILITY)
-        require_unit_sum("categorical: the probabilities", self.masses)
+        object.__setattr__(self, "masses", with_unit_sum("categorical: the probabilities", masses))
 
     @property
     def parameters(self) -> tuple[Fraction, ...]:
@@ -40,7 +37,35 @@ class Categorical(Finite):
         return rng.choice(len(self.masses), size, p=[float(mass) for mass in self.masses])
 
 
-def require_unit_sum(what: str, masses: tuple[Fraction, ...]) -> None:
-    if (total := sum(masses, Fraction(0))) != 1:
-        rounded = "; numbers are exact, so write 1/3 for a third" * (abs(total - 1) * 50 < 1)
-        raise InputError(f"{what} sum to {number_text(total)[:40]}, not 1{rounded}")
+class Histogram(Categorical):
+    """The notation for a categorical law from counts."""
+
+    name = "counts"
+
+    @classmethod
+    def parse(cls, arguments: list[str], read: Reader) -> Distribution:
+        counts = _listed(cls.name, arguments)
+        if min(counts) < 0 or not (total := sum(counts)):
+            raise InputError("counts: none may be negative, and one must be positive")
+        return Categorical(tuple(count / total for count in counts))
+
+
+def _listed(name: str, arguments: list[str]) -> tuple[Fraction, ...]:
+    """Numbers between commas, or between spaces in brackets, as NumPy prints them."""
+    text = ",".join(arguments).strip()
+    listed = text.removeprefix("[").removesuffix("]")
+    parts = listed.split(",") if arguments[1:] or listed == text else listed.split() or [""]
+    if len(parts) > limits.ALPHABET:
+        raise InputError(f"{name} is limited to {limits.ALPHABET:,} symbols")
+    return tuple(map(parse_number, parts))
+
+
+def with_unit_sum(what: str, masses: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
+    """The masses, which must sum to 1. Doubles that miss it only by rounding are rescaled."""
+    if (total := sum(masses, Fraction(0))) == 1:
+        return masses
+    near = abs(total - 1) * 2**52 <= len(masses)
+    if near and all(x == Fraction(repr(float(x))) for x in masses):
+        return tuple(mass / total for mass in masses)
+    rounded = "; numbers are exact, so write 1/3 for a third" * (abs(total - 1) * 50 < 1)
+    raise InputError(f"{what} sum to {number_text(total)[:40]}, not 1{rounded}")

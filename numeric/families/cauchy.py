@@ -12,7 +12,8 @@ from numeric.families.shift import Ends, LocationScale
 
 @dataclass(frozen=True)
 class Cauchy(LocationScale):
-    name = scipy_name = "cauchy"
+    name = "cauchy"
+    scipy_names = "cauchy", "Cauchy"
     elementary_tail = True
 
     def energy(self, ops: Arithmetic[N]) -> Function[N]:
@@ -27,15 +28,7 @@ class Cauchy(LocationScale):
         return lambda u: scale * ops.atan(one / (u + ops.sqrt(one + u * u)))
 
     def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
-        product, shift = ops.number(1 + b * b), ops.number(b)
-
-        def ends(level: N) -> tuple[N, ...]:
-            # The roots of u^2 - 2 b coth(level / 2) u + 1 + b^2.
-            centre = shift * (1 + 2 / ops.expm1(level))
-            right = centre + ops.sqrt(centre * centre - product)
-            return product / right, right
-
-        return ends
+        return quadratic_threshold(ops, b, Fraction(1))
 
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N:
         return 2 * ops.asinh(ops.number(b))
@@ -64,3 +57,16 @@ class Cauchy(LocationScale):
 
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.standard_cauchy(size)
+
+
+def quadratic_threshold(ops: Arithmetic[N], b: Fraction, c: Fraction) -> Ends[N]:
+    """`threshold` for the energy log(c + u^2)."""
+    product, shift = ops.number(c + b * b), ops.number(b)
+
+    def ends(level: N) -> tuple[N, ...]:
+        # The roots of u^2 - 2 b coth(level / 2) u + c + b^2.
+        centre = shift * (1 + 2 / ops.expm1(level))
+        right = centre + ops.sqrt(centre * centre - product)
+        return product / right, right
+
+    return ends

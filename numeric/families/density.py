@@ -11,8 +11,8 @@ from typing import cast
 from flint import arb, fmpq
 
 from numeric.calculus.counts import number_text
-from numeric.calculus.expression import Expression, parse_expression, parse_number
-from numeric.calculus.forms.cell import Bound, Cell, Kink, between, over_cells
+from numeric.calculus.expression import Expression, parse_expression
+from numeric.calculus.forms.cell import Bound, Cell, Kink, between, over_cells, parse_constant
 from numeric.calculus.forms.form import Form, X, inner
 from numeric.calculus.forms.half_intervals import Half, halves
 from numeric.calculus.forms.signs import Oscillating, inner_ends, sign_changes
@@ -37,10 +37,6 @@ from numeric.families.recognition import LogPart, recognise
 
 _CHECK_BITS = 96
 _INFINITE = ("inf", "infinity", "oo", "∞", "np.inf", "math.inf")
-_RESCALE = (
-    "limits must be rational; rescaling x in every hypothesis changes no result, "
-    "so sin(x)/2 from 0 to pi is density(pi*sin(pi*x)/2,0,1)"
-)
 
 
 @dataclass(frozen=True)
@@ -208,9 +204,7 @@ def parse_density(arguments: list[str]) -> Density:
 def _limit(text: str, side: str) -> Bound:
     word = "".join(text.lower().replace("−", "-").split())
     if word.lstrip("+-") not in _INFINITE:
-        if parse_expression(text, None).tree.head != "number":
-            raise InputError(_RESCALE)
-        return parse_number(text)
+        return parse_constant(text)
     if word.startswith("-") != (side == "-"):
         raise InputError("low must be below high")
     return None

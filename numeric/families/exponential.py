@@ -19,7 +19,7 @@ class Exponential(Continuous):
     domains = (POSITIVE,)
     ambiguous_aliases = "exp", "expon"
     keywords: ClassVar = {"lambda": "rate"}
-    scipy_name = "expon"
+    scipy_names = "expon", "Exponential"
 
     @classmethod
     def from_scipy(cls, *shapes: Fraction) -> Distribution:

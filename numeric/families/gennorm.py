@@ -14,7 +14,8 @@ from numeric.families.shift import Ends, LocationScale
 @dataclass(frozen=True)
 class GeneralisedNormal(LocationScale):
     shape: Fraction
-    name = scipy_name = "gennorm"
+    name = "gennorm"
+    scipy_names = "gennorm", "GeneralizedNormal"
     costly_tails = True
     domains = (REAL, POSITIVE, within(limits.GENNORM_SHAPE))
 

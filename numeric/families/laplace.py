@@ -12,7 +12,8 @@ from numeric.families.shift import Ends, LocationScale
 
 @dataclass(frozen=True)
 class Laplace(LocationScale):
-    name = scipy_name = "laplace"
+    name = "laplace"
+    scipy_names = "laplace", "Laplace"
     elementary_tail = True
 
     @property

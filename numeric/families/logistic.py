@@ -12,7 +12,8 @@ from numeric.families.shift import Ends, LocationScale
 
 @dataclass(frozen=True)
 class Logistic(LocationScale):
-    name = scipy_name = "logistic"
+    name = "logistic"
+    scipy_names = "logistic", "Logistic"
     elementary_tail = True
 
     def energy(self, ops: Arithmetic[N]) -> Function[N]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.constant import constant
+from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import Arithmetic, Function, N
-from numeric.families.base import Random, Samples
+from numeric.families.base import Distribution, Random, Samples
 from numeric.families.natural import Natural
 from numeric.families.shift import Ends, LocationScale
 from numeric.families.sums import Sum, gamma_errors, normal_errors
@@ -19,7 +22,7 @@ class Normal(LocationScale):
     ambiguous_aliases = ("n",)
     labels: ClassVar = {"loc": "mean", "scale": "sd"}
     keywords: ClassVar = {**LocationScale.keywords, "std": "scale"}
-    scipy_name = "norm"
+    scipy_names = "norm", "Normal", "StandardNormal"
 
     @property
     def natural(self) -> Natural:
@@ -31,6 +34,9 @@ class Normal(LocationScale):
             Sum(normal_errors, fixed=self.scale): self.loc / self.scale,
             Sum(gamma_errors, Fraction(1, 2), ("mean", self.loc), False): 1 / self.scale**2,
         }
+
+    def summed(self, n: int) -> Distribution:
+        return Normal(n * self.loc, self.scale * constant(Cell().sqrt(Form.of(n))))
 
     def energy(self, ops: Arithmetic[N]) -> Function[N]:
         return lambda u: u * u / 2

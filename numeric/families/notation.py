@@ -7,31 +7,39 @@ from numeric.core.errors import InputError, quoted, unknown
 from numeric.families.base import Distribution
 from numeric.families.beta import Beta
 from numeric.families.binomial import Bernoulli, Binomial
-from numeric.families.categorical import Categorical
+from numeric.families.categorical import Categorical, Histogram
 from numeric.families.cauchy import Cauchy
 from numeric.families.density import Density
 from numeric.families.expcosh import ExpCosh
 from numeric.families.exponential import Exponential
+from numeric.families.gamma import ChiSquare, Gamma
 from numeric.families.gennorm import GeneralisedNormal
+from numeric.families.gumbel import Gumbel
 from numeric.families.laplace import Laplace
 from numeric.families.logistic import Logistic
+from numeric.families.lognormal import Lognormal
+from numeric.families.mixture import Mixture
+from numeric.families.negbinomial import Geometric, NegativeBinomial
 from numeric.families.normal import Normal
+from numeric.families.pareto import Pareto
 from numeric.families.poisson import Poisson
 from numeric.families.scipy_laws import from_scipy
 from numeric.families.shifted import Shifted
+from numeric.families.student import Student
 from numeric.families.uniform import Uniform
+from numeric.families.weibull import Weibull
 
 FAMILIES: dict[str, type[Distribution]] = {
     family.name: family
     for family in (
         *(Normal, Laplace, Logistic, Cauchy, GeneralisedNormal, ExpCosh, Beta, Uniform),
-        *(Exponential, Poisson, Bernoulli, Binomial, Categorical, Density, Shifted),
+        *(Student, Gumbel, Exponential, Gamma, ChiSquare, Lognormal, Weibull, Pareto),
+        *(Poisson, Geometric, NegativeBinomial, Bernoulli, Binomial, Categorical, Histogram),
+        *(Density, Mixture, Shifted),
     )
 }
 _CALL = re.compile(r"\s*([\w.]+)\s*\((.*)\)\s*[,;]?\s*", re.DOTALL)
-_BY_DENSITY = re.compile(
-    r"gamma|erlang|chi.*|weibull.*|log_?norm.*|t|student.*|f|pareto|triang.*|rayleigh|gumbel.*"
-)
+_BY_DENSITY = re.compile(r"chi|f|triang.*|rayleigh|frechet|lomax|maxwell|half.*|inv.*|skew.*")
 _DEPTH = 4  # of laws within laws
 
 
@@ -64,7 +72,7 @@ def _family(name: str) -> type[Distribution]:
         if name in family.ambiguous_aliases:
             raise InputError(f"unknown family {quoted(name)}; did you mean {family.signature()}?")
     if _BY_DENSITY.fullmatch(name):
-        hint = "write out its density, as in density(x*exp(-x),0,inf)"
+        hint = "write out its density, as in density(2*x*exp(-x^2),0,inf)"
         raise InputError(f"unknown family {quoted(name)}; {hint}")
     raise unknown("family", name, FAMILIES)
 

@@ -24,7 +24,8 @@ _MEAN = Domain(
 @dataclass(frozen=True)
 class Poisson(Countable):
     mean: Fraction
-    name = scipy_name = "poisson"
+    name = "poisson"
+    scipy_names = "poisson", "Poisson"
     aliases = ("pois",)
     keywords: ClassVar = {"lambda": "mean", "mu": "mean"}
     domains = (_MEAN,)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.calculus.expression import parse_number
-from numeric.calculus.forms.cell import Bound
+from numeric.calculus.forms.cell import Bound, parse_constant
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, R
 from numeric.core.errors import InputError
@@ -61,7 +60,7 @@ class Shifted(Continuous):
     def parse(cls, arguments: list[str], read: Reader) -> Distribution:
         if len(arguments) not in (2, 3):
             raise InputError(f"write {cls.signature()}, as in shifted(exponential(1),2,1)")
-        return shifted(read(arguments[0]), *map(parse_number, arguments[1:]))
+        return shifted(read(arguments[0]), *map(parse_constant, arguments[1:]))
 
     def moved(self, loc: Fraction, scale: Fraction) -> Distribution:
         return shifted(self.law, loc + scale * self.loc, scale * self.scale)

@@ -11,7 +11,9 @@ from typing import Protocol
 
 from flint import arb
 
-from numeric.core.arithmetic import Arithmetic, Balls, R, working_precision
+from numeric.core import limits
+from numeric.core.arithmetic import Arithmetic, Balls, Irrational, R, working_precision
+from numeric.core.errors import InputError
 from numeric.families.tails import binomial_below, gamma_above, gamma_below, pointwise
 
 
@@ -96,13 +98,15 @@ def _equal_powers(a: Fraction, u: int, b: Fraction, v: int) -> bool:
     """Whether a^u = b^v, for a and b above 1. With u and v coprime, a is then a v-th power."""
     common = math.gcd(u, v)
     u, v = u // common, v // common
+    if isinstance(a, Irrational) or isinstance(b, Irrational):
+        return u == v and a == b  # `_floor` refuses a tie that this misses
     return 0 < v <= a.numerator.bit_length() and 0 < u <= b.numerator.bit_length() and a**u == b**v
 
 
 def _floor(number: Callable[[Balls], arb], equals: Callable[[int], bool]) -> int:
     """The whole part of a number, given a test of whether it is a certain whole number."""
     bits = 64
-    while True:
+    while bits < limits.WORKING_BITS:
         with working_precision(bits) as balls:
             ball = number(balls)
             if (whole := ball.floor().unique_fmpz()) is not None:
@@ -110,3 +114,4 @@ def _floor(number: Callable[[Balls], arb], equals: Callable[[int], bool]) -> int
             if (near := ball.unique_fmpz()) is not None and equals(int(near)):
                 return int(near)
         bits *= 2
+    raise InputError("a tie cannot be told from a near miss")

@@ -27,8 +27,8 @@ def binomial_below(ops: Arithmetic[R], trials: int, p: Fraction, cut: int) -> R:
         return ops.number(int(cut >= trials * p and cut >= 0))
     if cut > trials * p:
         return 1 - binomial_below(ops, trials, 1 - p, trials - cut - 1)
-    success, failure = p.numerator, p.denominator - p.numerator
     if isinstance(ops, Rationals):
+        success, failure = p.numerator, p.denominator - p.numerator
         ops.bounded(to_fmpq(p), trials)
         total = term = failure**trials
         for x in range(cut):

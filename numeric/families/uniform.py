@@ -15,7 +15,8 @@ from numeric.families.natural import Natural, beta_partition
 class Uniform(Continuous):
     low: Fraction
     high: Fraction
-    name = scipy_name = "uniform"
+    name = "uniform"
+    scipy_names = "uniform", "Uniform"
     aliases = ("unif",)
     ambiguous_aliases = ("u",)
     keywords: ClassVar = {"min": "low", "max": "high"}

@@ -9,10 +9,11 @@ from typing import Literal, TypeAlias, get_args
 
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import parse_number
+from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.errors import InputError, unknown
 from numeric.families.base import Continuous, Distribution, Finite
-from numeric.families.categorical import require_unit_sum
+from numeric.families.categorical import with_unit_sum
 from numeric.families.notation import parse_distribution
 
 Ties: TypeAlias = Literal["keep", "lowest", "highest", "split"]
@@ -107,8 +108,7 @@ def parse_priors(given: Priors, size: int) -> tuple[Fraction, ...]:
         raise InputError(f"{size} hypotheses need {size} priors, not {len(priors)}")
     if min(priors) <= 0:
         raise InputError("every prior must be positive")
-    require_unit_sum("the priors", priors)
-    return priors
+    return with_unit_sum("the priors", priors)
 
 
 def _require_comparable(hypotheses: tuple[Distribution, ...]) -> None:
@@ -119,6 +119,8 @@ def _require_comparable(hypotheses: tuple[Distribution, ...]) -> None:
         law: object = h
         if isinstance(h, Finite):
             law = tuple((x, p) for x, p in enumerate(h.probabilities) if p)
+        elif natural := h.natural:
+            law = natural, tuple(map(Form.of, natural.eta))
         if (first := seen.setdefault(law, index)) != index:
             raise InputError(f"hypotheses {first} and {index} are the same distribution")
 

@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 
+from numeric.calculus.forms.constant import constant
 from numeric.core import limits
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous, Distribution
@@ -15,7 +16,7 @@ from numeric.model.ratios.hazards import exponential_rates
 
 
 def reduced(model: Model) -> Model:
-    """A finite model in place of flat laws; exponential laws in place of their images."""
+    """A finite model in place of flat laws; simpler laws in place of their images."""
     if supports := flat_supports(model):
         cells = list(pairwise(sorted({end for support in supports for end in support})))
         rows = [
@@ -23,10 +24,12 @@ def reduced(model: Model) -> Model:
             for low, high in supports
         ]
         return model.of(map(Categorical, rows))
-    rates = [rate.rational for rate in exponential_rates(model.hypotheses) or ()]
-    if rates and all(rates):
+    images = [image for law in model.hypotheses if (image := law.image)]
+    if len(images) == model.size and len({name for name, _ in images}) == 1:
+        return model.of(law for _, law in images)
+    if rates := exponential_rates(model.hypotheses):
         try:
-            return model.of(Exponential(rate) for rate in rates if rate)
+            return model.of(Exponential(constant(rate)) for rate in rates)
         except InputError:  # a rate is too long to write
             pass
     return model

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from numeric.calculus.forms.cell import constant_sign
+from numeric.calculus.forms.constant import constant_sign
 from numeric.families.beta import Beta
 from numeric.model.model import Model
 from numeric.model.ratios.hazards import exponential_rates

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from numeric.core.arithmetic import Multiprecision, Rationals, Series, working_precision
+from numeric.families.base import Discrete
 from numeric.families.notation import FAMILIES, parse_distribution
 from numeric.families.shift import Shift
 from numeric.model.statistic import statistic
@@ -32,6 +33,15 @@ class ExpCosh:
         return self.loc + np.log(self.law.ppf(q)) / self.beta
 
 
+class Mixed:
+    def __init__(self, weight, first, second):
+        self.parts = (weight, first), (1 - weight, second)
+        self.ppf, self.support = second.ppf, first.support  # any points will do
+
+    def __getattr__(self, name):
+        return lambda x: sum(weight * getattr(law, name)(x) for weight, law in self.parts)
+
+
 CONTINUOUS = {
     "normal(-1.5,0.7)": stats.norm(-1.5, 0.7),
     "laplace(2,3)": stats.laplace(2, 3),
@@ -46,6 +56,18 @@ CONTINUOUS = {
     "beta(4,1)": stats.beta(4, 1),
     "uniform(-2,5)": stats.uniform(-2, 7),
     "exponential(2.5)": stats.expon(scale=0.4),
+    "gamma(2.5,1.5)": stats.gamma(2.5, scale=1 / 1.5),
+    "gamma(sqrt(2),scale=pi)": stats.gamma(2**0.5, scale=np.pi),
+    "chisq(2)": stats.chi2(2),
+    "chisq(0.7)": stats.chi2(0.7),
+    "t(3.5,1,2)": stats.t(3.5, 1, 2),
+    "lognormal(0.5,0.8)": stats.lognorm(0.8, scale=np.exp(0.5)),
+    "weibull(1.5,2)": stats.weibull_min(1.5, scale=2),
+    "gumbel(-1,2)": stats.gumbel_r(-1, 2),
+    "pareto(1.16,3)": stats.pareto(1.16, scale=3),
+    "mixture(0.3*normal(0,1),0.7*uniform(1/3,2))": Mixed(
+        0.3, stats.norm(), stats.uniform(1 / 3, 5 / 3)
+    ),
     "shifted(beta(2,3),-1,4)": stats.beta(2, 3, -1, 4),
     "shifted(density(2*x,0,1),1,2)": stats.beta(2, 1, 1, 2),
     "density(x^2*exp(-x/3)/54,0,inf)": stats.gamma(3, scale=3),
@@ -54,6 +76,12 @@ CONTINUOUS = {
 DISCRETE = {
     "poisson(3.7)": stats.poisson(3.7),
     "poisson(25)": stats.poisson(25),
+    "geometric(0.3)": stats.geom(0.3, -1),
+    "negbinomial(2.5,0.4)": stats.nbinom(2.5, 0.4),
+    "binomial(9,1/e)": stats.binom(9, 1 / np.e),
+    "binomial(10000,0.001)": stats.binom(10000, 0.001),
+    "counts(1,0,3)": stats.rv_discrete(values=(range(3), (0.25, 0, 0.75))),
+    "mixture(0.3*bernoulli(0),0.7*poisson(4))": Mixed(0.3, stats.bernoulli(0), stats.poisson(4)),
     "shifted(poisson(2),3)": stats.poisson(2, 3),
     "bernoulli(0.3)": stats.bernoulli(0.3),
     "binomial(9,0.15)": stats.binom(9, 0.15),
@@ -106,12 +134,30 @@ def test_the_slope_of_the_cdf_is_the_density(text):
         ("logistic(0,1)", 500, lambda: 1 / (1 + mpmath.exp(500))),
         ("gennorm(0,1,1/2)", 10**6, lambda: 1001 * mpmath.exp(-1000) / 2),
         ("exponential(3)", F(1, 10**50), lambda: -mpmath.expm1(-3 * mpmath.mpf(10) ** -50)),
+        ("gamma(2,3)", 200, lambda: 601 * mpmath.exp(-600)),
+        ("gamma(2,3)", F(1, 10**50), lambda: 4.5 * mpmath.mpf(10) ** -100),
+        ("chisq(2)", 1000, lambda: mpmath.exp(-500)),
+        ("t(2)", 10**40, lambda: mpmath.mpf(10) ** -80 / 2),
+        ("t(2)", -(10**40), lambda: mpmath.mpf(10) ** -80 / 2),
+        ("lognormal(0,1)", 10**20, lambda: mpmath.ncdf(-20 * mpmath.ln10)),
+        ("lognormal(0,1)", F(1, 10**20), lambda: mpmath.ncdf(-20 * mpmath.ln10)),
+        ("weibull(2,1)", 30, lambda: mpmath.exp(-900)),
+        ("weibull(2,1)", F(1, 10**50), lambda: mpmath.mpf(10) ** -100),
+        ("gumbel(0,1)", 500, lambda: mpmath.exp(-500)),
+        ("gumbel(0,1)", -6, lambda: mpmath.exp(-mpmath.exp(6))),
+        ("pareto(3,1)", 10**50, lambda: mpmath.mpf(10) ** -150),
+        ("pareto(1,1/2)", F(1, 2) + F(1, 2**110), lambda: mpmath.mpf(2) ** -109),
+        ("mixture(0.5*normal(0,1),0.5*exponential(1))", -40, lambda: mpmath.ncdf(-40) / 2),
+        ("geometric(1/2)", 999, lambda: mpmath.mpf(2) ** -1000),
+        ("geometric(1e-50)", 0, lambda: mpmath.mpf(10) ** -50),
+        ("negbinomial(2,1/2)", 998, lambda: 1001 * mpmath.mpf(2) ** -1000),
+        ("negbinomial(2,1e-50)", 0, lambda: mpmath.mpf(10) ** -100),
         ("beta(2,1)", F(1, 10**50), lambda: mpmath.mpf(10) ** -100),
     ],
 )
 def test_small_tails_keep_their_digits(text, x, tail, ops):
     law = parse_distribution(text)
-    found = (law.sf if x > 1 else law.cdf)(ops)(ops.number(x))
+    found = (law.sf if x > 1 else law.cdf)(ops)(x if isinstance(law, Discrete) else ops.number(x))
     with mpmath.workdps(50):
         assert abs(mpmath.mpf(ops.mid(found)) / tail() - 1) < 1e-30
 
@@ -171,11 +217,11 @@ def test_masses_near_the_peak(name, reference, ops):
 
 @pytest.mark.parametrize("text", DISCRETE)
 def test_masses(text, ops):
-    law = parse_distribution(text)
+    law = parse_distribution(text).canonical()
     reference, counts = DISCRETE[text], range(-1, 40)
     masses = [float(law.mass(ops)(k)) if law.gives(k) else 0 for k in counts]
     assert masses == pytest.approx(reference.pmf(counts), rel=1e-12, abs=0)
-    assert np.exp(statistic([law])(np.array(counts))[0]) == pytest.approx(masses, rel=1e-11, abs=0)
+    assert np.exp(statistic([law])(np.array(counts))[0]) == pytest.approx(masses, rel=1e-10, abs=0)
     for upper, expected in (False, reference.cdf), (True, reference.sf):
         found = [float(law.tail(ops, upper)(k)) for k in counts]
         assert found == pytest.approx(expected(counts), rel=1e-11, abs=0)

@@ -29,7 +29,7 @@ def solved(hypotheses, priors, ties, n):
 def test_the_cases_cover_every_family():
     rng = random.Random(0)
     names = {str(h).split("(")[0] for _ in range(300) for h in random_case(rng)[0]}
-    assert names == {*FAMILIES} - {"shifted"}
+    assert names == {*FAMILIES}
 
 
 def test_the_judge_rejects_a_wrong_last_digit():

@@ -8,7 +8,9 @@ from typing import NoReturn, TypeAlias, TypeVar, cast
 
 from flint import acb, arb, fmpq, fmpq_poly, fmpz
 
-from numeric.calculus.forms.form import Atom, Exact, Form, inner
+from numeric.calculus.expression import parse_expression, parse_number
+from numeric.calculus.forms.constant import Constant, constant, constant_sign, rounded
+from numeric.calculus.forms.form import VARIABLE, Atom, Exact, Form, X, inner
 from numeric.core import limits
 from numeric.core.arithmetic import (
     Arithmetic,
@@ -20,13 +22,13 @@ from numeric.core.arithmetic import (
     to_fraction,
     working_precision,
 )
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, quoted
 
 Bound: TypeAlias = Fraction | None  # None is infinite
 T = TypeVar("T")
 
 ROOT_DEGREE = 16  # above it, isolating all the complex roots of a factor can take minutes
-_SIGN_BITS = (128, 1024, 16384)
+_SIGN_BITS = 128
 _FACTORED_BITS = 64
 _FAR = 1 << 32
 _NUMBER_BITS = 400_000
@@ -57,7 +59,11 @@ def over_cells(work: Callable[["Cell"], T], low: Bound, high: Bound) -> list[T]:
 
 
 def between(low: Bound, high: Bound) -> Fraction:
-    """A simple point of the open interval."""
+    """A simple rational point of the open interval."""
+    if isinstance(low, Constant) or isinstance(high, Constant):
+        middle = between(*(x and rounded(x) for x in (low, high)))
+        width = Fraction(1) if low is None or high is None else rounded(high - low)
+        return middle.limit_denominator(math.ceil(16 / width))
     if low is None:
         return Fraction(0) if high is None else high - 1
     return low + 1 if high is None else (low + high) / 2
@@ -68,15 +74,19 @@ def exact(x: arb) -> Fraction:
     return to_fraction(x.mid().fmpq())
 
 
-def constant_sign(form: Form) -> int | None:
-    """The sign of a constant, or None if it cannot be told from 0."""
-    if (value := form.rational) is not None:
-        return (value > 0) - (value < 0)
-    for bits in _SIGN_BITS:
-        with working_precision(bits) as balls:
-            if sign := ball_sign(form.value(balls)):
-                return sign
-    return None
+def parse_constant(text: str | float | Fraction) -> Fraction:
+    """An exact real number: a fraction, or a constant such as `sqrt(2)`."""
+    if not isinstance(text, str) or (given := parse_expression(text, None)).tree.head == "number":
+        return parse_number(text)
+    try:
+        with working_precision(_SIGN_BITS) as balls:
+            if given(balls)(arb(0)).is_finite():
+                value = constant(given(Cell())(X), "".join(text.split()))
+                rounded(value)  # which refuses a hidden 0
+                return value
+    except ZeroDivisionError:
+        pass
+    raise InputError(f"{quoted(text)} is not a real number")
 
 
 def ball_sign(x: Real) -> int:
@@ -122,15 +132,19 @@ class Cell(Elementary[Form]):
     def irrational_roots(self, factor: fmpq_poly) -> list[tuple[Fraction, Fraction]]:
         """Brackets, inside the cell, of the roots there of an irreducible polynomial."""
         bits = 64 + 2 * factor.numer().height_bits()
+        ends = [end for end in (self.low, self.high) if end is not None]
+        value = Form.from_polynomial(factor).function(self)
+        zeros = [end for end in ends if isinstance(end, Constant) and not value(Form.of(end))]
         while True:
             with working_precision(bits):
                 roots = cast(list[tuple[acb, int]], factor.numer().complex_roots())
                 balls = [z.real for z, _ in roots if z.imag == 0]
                 brackets = [(exact(x.lower()), exact(x.upper())) for x in balls]
-            ends = [end for end in (self.low, self.high) if end is not None]
+            brackets = [(a, b) for a, b in brackets if not any(a <= end <= b for end in zeros)]
             if not any(a <= end <= b for a, b in brackets for end in ends):
                 return [(a, b) for a, b in brackets if self.contains(a)]
-            bits *= 2
+            if (bits := 2 * bits) > limits.WORKING_BITS:
+                raise InputError("a zero of a formula cannot be told from the end of its interval")
 
     def sign(self, u: Form) -> int | None:
         """The strict sign of u all over the cell, 0 for the zero form, or None if it is unknown."""
@@ -146,6 +160,13 @@ class Cell(Elementary[Form]):
             if any(f.degree() > ROOT_DEGREE or self.irrational_roots(f) for f in curved):
                 return None
             return ball_sign((top * bottom)(to_fmpq(between(self.low, self.high))))
+        if all(power == (VARIABLE, 1) for power in u.powers()):  # a line, with irrational terms
+            slope = u.derivative()
+            if (sign := constant_sign(slope)) is None:
+                return None
+            if self.contains(root := constant((slope * X - u) / slope)):
+                raise Kink(root)
+            return sign if root < between(self.low, self.high) else -sign
         signs = {
             (1 if c > 0 else -1) * math.prod(self._atom_sign(*power) for power in monomial)
             for monomial, c in u.terms.items()
@@ -154,7 +175,7 @@ class Cell(Elementary[Form]):
             return signs.pop()
         if self.low is None or self.high is None:
             return None
-        with working_precision(_SIGN_BITS[0]) as balls:
+        with working_precision(_SIGN_BITS) as balls:
             whole = balls.hull(balls.number(self.low), balls.number(self.high))
             return ball_sign(u.function(balls)(whole)) or None
 
@@ -203,7 +224,7 @@ class Cell(Elementary[Form]):
         if self.low is None and self.high is None and not u.is_constant:
             raise Kink(x)
         x += _FAR * ((self.high is None) - (self.low is None))
-        with working_precision(_SIGN_BITS[0]) as balls:
+        with working_precision(_SIGN_BITS) as balls:
             return bool(u.function(balls)(balls.number(x)) < 0)
 
     def _exp(self, u: Form) -> Form:

@@ -13,7 +13,15 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from flint import fmpq_poly
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Function, N, Series, to_fmpq, to_fraction
+from numeric.core.arithmetic import (
+    Arithmetic,
+    Function,
+    Irrational,
+    N,
+    Series,
+    to_fmpq,
+    to_fraction,
+)
 from numeric.core.arithmetic.base import integer_power
 from numeric.core.errors import InputError
 
@@ -59,7 +67,11 @@ class Form:
 
     @staticmethod
     def of(value: "Form | Exact") -> "Form":
-        return value if isinstance(value, Form) else Form([(_UNIT, value)])
+        if isinstance(value, Form):
+            return value
+        if isinstance(value, Irrational):
+            return cast(Form, value.closed_form)
+        return Form([(_UNIT, value)])
 
     @staticmethod
     def product(powers: Mapping[Atom, Exact], coefficient: Exact = 1) -> "Form":

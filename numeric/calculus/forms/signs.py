@@ -14,6 +14,7 @@ from typing import TypeAlias
 from flint import arb, arb_poly, arb_series
 
 from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, ball_sign, between, exact
+from numeric.calculus.forms.constant import Constant, rounded
 from numeric.calculus.forms.form import Form, exponent_of, inner
 from numeric.calculus.forms.tails import Approach
 from numeric.core import limits
@@ -211,12 +212,17 @@ class _Search:
 
     def edge(self, end: Approach, start: int | None) -> Fraction:
         """A point beyond which the sign stays as it is there; that is proved from `start` on."""
-        if start and self._sign_at(edge := end.at(start)):
-            return Fraction(edge)
+
+        def point(t: int) -> Fraction:
+            x = end.at(t)
+            return between(*sorted((x, end.at(2 * t)))) if isinstance(x, Constant) else x
+
+        if start and self._sign_at(edge := point(start)):
+            return edge
         self.rigorous = False
         if {self._sign_at(end.at(3**k)) for k in range(13, 60)} >= {-1, 1}:
             raise Oscillating(end)
-        return Fraction(end.at(3**13))
+        return point(3**13)
 
     def _bisect(self, low: Fraction, high: Fraction) -> list[tuple[Fraction, int]] | None:
         """Points with their signs, with at most one root between neighbours."""
@@ -249,6 +255,7 @@ class _Search:
         middle = between(self.cell.low, self.cell.high)
         for anchor in self.cell.low, self.cell.high, middle:
             if anchor is not None:
+                anchor = rounded(anchor)
                 near, far = sorted((a - anchor, b - anchor), key=abs)
                 near = abs(near) + (anchor == middle)
                 if (octaves := int(abs(far) / near).bit_length()) > 8:
@@ -257,13 +264,13 @@ class _Search:
         return a + (b - a) * _SPLIT
 
     def _room(self, a: Fraction, b: Fraction) -> Fraction:
-        ends = (end for end in (self.cell.low, self.cell.high) if end is not None)
+        ends = (rounded(end) for end in (self.cell.low, self.cell.high) if end is not None)
         return min([Fraction(1), *(abs(end - x) for end in ends for x in (a, b))])
 
     def _sample(self, low: Fraction, high: Fraction) -> list[tuple[Fraction, int]]:
         grid = {low + (high - low) * Fraction(k, 1999) for k in range(2000)}
         for end in Approach.both(self.cell.low, self.cell.high):
-            grid.update(end.at(Fraction(1.01**k)) for k in range(1500))
+            grid.update(rounded(end.at(Fraction(1.01**k))) for k in range(1500))
         return [(x, self._sign_at(x)) for x in sorted(grid) if low <= x <= high]
 
     def _leading(self, x: arb) -> tuple[Form, Function[arb], Function[arb_series]]:

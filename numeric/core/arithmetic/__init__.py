@@ -1,7 +1,7 @@
 """Number systems that share one protocol, so that each formula is written once."""
 
 from numeric.core.arithmetic.balls import Balls, ceiling, log2, working_precision
-from numeric.core.arithmetic.base import Arithmetic, Formula
+from numeric.core.arithmetic.base import Arithmetic, Formula, Irrational
 from numeric.core.arithmetic.multiprecision import Multiprecision
 from numeric.core.arithmetic.number_types import Field, Function, N, Number, R, Real
 from numeric.core.arithmetic.pointwise import Pointwise
@@ -14,6 +14,7 @@ __all__ = [
     "Field",
     "Formula",
     "Function",
+    "Irrational",
     "Multiprecision",
     "N",
     "Number",

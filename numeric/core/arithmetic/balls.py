@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 
 from flint import arb, ctx
 
-from numeric.core.arithmetic.base import integer_power
+from numeric.core.arithmetic.base import Irrational, integer_power
 from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.rationals import to_fmpq
@@ -47,7 +47,11 @@ class Balls(Pointwise[arb]):
         self.mid, self.rad = arb.mid, arb.rad
 
     def number(self, exact: Fraction | int) -> arb:
-        return arb(exact) if isinstance(exact, int) else arb(to_fmpq(exact))
+        if isinstance(exact, int):
+            return arb(exact)
+        return (
+            exact.closed_form.value(self) if isinstance(exact, Irrational) else arb(to_fmpq(exact))
+        )
 
     def pi(self) -> arb:
         return arb.pi()

@@ -3,11 +3,13 @@
 # The types are covariant, so that a bare `Arithmetic` is any of them.
 # mypy: disable-error-code="misc"
 
+import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from typing import Generic, Protocol, cast
+from typing import Generic, NoReturn, Protocol, cast
 
 from numeric.core.arithmetic.number_types import Function, N, N_co, Real
+from numeric.core.errors import NotRational
 
 
 class Arithmetic(ABC, Generic[N_co]):
@@ -88,6 +90,30 @@ class Arithmetic(ABC, Generic[N_co]):
     def asinh(self, x: N_co) -> N_co:
         """For x >= 0; the form keeps the digits of a small x."""
         return self.log1p(x + x * x / (1 + self.sqrt(1 + x * x)))
+
+
+class ClosedForm(Protocol):
+    def value(self, ops: Arithmetic[N], /) -> N: ...
+
+
+class Irrational(Fraction):
+    """An exact parameter such as sqrt(2). It extends `Fraction` so as to stand wherever one does.
+
+    No rounded value hides in it: its denominator is infinite, and it has no numerator.
+    """
+
+    closed_form: ClosedForm
+
+    @property
+    def numerator(self) -> NoReturn:
+        raise NotRational(f"{self} is not a fraction")
+
+    @property
+    def denominator(self) -> int:
+        return cast(int, math.inf)
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.numerator, self.denominator
 
 
 class Formula(Protocol):

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from numeric.core.arithmetic.base import Irrational
 from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.roots import invert
@@ -51,6 +52,8 @@ class Multiprecision(Pointwise["mpf"]):
         return self.gamma_tail(Fraction(1, 2), x * x) if x > 1e100 else self.mp.erfc(x)
 
     def number(self, exact: Fraction | int) -> "mpf":
+        if isinstance(exact, Irrational):
+            return exact.closed_form.value(self)
         return self.mp.mpf(exact.numerator) / exact.denominator
 
     def pi(self) -> "mpf":

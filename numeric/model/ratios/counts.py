@@ -7,16 +7,21 @@
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import pairwise
+from functools import cache, lru_cache, partial, reduce
+from itertools import combinations, pairwise
+from typing import TypeAlias
 
-from numeric.calculus.forms.cell import Cell, ball_sign, constant_sign, exact, over_cells
+from flint import arb
+
+from numeric.calculus.forms.cell import Cell, ball_sign, exact, over_cells
+from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
+from numeric.core import limits
 from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.errors import InputError
 from numeric.families.base import Discrete
@@ -24,6 +29,13 @@ from numeric.families.countable import Countable
 from numeric.model.supports import count_ranges
 
 UPWARD = Approach(Fraction(0), Fraction(1), finite=False)
+
+Terms: TypeAlias = dict[Countable, Fraction]
+Span: TypeAlias = tuple[int, int | None, int]  # the first and last counts, and a sign
+
+
+class _Unresolved(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,11 @@ def runs(p: Discrete, q: Discrete) -> tuple[Run, ...]:
     with working_precision(192 + 4 * max(p.detail, q.detail)) as balls:
         of_p, of_q = p.log_mass_at(balls), q.log_mass_at(balls)
         log_ratio = lru_cache(4)(lambda k: of_p(k) - of_q(k))
-        for run in _short_runs(balls, p, q):
+        try:
+            short = list(_short_runs(balls, p, q))
+        except (_Unresolved, Oscillating):
+            raise _unresolved(p, q) from None
+        for run in short:
             before = found[-1] if found and found[-1].givers == run.givers else None
             if before and all(run.givers):
                 rise = ball_sign(log_ratio(run.first) - log_ratio(run.first - 1))
@@ -88,38 +104,82 @@ def _short_runs(balls: Balls, p: Discrete, q: Discrete) -> Iterator[Run]:
         if first == last or not all(givers):
             yield Run(first, last, givers)
             continue
-        assert isinstance(p, Countable)
-        assert isinstance(q, Countable)
+        if isinstance(p, Countable) and isinstance(q, Countable):
+            steps = _signs(balls, partial(_step, p, q), first, last)
+        else:  # mixtures are compared count by count, until one of their terms prevails
+            steps = [] if last else [_prevailing(balls, _terms(p), _terms(q), first)]
         k = first
-        for start, stop, direction in directions(balls, p, q, first, last):
-            yield from (Run(single, single, givers) for single in range(k, start))
-            limit = _limit(balls, p, q, start, direction) if stop is None else 0
+        for start, stop, direction in steps:
+            yield from _singles(k, start)
+            limit = 0 if stop is not None else _mixed_limit(balls, _terms(p), _terms(q), first)
             yield Run(start, stop, givers, direction, limit)
             k = start if stop is None else stop + 1
-        yield from (Run(single, single, givers) for single in range(k, (last or -1) + 1))
+        yield from _singles(k, (last or -1) + 1)
 
 
-def directions(
-    balls: Balls, p: Countable, q: Countable, first: int, last: int | None
-) -> Iterator[tuple[int, int | None, int]]:
-    """Ranges of counts, from each of which p/q takes a step of known sign. Few are left out."""
-    try:
-        cells = over_cells(
-            lambda cell: sign_changes(balls, p.step(cell) - q.step(cell), cell),
-            Fraction(first),
-            None if last is None else Fraction(last),
-        )
-    except Oscillating:
-        raise _unresolved(p, q) from None
-    for found in cells:
+def _singles(first: int, stop: int) -> Iterator[Run]:
+    if stop - first > limits.SERIES_TERMS:
+        raise _Unresolved
+    return (Run(k, k, (True, True)) for k in range(first, stop))
+
+
+def _terms(law: Discrete) -> Terms:
+    """The components that go on for ever, with their weights."""
+    return {x: w for w, x in law.components if isinstance(x, Countable) and x.support[1] is None}
+
+
+def _step(p: Countable, q: Countable, cell: Cell) -> Form:
+    return p.step(cell) - q.step(cell)
+
+
+def _signs(balls: Balls, form: Callable[[Cell], Form], first: int, last: int | None) -> list[Span]:
+    """Ranges of counts on which a form has a proved sign. Few counts are left out."""
+    ends, spans = (Fraction(first), None if last is None else Fraction(last)), []
+    for found in over_cells(lambda cell: sign_changes(balls, form(cell), cell), *ends):
         if not found.rigorous:
-            raise _unresolved(p, q)
+            raise _Unresolved
         brackets = map(partial(_bracket, balls), found.points)
         for (left, right), sign in zip(pairwise(brackets), found.signs, strict=True):
             assert left
             start, stop = math.floor(left[1]) + 1, right and math.ceil(right[0]) - 1
             if stop is None or start <= stop:
-                yield start, stop, sign
+                spans.append((start, stop, sign))
+    return spans
+
+
+def _prevailing(balls: Balls, p: Terms, q: Terms, first: int) -> Span:
+    """The count from which a ratio of mixtures is monotone, and its direction.
+
+    p(k+1) q(k) - p(k) q(k+1) is a sum over pairs of components. From some count on, no term grows
+    faster than one of them; once that one outweighs the others, its sign stays.
+    """
+    cell, starts = Cell(Fraction(first), None), [first]
+
+    def eventual_sign(form: Form) -> int:
+        start, _, sign = _signs(balls, lambda _: form, first, None)[-1]
+        starts.append(start)
+        return sign
+
+    terms: list[tuple[Form, int, Countable, Countable, Form]] = []
+    for c, d in combinations({**p, **q}, 2):
+        ours, theirs = cell.exp(c.step(cell)), cell.exp(d.step(cell))
+        factor = (ours - theirs) * (p.get(c, 0) * q.get(d, 0) - p.get(d, 0) * q.get(c, 0))
+        if sign := eventual_sign(factor):
+            gap = ours - theirs
+            terms.append((ours * theirs * gap.function(cell)(X + 1) / gap, sign, c, d, factor))
+    if len({sign for _, sign, *_ in terms}) < 2:
+        return max(starts), None, terms[0][1] if terms else 0
+    top = reduce(lambda a, b: a if eventual_sign(a[0] - b[0]) >= 0 else b, terms)
+    rivals, k = [term for term in terms if term[1] != top[1]], max(starts)
+    while k - first < limits.SERIES_TERMS:
+        sizes = (
+            c.mass(balls)(k) * d.mass(balls)(k) * factor.function(balls)(arb(k))
+            for _, _, c, d, factor in (top, *rivals)
+        )
+        if ball_sign(sum(sizes, arb(0))) == top[1]:
+            return k, None, top[1]
+        k += 1 + k // 4
+    raise _Unresolved
 
 
 def _bracket(balls: Balls, point: Point) -> tuple[Fraction, Fraction] | None:
@@ -129,15 +189,27 @@ def _bracket(balls: Balls, point: Point) -> tuple[Fraction, Fraction] | None:
     return None if point is None else (point, point)
 
 
-def _limit(balls: Balls, p: Countable, q: Countable, start: int, direction: int) -> Form | int:
-    """Of log(p/q), which is monotone from `start` on."""
+def _mixed_limit(balls: Balls, p: Terms, q: Terms, first: int) -> Form | int:
+    """Of log(p/q): only the components that are not negligible beside the heaviest count."""
+    limit = cache(partial(_limit, balls, first))
+    heaviest = reduce(lambda c, d: d if limit(c, d) == -1 else c, {**p, **q})
+    above, below = (
+        [Cell().exp(x) * w for c, w in terms.items() if isinstance(x := limit(c, heaviest), Form)]
+        for terms in (p, q)
+    )
+    if not (above and below):
+        return 1 if above else -1
+    return Cell().log(sum(above, Form())) - Cell().log(sum(below, Form()))
+
+
+def _limit(balls: Balls, first: int, p: Countable, q: Countable) -> Form | int:
+    start, _, direction = _signs(balls, partial(_step, p, q), first, None)[-1]
     if not direction:
         return log_ratio_at(p, q, start)
-    cell = Cell(Fraction(start), None)
     # The steps add up to infinity if they fall no faster than 1/x.
-    if UPWARD.settle(balls, (p.step(cell) - q.step(cell)) * X, Tail.limit):
+    if UPWARD.settle(balls, _step(p, q, Cell(Fraction(start), None)) * X, Tail.limit):
         return direction
-    raise _unresolved(p, q)
+    raise _Unresolved
 
 
 def _unresolved(p: Discrete, q: Discrete) -> InputError:

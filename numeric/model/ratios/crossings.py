@@ -8,7 +8,8 @@ from functools import lru_cache
 from flint import fmpq, fmpq_poly
 
 from numeric.calculus.forms.cell import Cell, ball_sign, between
-from numeric.calculus.forms.form import Form
+from numeric.calculus.forms.constant import constant_sign
+from numeric.calculus.forms.form import VARIABLE, Form, X
 from numeric.core import limits
 from numeric.core.arithmetic import Function, Pointwise, R, Rationals, to_fmpq, to_fraction
 from numeric.core.arithmetic.roots import Inverse
@@ -86,15 +87,20 @@ def _quotient(stretch: Stretch) -> _Quotient | None:
 
 def _polynomial(ops: Pointwise[R], stretch: Stretch) -> Function[R] | None:
     """Normal, Laplace, exponential and uniform laws, in any pairing."""
-    polynomial, rest = stretch.log_ratio.split()
-    if not rest.is_constant or polynomial.degree() > 2:
+    form = stretch.log_ratio
+    if any(power not in ((VARIABLE, 1), (VARIABLE, 2)) for power in form.powers()):
         return None
-    c, b, a = (to_fraction(polynomial[k]) for k in range(3))
+    slope = form.derivative()
+    a = slope.derivative() / 2
+    b = slope - 2 * a * X
+    c = form - (a * X + b) * X
     if not a:
-        offset, inverse = (rest + c).value(ops), ops.number(1 / b)
+        offset, inverse = c.value(ops), 1 / b.value(ops)
         return lambda level: (level - offset) * inverse
-    vertex, inverse = ops.number(-b / (2 * a)), ops.number(1 / a)
-    extreme, side = (rest + c - b * b / (4 * a)).value(ops), stretch.direction * ball_sign(a)
+    if not (sign := constant_sign(a)):
+        return None
+    vertex, inverse = (-b / (2 * a)).value(ops), 1 / a.value(ops)
+    extreme, side = (c - b * b / (4 * a)).value(ops), stretch.direction * sign
     return lambda level: vertex + side * ops.sqrt((level - extreme) * inverse)
 
 
