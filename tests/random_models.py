@@ -55,6 +55,7 @@ def _parameters(rng, family, extreme):
         "chisq": [_positive(rng, min(extreme, 1))],
         "t": [_positive(rng, min(extreme, 1)), loc, scale],
         "lognormal": [rng.randint(-1, 1) * _positive(rng, 0), _positive(rng, 0) / 2],
+        "gumbel": [rng.randint(-1, 1) * _positive(rng, 0), 1 + _positive(rng, 0)],
         "weibull": [_positive(rng, 0), scale],
         "pareto": [_positive(rng, min(extreme, 1)), scale],
         "geometric": [chance],

@@ -5,7 +5,6 @@ function of s; in general it is the cumulant function of Section 4's exponential
 """
 
 import functools
-import itertools
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -27,6 +26,8 @@ from numeric.families.countable import Countable
 from numeric.families.natural import Natural
 from numeric.model.ratios.counts import UPWARD
 from numeric.model.supports import Interval, common_intervals, count_ranges
+
+_SHORT = 1_000  # counts, that are summed without a thought
 
 Theta: TypeAlias = Sequence[Fraction]
 # theta, a direction d, a length -> so many numbers that describe the line theta + u d
@@ -58,7 +59,7 @@ def cumulant(ops: Balls, laws: Sequence[Distribution], unit_sum: bool = False) -
         return _by_integrals(ops, densities, intervals) if intervals else None
     discrete = [law for law in laws if isinstance(law, Discrete)]
     ranges = [ends for ends in count_ranges(discrete) if all(x.gives(ends[0]) for x in discrete)]
-    return _by_series(ops, discrete, ranges) if ranges else None
+    return _by_series(ops, discrete, ranges, unit_sum) if ranges else None
 
 
 def from_table(ops: Balls, table: Sequence[Sequence[arb]]) -> Cumulant:
@@ -146,29 +147,37 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
     return chi
 
 
-def _by_series(ops: Balls, laws: list[Discrete], ranges: list[tuple[int, int | None]]) -> Cumulant:
-    """Counts are added to the table until the rest is shown to be negligible."""
-    logs = [law.log_mass_at(ops) for law in laws]
-    table: list[list[arb]] = []
-    counts = itertools.chain.from_iterable(
-        itertools.count(first) if last is None else range(first, last + 1) for first, last in ranges
-    )
-    tails = [functools.cache(law.tail(ops, True)) for law in laws]
-    reached, endless = -1, ranges[-1][1] is None
+def _by_series(
+    ops: Balls, laws: list[Discrete], ranges: list[tuple[int, int | None]], unit_sum: bool
+) -> Cumulant:
+    """Counts are added to a table until what is left out is shown to be negligible."""
+    logs, (start, end) = [law.log_mass_at(ops) for law in laws], ranges[-1]
+    if end is not None and (end - start < _SHORT or not unit_sum):
+        counts = [k for first, last in ranges for k in range(first, (last or 0) + 1)]
+        return from_table(ops, [[log(k) for log in logs] for k in counts])
+    # A geometric mean of the laws has its mass between theirs, so the table need not start at 0.
+    skipped = min(_bulk_start(ops, law) for law in laws) if unit_sum and start < _SHORT else 0
+    listed = [k for first, last in ranges[:-1] for k in range(first, (last or 0) + 1)]
+    table = [[log(k) for log in logs] for k in listed if k >= skipped]
+    lower = [law.tail(ops, False)(skipped - 1) for law in laws]
+    upper = [functools.cache(law.tail(ops, True)) for law in laws]
+    reached = max(start, skipped) - 1
 
-    def extend(most: int | None) -> None:
+    def extend(more: int) -> None:
         nonlocal reached
-        for reached in itertools.islice(counts, most):
-            if len(table) >= limits.SERIES_TERMS:
-                raise InputError("a sum over the counts would take too many terms")
-            table.append([log(reached) for log in logs])
+        if len(table) > limits.SERIES_TERMS or reached == end:
+            raise InputError("a sum over the counts would take too many terms")
+        counts = range(
+            reached + 1, 1 + (reached + more if end is None else min(reached + more, end))
+        )
+        table.extend([log(k) for log in logs] for k in counts)
+        reached = counts[-1]
 
     def rest(theta: Theta) -> arb | None:
-        """A bound on the sum beyond the table; None if the series is not shown to converge."""
-        if min(theta) >= 0 and sum(theta) >= 1:  # by Hölder's inequality
-            powers = (tail(reached) ** ops.number(x) for tail, x in zip(tails, theta, strict=True))
-            return math.prod(powers, start=arb(1))
-        if (found := _decay(ops, laws, theta, ranges[-1][0])) is None:
+        """A bound on the sum outside the table; None if the series is not shown to converge."""
+        if min(theta) >= 0 and sum(theta) >= 1:
+            return holder(ops, lower, theta) + holder(ops, [f(reached) for f in upper], theta)
+        if skipped or end is not None or not (found := _decay(ops, laws, theta, start)):
             return None
         last = _dot(table[-1], list(map(ops.number, theta))).exp()
         return last / (1 - found[1]) if reached >= found[0] else arb.pos_inf()
@@ -187,8 +196,25 @@ def _by_series(ops: Balls, laws: list[Discrete], ranges: list[tuple[int, int | N
                 return [ops.widen(total, error) for total in sums]
             extend(len(table) // 2)
 
-    extend(len(ranges) + 32 if endless else None)
-    return _from_moments(ops, moments) if endless else from_table(ops, table)
+    extend(32)
+    return _from_moments(ops, moments)
+
+
+def holder(ops: Balls, masses: Sequence[arb], theta: Theta) -> arb:
+    """Hölder's bound on the integral over a set with these probabilities, if theta sums to 1."""
+    powers = (ops.power(mass.abs_upper(), x) for mass, x in zip(masses, theta, strict=True))
+    return math.prod(powers, start=arb(1))
+
+
+def _bulk_start(ops: Balls, law: Discrete) -> int:
+    """A count below which the law is negligible: where its mass is tiny, and still rising."""
+    (k, last), log, floor = law.support, law.log_mass_at(ops), -2 * ops.bits
+    if not isinstance(law, Countable):
+        return 0
+    for step in (1 << j for j in range(40, 5, -1)):
+        if (last is None or k + step < last) and log(k + step) < log(k + step + 1) < floor:
+            k += step
+    return k if k > _SHORT else 0
 
 
 def _decay(ops: Balls, laws: list[Discrete], theta: Theta, first: int) -> tuple[int, arb] | None:

@@ -81,8 +81,11 @@ def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[arb]]:
         points = [(low or high or 0) + u / (1 - u) * (1 if high is None else -1) for u in shares]
     else:
         points = [8 * u - 4 for u in shares]
-    near = (at + width * j / 3 for x in densities for at, width in x.bulks for j in (-2, 0, 1))
-    points += filter(Cell(low, high).contains, near)
+    offsets = [Fraction(j, 3) for j in (-2, 0, 1, 4, 7)]
+    near = {at + width * j for law in densities for at, width in law.bulks for j in offsets}
+    if len(inside := list(filter(Cell(low, high).contains, near))) > len(laws) + 3:
+        points = []  # they may lie far out in the tails, where one term swamps the rest
+    points += inside
     logs = [law.log_density(ops) for law in densities]
     values = [[log(ops.number(x)) for log in logs] for x in points]
     return [t for t in values if all(x.is_finite() for x in t)]

@@ -48,7 +48,9 @@ class _Successes(Discrete):
         if self.p in (0, 1):
             return None
         log_odds = Cell().log(Form.of(self.p / (1 - self.p)))
-        return Natural(_partition, (log_odds,), self.trials, "choices")
+        return Natural(
+            _partition, (log_odds,), self.trials, None if self.trials == 1 else "choices"
+        )
 
     @property
     def sums(self) -> Mapping[Sum, Fraction]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
+from numeric.core.arithmetic import Irrational
 from numeric.core.errors import InputError
 from numeric.families.base import PROBABILITY, Distribution, Finite, Random, Reader, Samples
 
@@ -22,6 +23,8 @@ class Categorical(Finite):
     def __post_init__(self) -> None:
         masses = tuple(x if isinstance(x, Fraction) else Fraction(x) for x in self.masses)
         for mass in masses:
+            if isinstance(mass, Irrational):
+                raise InputError(f"categorical: the probability {mass} is not a fraction")
             self.require("each probability", mass, PROBABILITY)
         object.__setattr__(self, "masses", with_unit_sum("categorical: the probabilities", masses))
 

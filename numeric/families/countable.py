@@ -1,9 +1,9 @@
 """Laws on the counts whose masses follow a formula, which is all that a new one must give."""
 
 from abc import abstractmethod
+from bisect import bisect
 from collections.abc import Callable
-from fractions import Fraction
-from typing import TypeAlias, cast
+from typing import cast
 
 from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form, X
@@ -12,7 +12,7 @@ from numeric.core.arithmetic import Arithmetic, Function, N, Pointwise, R, Ratio
 from numeric.core.errors import InputError, NotRational
 from numeric.families.base import Discrete, Samples, in_doubles, interval_in_doubles
 
-Terms: TypeAlias = tuple[tuple[Fraction, "Countable"], ...]
+_NEAR = 1 << 10
 
 
 class Countable(Discrete):
@@ -79,6 +79,30 @@ class Countable(Discrete):
                 if lost not in cdfs:
                     cdfs[lost] = self.cdf(ops)
                 return 1 - cdfs[lost](k)
+
+        return at
+
+    def tail(self, ops: Arithmetic[R], upper: bool) -> Callable[[int], R]:
+        """A tail near a known one is found from it, since the edges of a rule move slowly."""
+        afresh = super().tail(ops, upper)
+        if not isinstance(ops, Pointwise):
+            return afresh
+        mass, places = self.mass(ops), list[int]()
+        known: dict[int, tuple[R, R]] = {}  # with the largest tail on the way, which sets its error
+
+        def at(k: int) -> R:
+            index, found = bisect(places, k), None
+            near = min(places[max(index - 1, 0) : index + 1], key=lambda x: abs(x - k), default=-1)
+            if self.gives(k) and near >= 0 and (near - k) ** 2 <= min(k, _NEAR**2):
+                value, most = known[near]
+                between = sum(map(mass, range(min(near, k) + 1, max(near, k) + 1)), 0 * value)
+                value = value + between if (k < near) == upper else value - between
+                found = (value, max(most, value)) if value * _NEAR > most else None
+            value, most = found or (afresh(k),) * 2
+            if self.gives(k) and k not in known and len(known) < limits.SERIES_TERMS:
+                places.insert(index, k)
+                known[k] = value, most
+            return value
 
         return at
 

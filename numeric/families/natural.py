@@ -18,6 +18,7 @@ class Natural:
     """A is `size` times `partition`, and is not finite outside the natural parameter space.
 
     Two of these are equal if they lie in one family. `carrier` names h, unless h is 1.
+    On the counts, a single T must be the count itself.
     """
 
     partition: Partition

@@ -14,6 +14,7 @@ from numeric.families.base import Distribution, Domain, Random, Samples, within
 from numeric.families.countable import Countable
 from numeric.families.natural import Natural
 from numeric.families.shifted import shifted
+from numeric.families.tails import beta_below, binomial_below, pointwise
 
 _CHANCE = Domain("strictly between 0 and 1", lambda x: 0 < x < 1)
 
@@ -24,7 +25,8 @@ class _Failures(Countable):
 
     @property
     def natural(self) -> Natural:
-        return Natural(_partition, (Cell().log(Form.of(1 - self.p)),), self.size, "choices")
+        carrier = None if self.size == 1 else "choices"
+        return Natural(_partition, (Cell().log(Form.of(1 - self.p)),), self.size, carrier)
 
     def sample(self, rng: Random, size: int) -> Samples:
         if self.size / self.p > limits.DOUBLE_OFFSET**1.5:
@@ -51,13 +53,28 @@ class NegativeBinomial(_Failures):
         return lambda k: offset + k * log_failure + ops.log_gamma(k + size) - ops.log_gamma(k + 1)
 
     def cdf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
-        if isinstance(ops, Rationals):  # the other tail is the shorter sum
-            sf = self.sf(ops)
-            return lambda k: 1 - sf(k)
-        return lambda k: ops.beta_cdf(self.size, Fraction(k + 1), ops.number(self.p))
+        sf, mean = self.sf(ops), self.size * (1 - self.p) / self.p
+
+        def at(k: int) -> R:
+            if self.size.denominator == 1:  # so many trials bring at most k failures
+                return binomial_below(ops, k + int(self.size), 1 - self.p, k)
+            if k > 2 * mean:
+                return 1 - sf(k)
+            return ops.beta_cdf(self.size, Fraction(k + 1), ops.number(self.p))
+
+        return at
 
     def sf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
-        return lambda k: ops.beta_cdf(Fraction(k + 1), self.size, ops.number(1 - self.p))
+        size, p = self.size, self.p
+
+        def at(k: int) -> R:
+            if size.denominator == 1:
+                return binomial_below(ops, k + int(size), p, int(size) - 1)
+            if k * p > size + 2 * (floats := pointwise(ops)).bits:
+                return beta_below(floats, Fraction(k + 1), size, 1 - p)
+            return ops.beta_cdf(Fraction(k + 1), size, ops.number(1 - p))
+
+        return at
 
 
 @dataclass(frozen=True)

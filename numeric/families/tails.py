@@ -1,4 +1,4 @@
-"""Tails of the binomial and gamma laws, to full relative accuracy for any size.
+"""Tails of the binomial, beta and gamma laws, to full relative accuracy for any size.
 
 A tail is summed from its inner end. The ratios of its terms fall, so a geometric series bounds
 what is left out, and far from the mean the cost does not depend on the size.
@@ -25,7 +25,8 @@ def binomial_below(ops: Arithmetic[R], trials: int, p: Fraction, cut: int) -> R:
     """P(X <= cut). The upper tail P(X > cut) is this at 1 - p and trials - cut - 1."""
     if cut < 0 or cut >= trials or p in (0, 1):
         return ops.number(int(cut >= trials * p and cut >= 0))
-    if cut > trials * p:
+    # Of the two tails, fractions take the shorter sum, and floats the smaller one.
+    if 2 * cut >= trials if isinstance(ops, Rationals) else cut > trials * p:
         return 1 - binomial_below(ops, trials, 1 - p, trials - cut - 1)
     if isinstance(ops, Rationals):
         success, failure = p.numerator, p.denominator - p.numerator
@@ -35,11 +36,21 @@ def binomial_below(ops: Arithmetic[R], trials: int, p: Fraction, cut: int) -> R:
             term = term * ((trials - x) * success) // ((x + 1) * failure)
             total += term
         return cast(R, fmpq(total, p.denominator**trials))
-    whole, part, rest = (ops.log_gamma(ops.number(x + 1)) for x in (trials, cut, trials - cut))
-    powers = cut * ops.log(ops.number(p)) + (trials - cut) * ops.log(ops.number(1 - p))
-    odds = ops.number((1 - p) / p)
-    series = _falling_sum(pointwise(ops), lambda j: odds * (cut - j) / (trials - cut + j + 1), cut)
-    return ops.exp(whole - part - rest + powers) * series
+    return beta_below(pointwise(ops), Fraction(trials - cut), Fraction(cut + 1), 1 - p)
+
+
+def beta_below(ops: Pointwise[R], a: Fraction, b: Fraction, x: Fraction) -> R:
+    """The incomplete beta function I_x(a, b) by repeated integration by parts, below its mean.
+
+    Unless b is whole the series is only asymptotic, and a (1 - x) must be well above b + `bits`.
+    Once its terms alternate, the rest is at most the next one.
+    """
+    first, second, odds = map(ops.number, (a + 1, b - 1, x / (1 - x)))
+    choices = ops.log_gamma(first + second) - ops.log_gamma(first) - ops.log_gamma(second + 1)
+    powers = ops.number(a) * ops.log(ops.number(x)) + second * ops.log(ops.number(1 - x))
+    count = int(b - 1) if b.denominator == 1 else None
+    series = _falling_sum(ops, lambda j: odds * (second - j) / (first + j), count)
+    return ops.exp(choices + powers) * series
 
 
 def gamma_below(ops: Arithmetic[R], shape: Fraction, x: R) -> R:
@@ -75,7 +86,7 @@ def _falling_sum(ops: Pointwise[R], ratio: Callable[[int], R], count: int | None
             return total
         step = ratio(j)
         term = term * step
-        if term < negligible and step < 1:
-            return ops.widen(total, term / (1 - step))
+        if term < negligible and -term < negligible and ops.abs(step) < 1:
+            return ops.widen(total, term / (1 - ops.abs(step)))
         total = total + term
     raise InputError(f"a tail probability would take more than {limits.TAIL_TERMS:,} terms")

@@ -17,6 +17,13 @@ from numeric.model.ratios.hazards import exponential_rates
 
 def reduced(model: Model) -> Model:
     """A finite model in place of flat laws; simpler laws in place of their images."""
+    try:
+        return _reduced(model) or model
+    except InputError:  # the simpler family cannot hold such parameters
+        return model
+
+
+def _reduced(model: Model) -> Model | None:
     if supports := flat_supports(model):
         cells = list(pairwise(sorted({end for support in supports for end in support})))
         rows = [
@@ -27,12 +34,8 @@ def reduced(model: Model) -> Model:
     images = [image for law in model.hypotheses if (image := law.image)]
     if len(images) == model.size and len({name for name, _ in images}) == 1:
         return model.of(law for _, law in images)
-    if rates := exponential_rates(model.hypotheses):
-        try:
-            return model.of(Exponential(constant(rate)) for rate in rates)
-        except InputError:  # a rate is too long to write
-            pass
-    return model
+    rates = exponential_rates(model.hypotheses)
+    return model.of(Exponential(constant(rate)) for rate in rates) if rates else None
 
 
 def flat_supports(model: Model) -> list[tuple[Fraction, Fraction]] | None:

@@ -159,7 +159,7 @@ def test_a_near_miss_is_not_a_family():
         pytest.param("tanh(" * 30 + "x" + ")" * 30 + ",0,1", "too many terms", id="nested"),
         ("1/(x-x),0,1", "divides by zero"),
         ("sin(x)^2/(pi*x^2),-inf,inf", "oscillates without end"),
-        ("sin(x)/2,0,pi", "limits must be rational"),
+        ("sin(x)/2,0,sqrt(9.8)", "integrates to 0.99996"),
         ("1,inf,0", "low must be below high"),
         ("1,1,1", "low must be below high"),
         ("2*x", "write density"),

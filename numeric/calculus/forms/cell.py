@@ -283,8 +283,8 @@ class Cell(Elementary[Form]):
 
     def _log_gamma(self, u: Form) -> Form:
         """At a positive fraction, reduced to (0, 1] so that neighbouring shapes cancel."""
-        value = u.rational
-        assert value is not None
+        if (value := u.rational) is None:
+            return Form.atom("log_gamma", u)
         steps = math.ceil(value) - 1
         if steps * value.numerator.bit_length() > _NUMBER_BITS:
             return Form.atom("log_gamma", u)

@@ -3,7 +3,7 @@
 >>> from numeric.calculus.forms.cell import parse_constant
 >>> root = parse_constant("sqrt(2)")
 >>> root * root, str(1 / root), root < Fraction(3, 2)
-(Fraction(2, 1), '1/2*2^(1/2)', True)
+(Fraction(2, 1), '0.5*2^(1/2)', True)
 """
 
 import math

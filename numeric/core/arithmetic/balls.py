@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from functools import lru_cache, partial
 
-from flint import arb, ctx
+from flint import acb, arb, ctx
 
 from numeric.core.arithmetic.base import Irrational, integer_power
 from numeric.core.arithmetic.number_types import Function
@@ -75,7 +75,18 @@ class Balls(Pointwise[arb]):
 
     def gamma_cdf(self, shape: Fraction, x: arb) -> arb:
         def at(t: arb) -> arb:
-            return t.gamma_lower(self.number(shape), regularized=1) if t > 0 else arb(0)
+            if not t > 0:
+                return arb(0)
+            if shape < 50:
+                return t.gamma_lower(self.number(shape), regularized=1)
+            # At large shapes Arb's own method can take seconds.
+            first = self._gamma_density(shape + 1, t)
+            if first > arb(2) ** -self.bits:
+                with self.extra_bits(self.bits):
+                    return 1 - t.gamma_upper(self.number(shape), regularized=1)
+            # Kummer's series falls faster than the powers of t / shape. Arb bounds its rest.
+            terms = 2 + int(ctx.prec / max(float((self.number(shape) / t).log()), 0.01))
+            return first * acb(t).hypgeom([1], [self.number(shape + 1)], n=terms).real
 
         if x > self.number(shape):
             return 1 - self.gamma_tail(shape, x)

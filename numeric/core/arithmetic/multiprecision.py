@@ -8,7 +8,7 @@ from numeric.core.arithmetic.base import Irrational
 from numeric.core.arithmetic.number_types import Function
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.roots import invert
-from numeric.core.errors import Undecided
+from numeric.core.errors import InputError, Undecided
 
 if TYPE_CHECKING:
     from mpmath import mpf
@@ -71,7 +71,10 @@ class Multiprecision(Pointwise["mpf"]):
         return self.mp.gammainc(self.number(shape), 0, x, regularized=True)
 
     def beta_cdf(self, a: Fraction, b: Fraction, x: "mpf") -> "mpf":
-        return self.mp.betainc(self.number(a), self.number(b), 0, x, regularized=True)
+        try:
+            return self.mp.betainc(self.number(a), self.number(b), 0, x, regularized=True)
+        except ValueError:
+            raise InputError("mpmath cannot sum a beta tail with such large shapes") from None
 
     def expint(self, x: "mpf") -> "mpf":
         return self.mp.e1(x)

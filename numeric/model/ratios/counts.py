@@ -56,6 +56,11 @@ class Run:
 @lru_cache(maxsize=1 << 14)
 def runs(p: Discrete, q: Discrete) -> tuple[Run, ...]:
     """They cover 0, 1, 2, ... from left to right."""
+    ours, theirs = p.natural, q.natural
+    if ours and theirs and ours == theirs and p.support == (0, None) and len(ours.eta) == 1:
+        sign = constant_sign(Form.of(ours.eta[0]) - theirs.eta[0])
+        if sign:  # the ratio is geometric in the count
+            return (Run(0, None, (True, True), sign, sign),)
     found: list[Run] = []
     with working_precision(192 + 4 * max(p.detail, q.detail)) as balls:
         of_p, of_q = p.log_mass_at(balls), q.log_mass_at(balls)
