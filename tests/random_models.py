@@ -18,7 +18,7 @@ from tests import oracle
 SHIFTS = ("normal", "laplace", "logistic", "cauchy", "gennorm", "expcosh", "t")
 SKEWED = ("gamma", "chisq", "lognormal", "weibull", "gumbel", "pareto")
 CONTINUOUS = (*SHIFTS[:4] * 3, "gennorm", *("beta", "uniform", "exponential") * 2, "density")
-CONTINUOUS += (*SKEWED, "t", "mixture", "shifted")
+CONTINUOUS += (*SKEWED, "t", "shifted")
 COUNTABLE = ("poisson", "poisson", "geometric", "negbinomial")
 MIXED = ("normal", "normal", "laplace", "cauchy", "uniform", "exponential", "gamma")
 FINITE = ("bernoulli", "binomial", "categorical", "counts")
@@ -104,7 +104,9 @@ def random_case(rng):
     else:
         families = {
             "one": [rng.choice(CONTINUOUS)],
-            "mixed": CONTINUOUS * 4 + ("expcosh",) * (not extreme),
+            "mixed": CONTINUOUS * 4
+            + ("expcosh",) * (not extreme)
+            + ("mixture",) * 12 * (size == 2),
             "finite": FINITE,
             "counts": (*FINITE, *COUNTABLE * 2, "mixture", "mixture", "shifted"),
         }[kind]

@@ -14,8 +14,11 @@ Example: proofs-check iterate 'normal(-1,1)' 'normal(1,1)' --n 1..5
 FAMILIES = (
     "A hypothesis is one of normal(mean,sd), laplace(loc,scale), logistic(loc,scale), "
     "cauchy(loc,scale), gennorm(loc,scale,shape), expcosh(loc,alpha,beta), beta(a,b), "
-    "uniform(low,high), exponential(rate), poisson(mean), bernoulli(p), binomial(trials,p), "
-    "categorical(p0,p1,...), density(formula,low,high), shifted(law,loc,scale)."
+    "t(df,loc,scale), gumbel(loc,scale), uniform(low,high), exponential(rate), gamma(shape,rate), "
+    "chisq(df), lognormal(meanlog,sdlog), weibull(shape,scale), pareto(index,scale), "
+    "poisson(mean), geometric(p), negbinomial(size,p), bernoulli(p), binomial(trials,p), "
+    "categorical(p0,p1,...), counts(n0,n1,...), density(formula,low,high), "
+    "mixture(w1*law1,w2*law2,...), shifted(law,loc,scale)."
 )
 
 
