@@ -9,10 +9,10 @@ from numeric.core import limits
 from numeric.core.errors import InputError, option, quoted
 from proofs_check.validation.names import is_count, is_header
 
-_SEPARATORS = ("\t", ";", ",", "|", " ")
+SEPARATORS = ("\t", ";", ",", "|", " ")
 _COMMENTS = ("#", "%", "//", "!", "\\\\")
 _BLANKS = re.compile(r"\s+(?![Ee][+-]?\d)")  # PARI/GP puts a space before an exponent
-_RULE = re.compile(r"[\s|:+=─━-]*")
+RULED_LINE = re.compile(r"[\s|:+=─━-]*")
 _COUNT = re.compile(r"\+?\d[\d.,]*([edED^][+-]?\d+)?")
 
 
@@ -37,7 +37,7 @@ def is_aside(line: str) -> bool:
     return not line.strip() or line.lstrip(' \t"').startswith(_COMMENTS)
 
 
-def _split(line: str, separator: str) -> list[str]:
+def split_line(line: str, separator: str) -> list[str]:
     if separator == " ":
         return [cell.strip("\"'") for cell in _BLANKS.split(line.strip())]
     if '"' not in line:
@@ -56,8 +56,8 @@ def _find_start(lines: list[str], columns: Sequence[str] | None) -> tuple[int, s
         aside = is_aside(line)
         if commented and line.lstrip()[:1].isdigit():
             return commented
-        for separator in _SEPARATORS:
-            cells = _split(line.lstrip("#%/! ") if aside else line, separator)
+        for separator in SEPARATORS:
+            cells = split_line(line.lstrip("#%/! ") if aside else line, separator)
             if columns is not None:
                 counts = [
                     cell for name, cell in zip(columns, cells, strict=False) if is_count(name)
@@ -66,7 +66,7 @@ def _find_start(lines: list[str], columns: Sequence[str] | None) -> tuple[int, s
                     return index, separator, columns
             elif is_header(cells):
                 # A title in prose may hold the same words, but then no number follows it.
-                following = (line for line in lines[index + 1 :] if not _RULE.fullmatch(line))
+                following = (line for line in lines[index + 1 :] if not RULED_LINE.fullmatch(line))
                 if not aside and (separator != " " or re.match(r'[\s"]*\d', next(following, "0"))):
                     return index + 1, separator, cells
                 commented = index + 1, separator, cells
@@ -85,12 +85,12 @@ def grid_of_lines(lines: list[str], columns: Sequence[str] | None) -> Grid:
     start, separator, header = _find_start(lines, columns)
     rows, numbers = [], []
     for number, line in enumerate(lines[start:], start + 1):
-        cells = _split(line, separator)
+        cells = split_line(line, separator)
         if line[:1].isdigit() or not (
             (is_aside(line) and not line.startswith("#N/A"))
             or not any(cells)
             or cells == header
-            or _RULE.fullmatch(line)
+            or RULED_LINE.fullmatch(line)
         ):
             rows.append(cells)
             numbers.append(number)

@@ -73,7 +73,8 @@ def explains(mistake: Mistake, subject: Subject, results: Results, judge: Judge)
             cells = judge.cells(results, subject.right)
             return any(c.grade is Grade.WRONG for c in cells) and mistake.sign(subject, cells)
     # Few mistakes survive the first rows, so those are tried before the rest is computed.
-    if len(subject.ns) > 2 and contradicts(mistake, subject.at(subject.ns[:2]), results, judge):
+    openings = (subject.at(subject.ns[:rows]) for rows in (1, 3) if rows < len(subject.ns))
+    if any(contradicts(mistake, opening, results, judge) for opening in openings):
         return False
     outcomes = mistake.outcomes(subject)
     faults = judge.compare(results, subject.right).faults

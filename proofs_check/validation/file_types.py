@@ -25,7 +25,7 @@ def read_grid(data: bytes, ending: str, columns: Sequence[str] | None) -> Grid:
 
 
 @contextmanager
-def _reading(kind: str, advice: str) -> Iterator[None]:
+def reading_as(kind: str, advice: str) -> Iterator[None]:
     try:
         with catch_warnings(action="ignore"):
             yield
@@ -34,7 +34,7 @@ def _reading(kind: str, advice: str) -> Iterator[None]:
 
 
 def _text(data: bytes, columns: Sequence[str] | None) -> Grid:
-    with _reading("UTF-8 text", "save it as CSV in UTF-8, or as .xlsx, .npy or .mat"):
+    with reading_as("UTF-8 text", "save it as CSV in UTF-8, or as .xlsx, .npy or .mat"):
         text = data.replace(b"\0", b"\xff").decode("utf-8-sig")  # zero bytes mean UTF-16
     lines = ["" if line[:3] == "```" else line for line in text.splitlines()]  # Markdown's fences
     content = next((i for i, line in enumerate(lines) if not is_aside(line)), 0)
@@ -48,13 +48,13 @@ def _workbook(data: bytes, columns: Sequence[str] | None) -> Grid:
 
     sheets = {}
     with (
-        _reading("a workbook", "save it as .xlsx with no password, or as CSV"),
+        reading_as("a workbook", "save it as .xlsx with no password, or as CSV"),
         closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as book,
     ):
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs state them wrongly
             rows = islice(sheet.iter_rows(), limits.ROWS + limits.PREAMBLE_LINES + 1)
-            cells = ((_cell_text(c.value, c.number_format) for c in row) for row in rows)
+            cells = ((cell_text(c.value, c.number_format) for c in row) for row in rows)
             sheets[sheet.title] = ["\t".join(row) for row in cells]
     if len(filled := [lines for lines in sheets.values() if any(lines)]) == 1:
         return grid_of_lines(filled[0], columns)
@@ -69,7 +69,7 @@ def _workbook(data: bytes, columns: Sequence[str] | None) -> Grid:
     return grids.popitem()[1]
 
 
-def _cell_text(value: object, shown_as: str | None) -> str:
+def cell_text(value: object, shown_as: str | None) -> str:
     """All the digits stored. A header such as `Risk (%)` must not scale a percentage again."""
     if isinstance(value, float) and "%" in (shown_as or ""):
         return f"{value * 100:.15g}%"
@@ -77,7 +77,7 @@ def _cell_text(value: object, shown_as: str | None) -> str:
 
 
 def _numpy(data: bytes, columns: Sequence[str] | None) -> Grid:
-    with _reading("an array of numbers", "write it with numpy.save, and no Python objects"):
+    with reading_as("an array of numbers", "write it with numpy.save, and no Python objects"):
         loaded = np.load(BytesIO(data), allow_pickle=False)
         found = _plain(loaded if isinstance(loaded, np.ndarray) else dict(loaded))
     return grid_of_records(found, columns)
@@ -86,7 +86,7 @@ def _numpy(data: bytes, columns: Sequence[str] | None) -> Grid:
 def _matlab(data: bytes, columns: Sequence[str] | None) -> Grid:
     from scipy.io import loadmat
 
-    with _reading("a MAT-file", "write it with save -v7, and with arrays in place of tables"):
+    with reading_as("a MAT-file", "write it with save -v7, and with arrays in place of tables"):
         variables = loadmat(BytesIO(data), simplify_cells=True)
         # MATLAB stacks matrices along the last axis.
         found = _plain({k: x for k, x in variables.items() if not k.startswith("__")}, stack=-1)

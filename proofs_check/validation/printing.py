@@ -39,7 +39,7 @@ class Printing:
 
     >>> from proofs_check.validation.numerals import read_numeral
     >>> [str(Printing(map(read_numeral, column.split()))) for column in
-    ...  ("0.253 0.022143 1.2345e-07", "0.253004 0.02214 3.2e-05 0", "0.25300400 0.02214000")]
+    ...  ("0.253 0.022143 1.2345e-07", "0.253004 0.02214 3.2e-05 0", "0.25300400 0.02214300")]
     ['5 digits', '6 decimals', '6 decimals']
     """
 

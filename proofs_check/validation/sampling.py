@@ -32,7 +32,7 @@ class Sampling:
         covers a fixed share of the paths, or all of them. The false alarms are split evenly over
         both sides of all values, so these may depend on each other in any way.
         """
-        if not 0 <= x <= 1 or (x > 0 and not p) or (x < 1 and not q):
+        if not 0 <= x <= 1 or (x > 0 and p <= 0) or (x < 1 and q <= 0):
             return False
         divergence = sum(a * math.log(a / b) for a, b in ((x, p), (1 - x, q)) if a)
         loss = -self.shares.get(name, 1) * math.expm1(-divergence)

@@ -144,7 +144,7 @@ def _matrices(cells: Sequence[Judged], size: int, rtol: float) -> Matrices:
         known = [row.get(name) for name in entry_names(size)]
         numbers = [(c.found, c.unit + rtol * c.found) if c else (np.nan, 0) for c in known]
         y, doubt = np.reshape(np.transpose(numbers), (2, size, size))
-        if (absent := np.isnan(y)).sum(axis=1).max() <= 1:
+        if (absent := np.isnan(y)).sum(axis=1).max() <= 1 and not np.isinf([y, doubt]).any():
             rest = 1 - np.nansum(y, axis=1, keepdims=True), doubt.sum(axis=1, keepdims=True)
             matrices[n] = np.where(absent, rest[0], y), np.where(absent, rest[1], doubt) + 1e-15
     return matrices

@@ -123,6 +123,16 @@ def test_a_function_is_located_like_a_file():
     assert "n = 1 is right" in raised.value.scorecard.diagnosis
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("samples", [None, 10**6])
+@pytest.mark.parametrize("value", ["0", "-0.25", "1.25", "7e400", "7e-400", "1/3", "NA"])
+@pytest.mark.parametrize("model", [A, Model("uniform(0,1)", "uniform(0,2)", prior="0.4,0.6")])
+def test_absurd_numbers_fail_with_a_diagnosis(model, value, samples):
+    rows = (",".join([str(n), *[value] * 5]) for n in (1, 2, 3))
+    result = judged("\n".join(["n,risk,y11,y12,y21,y22", *rows]), model, samples=samples)
+    assert (result.passed, bool(result.diagnosis)) == (False, True)
+
+
 def test_every_wording_can_be_typeset():
     subject = Subject(slips.THREE, [1], Recursion(Precision()), Precision())
     assert not [x for x in known_mistakes(subject) if "$" in str(marked(x.text))]
