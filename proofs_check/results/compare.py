@@ -13,8 +13,8 @@ from numeric.core import limits
 from numeric.core.errors import InputError, quoted, unknown
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
-from numeric.model.file import read_model
 from numeric.model.model import Model
+from numeric.model_file import read_model
 from numeric.scalar.maps import Psi
 from proofs_check.document import (
     ACCURACY_COLUMN,

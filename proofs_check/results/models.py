@@ -3,8 +3,8 @@
 from numeric.core.errors import InputError
 from numeric.core.limit_bounds import LimitBounds
 from numeric.core.value import Accuracy, Value
-from numeric.model.file import read_model
 from numeric.model.model import Model
+from numeric.model_file import read_model
 from numeric.scalar.maps import Psi
 
 __all__ = ["Accuracy", "InputError", "LimitBounds", "Model", "Psi", "Value", "read_model"]

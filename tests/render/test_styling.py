@@ -77,7 +77,7 @@ def test_a_long_transposed_table_fits(cli, pdflatex):
 
 def test_numbers_are_echoed_as_typed(cli):
     title = cli("iterate 'bernoulli(0.250)' 'bernoulli(1/2)' --prior 0.25,3/4 --n 1").out
-    assert "; prior 0.25,3/4" in title
+    assert "bernoulli(0.250) vs bernoulli(1/2); prior 0.25,3/4" in title
 
 
 @pytest.mark.parametrize(
