@@ -1,5 +1,7 @@
 """Integrals whose mass is far from 0, or whose tails are of two kinds."""
 
+from fractions import Fraction
+
 import pytest
 from flint import arb
 
@@ -23,7 +25,9 @@ from proofs_check import Model, iterate
 )
 def test_against_closed_forms(text, low, expected):
     with working_precision(80) as balls:
-        found = integral(balls, parse_expression(text, "x"), low, None)
+        found = integral(
+            balls, parse_expression(text, "x"), None if low is None else Fraction(low), None
+        )
         assert found.overlaps(expected())
         assert found.rel_accuracy_bits() > 70
 
