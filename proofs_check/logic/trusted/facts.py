@@ -136,7 +136,7 @@ INTEGRABLE_PIECES = _fact(
 
 s, r = Symbol("s", (INTEGER,)), Symbol("r", (INTEGER,))
 
-ARCHIMEDES = _fact("the Archimedean property", exists(N, a < N))
+ARCHIMEDES = _fact("the Archimedean property", exists(N, N > a))
 MONOTONE_CONVERGENCE = _fact(
     "monotone convergence of sequences",
     exists(L, tends_to(n, s(n), L), for_all(n, n >= N, s(n) <= L)),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from proofs_check.logic.trusted.language import implies
-from proofs_check.logic.trusted.terms import Operand, Term, function, need, term
+from proofs_check.logic.trusted.terms import Operand, Term, function, is_name, need, term
 
 
 class Definition:
@@ -17,6 +17,7 @@ class Definition:
     def __init__(
         self, name: str, parameters: Sequence[Term], body: Operand, meaning: str = ""
     ) -> None:
+        need(meaning or is_name(name), f"{name!r} is no name for a definition")
         self.name, self.parameters, self.meaning = name, tuple(parameters), meaning
         self.body = self._function = term(body)
         for parameter in reversed(parameters):

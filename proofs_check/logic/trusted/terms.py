@@ -4,6 +4,7 @@ The only binder is `lambda`, whose variable is stored by position, so nothing ca
 Quantifiers, sums, integrals and limits are operators on a lambda.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -40,6 +41,11 @@ class Sort:
 TRUTH, INTEGER, REAL = Sort("truth", "truth"), Sort("integers", "integer"), Sort("reals", "real")
 
 
+def is_name(name: str) -> bool:
+    """A name must not look like a number or a formula, or a statement would misread in print."""
+    return bool(re.fullmatch(r"[A-Za-z][\w']*(#\d+)?", name, re.ASCII))
+
+
 @dataclass(frozen=True)
 class Symbol:
     """An unknown function, defined everywhere. With no arguments it is a variable."""
@@ -47,6 +53,10 @@ class Symbol:
     name: str
     domain: tuple[Sort, ...] = ()
     sort: Sort = REAL
+
+    def __post_init__(self) -> None:
+        is_label = self.sort.kind == "finite" and self.name.partition("#")[0].isdigit()
+        need(is_label or is_name(self.name), f"{self.name!r} is no name for a symbol")
 
     def __call__(self, *arguments: "Operand") -> "Term":
         return Term("symbol", *arguments, data=self)

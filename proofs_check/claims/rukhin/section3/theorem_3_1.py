@@ -176,7 +176,7 @@ CLAIMS = [
         ),
         formula=stopping_slacks,
         test=_in_the_limit,
-        instances=[EXAMPLE, FIGURES[1], *TRIPLES],
+        instances=[EXAMPLE, FIGURES[1], finite("134", "422"), *TRIPLES],
         kind=f"finite models that stop by n = {STEPS}",
         search=finite_models(),
     ),
