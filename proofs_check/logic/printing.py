@@ -47,11 +47,10 @@ class Printer:
         head = formula(
             _applied(definition.name, [self._argument(p) for p in definition.parameters])
         )
-        if definition.meaning:
-            return prose(head, " is ", definition.meaning)
         sign = "<=>" if definition.body.sort.kind == "truth" else "="
         body = self._show(definition.body, unfolded=definition)[0]
-        return formula(f"{head} {sign} {body}")
+        shown = formula(f"{head} {sign} {body}")
+        return prose(shown, f" ({definition.meaning})") if definition.meaning else shown
 
     def _at(self, level: int, t: Term) -> str:
         text, own = self._show(t)

@@ -157,8 +157,8 @@ class Proof:
         Its hypotheses must follow from the reasons, or be among this proof's own.
         """
         general = self._cited(source).sequent
-        symbols = {symbol.name: symbol for symbol in general.formula.free}
-        values = {k: as_term(v, symbols.get(k, Symbol(k))) for k, v in meanings.items()}
+        domains = {symbol.name: symbol.domain for symbol in general.formula.free}
+        values = {k: as_term(v, domains.get(k, ())) for k, v in meanings.items()}
         rule, names = instance(general, values, sorts), list(source.statement.given)
         for definition in source.statement.where if not meanings else ():
             self._adopt(definition, rule.formula)
@@ -331,11 +331,10 @@ class Proof:
             raise Refused(f"step {number}, {printer.math(goal)}{role}: {why}") from None
 
 
-def as_term(meaning: Meaning, symbol: Symbol) -> Term:
-    """A meaning for a symbol. A Python function is called once, on variables."""
+def as_term(meaning: Meaning, domain: Sequence[Sort]) -> Term:
+    """A meaning for a symbol with this domain. A Python function is called once, on variables."""
     if isinstance(meaning, Term | int | Fraction):
         return term(meaning)
-    domain: Sequence[Sort] = symbol.domain
     if isinstance(meaning, Symbol):
         domain = meaning.domain
     elif isinstance(meaning, Definition):

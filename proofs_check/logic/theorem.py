@@ -106,7 +106,7 @@ _UNDER_WAY: list[Theorem] = []
 
 def _concrete(meaning: Meaning, symbol: Symbol) -> Term:
     domain = tuple(INTEGER if sort.is_abstract else sort for sort in symbol.domain)
-    return as_term(meaning, Symbol(symbol.name, domain))
+    return as_term(meaning, domain)
 
 
 def theorem(

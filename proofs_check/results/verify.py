@@ -13,8 +13,8 @@ from urllib.parse import quote
 
 from numeric.core import limits
 from numeric.core.errors import InputError
-from numeric.model.file import read_model
 from numeric.model.model import Model
+from numeric.model_file import read_model
 from numeric.scalar.maps import Psi
 from proofs_check.claims import workers
 from proofs_check.claims.catalogue import catalogue, select

@@ -10,8 +10,8 @@ from numeric.calculus.counts import parse_counts
 from numeric.calculus.expression import parse_expression
 from numeric.core.errors import InputError
 from numeric.families.notation import parse_distribution
-from numeric.model.file import read_model
 from numeric.model.model import parse_priors
+from numeric.model_file import read_model
 
 CASES = int(os.environ.get("FUZZ_CASES", 500))
 WORDS = """0 1 2 9 10 007 .5 1e3 1e-400 1e99999 9^9 1/3 1/0 x y e pi inf nan true

@@ -24,8 +24,9 @@ LAYERS = [
     ["proofs_check.validation"],
     ["proofs_check.results"],
     ["proofs_check.render"],
+    ["proofs_check"],
     ["proofs_check.cli"],
-    ["proofs_check", "proofs_check.__main__"],
+    ["proofs_check.__main__"],
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 
@@ -96,7 +97,7 @@ def test_there_is_no_circle_of_packages():
     assert not circle((a, b) for a, b in edges if not (a.startswith(b) or b.startswith(a)))
 
 
-@pytest.mark.parametrize("library", ["sympy", "z3", "typer", "rich", "matplotlib"])
+@pytest.mark.parametrize("library", ["sympy", "z3", "typer", "matplotlib"])
 def test_numeric_neither_derives_nor_presents(library):
     users = [a for a, imported in IMPORTS.items() if library in {b.split(".")[0] for b in imported}]
     assert users

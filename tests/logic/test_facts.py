@@ -87,7 +87,16 @@ def test_the_small_space_has_functions_that_are_not_integrable():
 _CLOSE, _SMALL, _LARGE = mpf(10) ** -12, mpf(10) ** -30, 10**40
 _GRID = [mpf(i) / 4 for i in range(-12, 13)] + [mpf(1000)]
 _INTEGERS = [*range(-2, 12), 2000]
+
+
+def area(f, reach):
+    with mp.workdps(20):
+        return mp.quad(f, [-reach, *range(-8, 9), reach])
+
+
 _OPERATIONS = {
+    "integral": lambda f: area(f, 16),
+    "integrable": lambda f: area(lambda t: abs(f(t)), 32) < area(lambda t: abs(f(t)), 16) + _CLOSE,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -182,8 +191,8 @@ CASES = {
         },
     ),
     facts.DERIVATIVE: (
-        {"f": cube, "a": 1, "epsilon": 0.5},
-        {"differentiable": {"f": abs, "a": 0}, "positive": {"epsilon": -1}},
+        {"f": cube, "a": 0, "epsilon": 0.5},
+        {"differentiable": {"f": abs}, "positive": {"epsilon": -1}},
     ),
     facts.CONTINUITY: (
         {"f": cube, "s": inverse, "a": 0},
@@ -205,6 +214,11 @@ CASES = {
             "signs": {"a": 1.5},
         },
     ),
+    facts.REFLECTION: (
+        {"f": lambda t: (2 + t) * mp.exp(-t * t), "c": 1},
+        {"integrable": {"f": cube}},
+    ),
+    facts.INTERVAL: ({"a": -1, "b": 2}, {"ordered": {"a": 3}}),
     facts.EXPONENTIAL: ({}, {}),
     facts.LOGARITHM: ({}, {}),
     facts.POWER: ({}, {}),

@@ -10,14 +10,13 @@ from proofs_check.logic.trusted.terms import Operand, Term, function, is_name, n
 class Definition:
     """A name for a term. Calling it gives the term in full; only the printer knows the name.
 
-    Where a statement uses it, the definition is printed too. `meaning` may stand in for a body
-    that is standard and long, such as a determinant written out.
+    Where a statement uses it, the definition is printed too, and its `meaning` in words after it.
     """
 
     def __init__(
         self, name: str, parameters: Sequence[Term], body: Operand, meaning: str = ""
     ) -> None:
-        need(meaning or is_name(name), f"{name!r} is no name for a definition")
+        need(all(map(is_name, name.split(" "))), f"{name!r} is no name for a definition")
         self.name, self.parameters, self.meaning = name, tuple(parameters), meaning
         self.body = self._function = term(body)
         for parameter in reversed(parameters):
