@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from flint import fmpz
 
-from numeric.core.arithmetic import Number
+from numeric.core.arithmetic import Real
 from numeric.model.model import Model
 from numeric.recursion.walk import recipients
 
@@ -37,7 +37,7 @@ class Plan:
     share: int
     tied: bool
     winners: list[tuple[tuple[int, ...], list[int]]]  # the best hypotheses, and at which symbols
-    rounded: dict[int, list[Number]] = field(default_factory=dict)  # kept by an inexact walk
+    rounded: dict[int, list[Real]] = field(default_factory=dict)  # kept by an inexact walk
 
 
 class Alphabet:

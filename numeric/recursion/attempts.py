@@ -22,7 +22,7 @@ from numeric.recursion.goals import Goal, Steps
 from numeric.recursion.leaps import Course, Leaper, Uncertified
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.states import State
-from numeric.recursion.walk import Coincidence, Walk
+from numeric.recursion.walk import Coincidence, Walk, is_zero
 
 _STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
 _STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
@@ -124,7 +124,7 @@ class Attempts:
                 raise
         attempt.passed = self.given + len(self.ns)
         if ops.rigorous and self.is_rigorous:
-            numbers = [fmpq(0) if x == 0 else x for x in numbers]
+            numbers = [fmpq(0) if is_zero(x) else x for x in numbers]
         # An estimate needs two precisions to agree on these too: a near miss is assumed away only
         # until the precision resolves it, while an equality is met at the same steps every time.
         return [*numbers, *(ops.number(x) for x in (walk.assumed, walk.n))]

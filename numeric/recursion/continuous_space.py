@@ -9,7 +9,7 @@ from typing import TypeAlias, cast
 from flint import arb
 
 from numeric.calculus.forms.cell import Bound
-from numeric.core.arithmetic import Arithmetic, Balls, Function, Number, Pointwise
+from numeric.core.arithmetic import Arithmetic, Balls, Function, Pointwise, Real
 from numeric.core.errors import Undecided
 from numeric.families.base import Continuous
 from numeric.families.shift import Shift
@@ -25,7 +25,7 @@ Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
 
 
 class Line(Space):
-    def __init__(self, model: Model, ops: Arithmetic, order: Order) -> None:
+    def __init__(self, model: Model, ops: Arithmetic[Real], order: Order) -> None:
         self.ops, self.order, self.exact = ops, order, not isinstance(ops, Pointwise)
         self.laws = cast(tuple[Continuous, ...], model.hypotheses)
         self.priors = [ops.number(w) for w in model.priors]
@@ -68,9 +68,9 @@ class Line(Space):
                     segments.append((place, ()))
                 start, reached = piece.stretch.low, piece.stretch.high
                 segments.append(
-                    (None if start is None else Edge(piece.low, piece.low, start), piece)
+                    (None if piece.low is None else Edge(piece.low, piece.low, start), piece)
                 )
-                place = Edge(piece.high, piece.high, reached)
+                place = None if piece.high is None else Edge(piece.high, piece.high, reached)
             if reached != right:
                 segments.append((place, ()))
         return segments
@@ -88,7 +88,8 @@ class Line(Space):
             start = self._side(piece.start, level, weights, a, b)
             end = self._side(piece.end, level, weights, a, b) if piece.direction else start
             if start is None or end is None:
-                self._blur(result, edge, piece, level, (start, end), (a, b))
+                balls = cast(Piece[arb], piece), cast(arb, level)
+                self._blur(result, edge, *balls, (start, end), (a, b))
                 continue
             # A monotone ratio that only touches the level at one end has no crossing.
             result.cut(edge, ((a, b), (a,), (b,))[start or end], order)
@@ -96,15 +97,14 @@ class Line(Space):
                 result.cut(self._crossing(piece, level, (a, b)), (a,) if end > 0 else (b,), order)
         return result.simplified() if len(segments) > 1 else result
 
-    def _side(self, limit: Limit, level: Number, weights: Weights, a: int, b: int) -> int | None:
+    def _side(self, limit: Limit, level: Real, weights: Weights, a: int, b: int) -> int | None:
         """The sign of the limit less the level, or None if it is in doubt."""
         if limit.infinite:
             return limit.infinite
         if self.exact:
-            return int(limit.ratio > level) - int(limit.ratio < level)
-        # Floats are compared relative to their size, but a small logarithm's error is not small.
-        value, below = limit.log - level, self.order.below
-        if sign := below(1, 1 + value) - below(1 + value, 1):
+            ratio = cast(Real, limit.ratio)
+            return int(ratio > level) - int(ratio < level)
+        if sign := self.order.sign(cast(Real, limit.log) - level):
             return sign
         if weights.touches(a, b, limit):
             return 0
@@ -113,7 +113,7 @@ class Line(Space):
         self.order.identify()
         return 0
 
-    def _crossing(self, piece: Piece, level: Number, pair: tuple[int, int]) -> Edge:
+    def _crossing(self, piece: Piece, level: Real, pair: tuple[int, int]) -> Edge:
         below, low, high = self.order.below, piece.low, piece.high
         if self.exact:
             x = piece.crossing_of_ratio(level)
@@ -124,18 +124,18 @@ class Line(Space):
                 raise Undecided("a threshold lies too near the end of its range")
         else:
             for end, inner, value, inward in self._brinks(piece):
-                if inward * piece.direction * (value - level) > 0:
+                if inward * piece.direction * (value - cast(arb, level)) > 0:
                     self.slivers += 1
                     return Edge.zone((end, inner))
             x = piece.crossing(level)
         return Edge(x, x, None, piece, pair)
 
-    def _brinks_of(self, piece: Piece) -> list[tuple[Number, Number, Number, int]]:
+    def _brinks_of(self, piece: Piece[arb]) -> list[tuple[arb, arb, arb, int]]:
         """Where a density vanishes, thresholds come nearer than any precision can show.
 
         For each such end: the end, a point just inside, log(p/q) there, and the inward direction.
         """
-        ops, brinks = cast(Pointwise, self.ops), []
+        ops, brinks = cast(Balls, self.ops), []
         for end, limit, inward in (piece.low, piece.start, 1), (piece.high, piece.end, -1):
             if end is not None and limit.infinite and not end.is_zero():
                 inner = (end + inward * (4 * end.rad() + abs(end) / (1 << ops.bits - 20))).mid()
@@ -151,8 +151,8 @@ class Line(Space):
         self,
         result: Partition,
         edge: Edge | None,
-        piece: Piece,
-        level: Number,
+        piece: Piece[arb],
+        level: arb,
         sides: tuple[int | None, int | None],
         pair: tuple[int, int],
     ) -> None:
@@ -162,11 +162,10 @@ class Line(Space):
         if known := sides[0] or sides[1]:
             # Every possible crossing lies beyond that of a level moved towards the known end.
             doubtful, far = (piece.end, piece.start) if sides[0] else (piece.start, piece.end)
+            unsure, other = cast(arb, doubtful.log), cast(arb, far.log)
             rounding = (1 + abs(level)) / (1 << cast(Pointwise, self.ops).bits - 16)
-            inner = (level + known * 4 * (level.rad() + arb(doubtful.log).rad() + rounding)).mid()
-            if known * (inner - doubtful.log) > 0 and (
-                far.infinite or known * (far.log - inner) > 0
-            ):
+            inner = (level + known * 4 * (level.rad() + arb(unsure).rad() + rounding)).mid()
+            if known * (inner - unsure) > 0 and (far.infinite or known * (other - inner) > 0):
                 x = piece.crossing(inner)
                 low, high = (x, high) if sides[0] else (low, x)
         owners = (pair[0] if not known or known > 0 else pair[1],)
@@ -176,9 +175,9 @@ class Line(Space):
     def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
         return [self._cumulative[k](edge) for k in live]
 
-    def _tail_of(self, law: Shift) -> Function:
+    def _tail_of(self, law: Shift) -> Function[Real]:
         if isinstance(self.ops, Balls) and not law.elementary_tail:
-            return tabulated(law.tail, self.ops)
+            return cast(Function[Real], tabulated(law.tail, self.ops))
         return law.tail(self.ops)
 
     def _cumulative_of(self, law: Continuous, support: Partition) -> Callable[[Edge], Cumulative]:
@@ -198,13 +197,13 @@ class Line(Space):
         def at_end(edge: Edge, point: Fraction | None, whole: int) -> Cumulative:
             if edge.point != point:
                 if order.identify is None:  # the edge may be just inside
-                    inner = edge.low.lower() if whole else edge.low.upper()
+                    inner = (arb.lower if whole else arb.upper)(cast(arb, edge.low))
                     inside = -survival(inner) if whole else cdf(inner)
-                    return whole, arb(0).union(inside)
+                    return whole, arb(0).union(cast(arb, inside))
                 order.identify()
             return whole, zero
 
-        def inside(x: Number) -> Cumulative:
+        def inside(x: Real) -> Cumulative:
             # Start from the nearer end: an integral from the farther one may converge slowly.
             from_high = not self.exact and high is not None and (low is None or 2 * x > low + high)
             if from_high and 16 * (above := survival(x)) < 15:

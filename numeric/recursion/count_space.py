@@ -15,6 +15,7 @@ from numeric.core.arithmetic import (
     Pointwise,
     R,
     Rationals,
+    Real,
     to_fmpq,
     to_fraction,
     working_precision,
@@ -63,14 +64,14 @@ class CountSpace(Space, Generic[R]):
         return runs(self.laws[a], self.laws[b])
 
     def duel(self, weights: Weights, a: int, b: int) -> Partition:
-        entries = weights.entries[a], weights.entries[b]
-        exact = all(isinstance(y, fmpq) for y in entries)
-        odds = self.priors[b] * entries[1] / (self.priors[a] * entries[0]) if exact else None
+        first, second, odds = weights.entries[a], weights.entries[b], None
+        if isinstance(first, fmpq) and isinstance(second, fmpq):
+            odds = self.priors[b] * second / (self.priors[a] * first)
         with self._precision():
             if self.exact and odds:
                 level = self.logs.log(self.logs.number(to_fraction(odds)))
             else:
-                level = weights.logs[b] - weights.logs[a]
+                level = cast(R, weights.logs[b] - weights.logs[a])
 
             def lead(x: int | Form) -> int:
                 """The sign of w_a p_a - w_b p_b, at a count or at a limit of log(p_a/p_b)."""
@@ -109,8 +110,7 @@ class CountSpace(Space, Generic[R]):
         return cuts + [cut for cut in after if run.last is None or cut[0] <= run.last]
 
     def _sign(self, excess: R, odds: fmpq | None, log_ratio: Callable[[], Form]) -> int:
-        # Floats are compared relative to their size, but a small logarithm's error is not small.
-        if sign := self.order.below(1, 1 + excess) - self.order.below(1 + excess, 1):
+        if sign := self.order.sign(excess):
             return sign
         if odds is not None and (ratio := Cell().exp(log_ratio()).rational) is not None:
             return int(to_fmpq(ratio) > odds) - int(to_fmpq(ratio) < odds)
@@ -122,7 +122,7 @@ class CountSpace(Space, Generic[R]):
         return 0
 
     def cumulative(self, edge: Edge, live: Sequence[int]) -> list[Cumulative]:
-        return [self._cumulative(k, edge.low) for k in live]
+        return [self._cumulative(k, edge.point) for k in live]
 
     def _below(self, k: int, x: int) -> Cumulative:
         tails = self._tails[k]
@@ -137,7 +137,7 @@ class CountSpace(Space, Generic[R]):
 
 
 def _partition(cuts: Sequence[tuple[int, Owners]]) -> Partition:
-    edges = [Edge(x, x, x) for x, _ in cuts[1:]]
+    edges = [Edge(count := cast(Real, x), count, x) for x, _ in cuts[1:]]
     return Partition([owners for _, owners in cuts], edges).simplified()
 
 

@@ -25,7 +25,7 @@ from numeric.recursion.leaps import Leaper
 from numeric.recursion.powers import Powers, future, projector
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.split import Split
-from numeric.recursion.walk import Moves, Walk
+from numeric.recursion.walk import Moves, Walk, ball
 
 _Rule = TypeVar("_Rule", Plan, Split)  # for one column
 _Rows: TypeAlias = list[arb_mat]  # one for each hypothesis
@@ -38,6 +38,8 @@ _LEAST_ROUNDS = 8  # for which a leap is counted as one
 
 class _Cycles(Leaper, Generic[_Rule]):
     patience, least = 6, 200
+    walk: Walk
+    run: "_Run"
 
     def __init__(self, walk: Walk, history: deque[dict[int, _Rule]], spare: int) -> None:
         """Each squaring uses one of the `spare` bits."""
@@ -77,7 +79,7 @@ class _Cycles(Leaper, Generic[_Rule]):
         horizon = min(horizon, walk.n + self.longest)
         if (cycle := self._cycle()) is None:
             return None
-        rows = [arb_mat([[arb(column[k]) for column in walk.columns]]) for k in self.indices]
+        rows = [arb_mat([[ball(column[k]) for column in walk.columns]]) for k in self.indices]
         phases, states = [], [rows]
         for rules in cycle:
             if rules.keys() != {j for j, _ in _positive(states[-1])}:
@@ -85,7 +87,7 @@ class _Cycles(Leaper, Generic[_Rule]):
             steps = [arb_mat(size, size) for _ in self.indices]
             for j, k in _positive(states[-1]):
                 for i, masses in self._moves(rules[j]).items():
-                    steps[k][j, i] = masses[k]
+                    steps[k][j, i] = ball(masses[k])
             phases.append(steps)
             states.append(_times(states[-1], steps))
         if _positive(states[-1]) != _positive(rows):
@@ -116,7 +118,8 @@ class _Cycles(Leaper, Generic[_Rule]):
         return min(walk.n + rounds * len(cycle), horizon)
 
     def land(self, n: int) -> None:
-        run, walk = self.run, self.walk
+        run = self.run
+        walk: Walk = self.walk
         rounds, rest = divmod(n - run.first, period := len(run.tied))
         done, rows = run.last if run.last[0] <= rounds else (0, run.rows)
         rows = [
@@ -190,10 +193,10 @@ class CountCycles(_Cycles[Split]):
 
     def _checks(self, cycle: list[dict[int, Split]], states: list[_Rows]) -> list[_Check]:
         walk = self.walk
-        priors = [arb(w).log() for w in walk.priors]
+        priors = [ball(w).log() for w in walk.priors]
         cutter = copy.copy(walk)
         cutter.columns = [
-            list(map(arb, column)) for column in walk.columns
+            list(map(ball, column)) for column in walk.columns
         ]  # no fractions to go by
 
         def check(splits: dict[int, Split], low: _Rows, high: _Rows) -> bool:

@@ -6,23 +6,26 @@ with J enclosed over the whole ball. It costs more a step, so it starts only whe
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Number
+from numeric.core.arithmetic import Balls, Real
 from numeric.core.errors import Undecided
 from numeric.model.model import Model
 from numeric.recursion.continuous_space import Line
 from numeric.recursion.partition import Edge
-from numeric.recursion.regimes import Regime
+from numeric.recursion.regimes import Logs, Regime
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.split import Split
-from numeric.recursion.walk import Coincidence, Columns, Moves, Walk, carry
+from numeric.recursion.walk import Coincidence, Columns, Walk, carry
 
 if TYPE_CHECKING:
     from numeric.recursion.ellipsoid import Ellipsoid
+
+_Moves: TypeAlias = Mapping[int, Sequence[arb]]
 
 LARGEST_TRACKED = 30  # hypotheses; an ellipsoid costs m^6 a step
 _LEAST_BITS = 50  # of accuracy, so that second-order terms are small
@@ -48,7 +51,7 @@ class EnclosingWalk(RegionWalk):
         self.needed, self.horizon, self.first = max(needed, _LEAST_BITS), horizon, start.n
         self.tracking, self.accuracy = False, ops.bits - 2.0
         self.marks = [self.accuracy] * 2  # the accuracy at the last two powers of 2
-        self.centre: Columns = []
+        self.centre: list[list[arb]] = []
         self.errors: Ellipsoid | None = None
         self.regimes: list[Regime] = []
         if isinstance(self.space, Line):
@@ -63,8 +66,8 @@ class EnclosingWalk(RegionWalk):
         self.errors, self.tracking = None, isinstance(self.space, Line)
         self.accuracy = -max(_error_exponents(columns))
 
-    def split(self, j: int, logs: dict[int, Number]) -> Split:
-        return self.regimes[j].split(logs) if self.regimes else super().split(j, logs)
+    def split(self, j: int, logs: Mapping[int, Real]) -> Split:
+        return self.regimes[j].split(cast(Logs, logs)) if self.regimes else super().split(j, logs)
 
     def carried(self, splits: dict[int, Split]) -> Columns:
         columns = self._mean_value(splits) if self.tracking else None
@@ -100,9 +103,9 @@ class EnclosingWalk(RegionWalk):
 
         if self.errors is None:
             self.errors = Ellipsoid(_error_exponents(self.columns))
-            self.centre = [[y.mid() for y in column] for column in self.columns]
-        moves = {j: self.moves(split, self._centred(j, split)) for j, split in splits.items()}
-        new = carry(self.centre, moves, self.zero)
+            self.centre = [[cast(arb, y).mid() for y in column] for column in self.columns]
+        moves = {j: cast(_Moves, self.moves(s, self._centred(j, s))) for j, s in splits.items()}
+        new = carry(self.centre, moves, arb(0))
         added = _error_exponents(new)
         centre = [[y.mid() for y in column] for column in new]
         # A zone as wide as the ball would feed the errors back into themselves, faster than a box.
@@ -120,13 +123,13 @@ class EnclosingWalk(RegionWalk):
         return split.at(self.logs(self.centre[j], split.live)).edges if split.edges else []
 
     def _jacobian(
-        self, splits: dict[int, Split], moves: dict[int, Moves], new: Columns, error: float
+        self, splits: dict[int, Split], moves: dict[int, _Moves], new: list[list[arb]], error: float
     ) -> tuple[list[int], list[float], float] | None:
         """The terms of J, for relative errors numbered column by column, and a bound on theirs.
 
         No relative error, old or newly added, is above 2^error.
         """
-        m, places, slopes, total = self.model.size, [], [], self.zero
+        m, places, slopes, total = self.model.size, [], [], arb(0)
         size = m * m
         for j, split in splits.items():
             column = self.centre[j]
@@ -140,11 +143,11 @@ class EnclosingWalk(RegionWalk):
                     continue
                 # The edge moves by (e_b - e_a) / slope, and hands mass from its right to its left.
                 a, b = (j * m + k for k in edge.pair)
-                speed = 1 / edge.piece.slope(edge.low)
+                speed = 1 / cast(arb, edge.piece.slope(edge.low))
                 left, right = split.decisions[index : index + 2]
                 shares = [(i, len(left)) for i in left] + [(i, -len(right)) for i in right]
                 for k in split.live:
-                    if (density := self._density(k, edge.low)) is None:
+                    if (density := self._density(k, cast(arb, edge.low))) is None:
                         continue
                     flux = column[k] * density * speed
                     for i, share in shares:
@@ -158,7 +161,7 @@ class EnclosingWalk(RegionWalk):
         # Radii in `moves` are part of those of `new`. And (1 + e) log(1 + e') is not quite e'.
         return places, slopes, 2 * doubt + math.ldexp(8 + 8 * weight, int(max(error, -1000)))
 
-    def _density(self, k: int, x: Number) -> Number | None:
+    def _density(self, k: int, x: arb) -> arb | None:
         """None outside the support, and not finite at its ends."""
         support = self.space.supports[k]
         if support.edges:

@@ -5,17 +5,18 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import cast
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from numeric.core.arithmetic import Number, Pointwise, Rationals, to_fmpq
+from numeric.core.arithmetic import Pointwise, Rationals, Real, to_fmpq
 from numeric.core.errors import InputError, Undecided
 from numeric.core.value import Value
 from numeric.model.model import Model
 from numeric.recursion.alphabet import Alphabet, Plan, integer_log
 from numeric.recursion.relations import Cone
 from numeric.recursion.states import State
-from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below
+from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below, is_zero
 
 _CATCHING_UP = 100_000  # steps, as far as which the integers may follow a leap
 
@@ -27,22 +28,23 @@ def exact_states(model: Model) -> Iterator[State]:
     walk = IntegerWalk(model, None)
     while True:
         walk.advance()
-        yield State.of(walk.n, [Value.exact(x) for x in walk.numbers()])
+        yield State.of(walk.n, [Value.exact(cast(fmpq, x)) for x in walk.numbers()])
 
 
 class IntegerWalk(Walk):
     """`columns` are numerators over one `denominator`, so that no step takes a gcd."""
 
     may_freeze = True
+    columns: list[list[fmpz]]  # type: ignore[assignment]  # integers do not divide
 
     def __init__(self, model: Model, limit: Rationals | None) -> None:
         super().__init__(model, Rationals())
         self.alphabet, self.limit = Alphabet(model), limit
-        self.columns = [[y.p for y in column] for column in self.columns]
+        self.columns = [[fmpz(j == 0)] * model.size for j in range(model.size)]
         self.denominator = fmpz(1)
 
-    def probability(self, entry: Number) -> fmpq:
-        return fmpq(entry) / self.denominator
+    def probability(self, entry: Real) -> fmpq:
+        return fmpq(cast(fmpq, entry)) / self.denominator
 
     def foresee(self, n: int) -> None:
         if self.limit and not self.frozen_at:
@@ -70,7 +72,7 @@ class IntegerWalk(Walk):
         if self.limit:
             self.limit.bounded(fmpq(self.denominator * factor))
         self.denominator = self.denominator * factor
-        return columns, tied
+        return cast(Columns, columns), tied
 
 
 class RoundedWalk(Walk):
@@ -96,7 +98,7 @@ class RoundedWalk(Walk):
     def step(self) -> tuple[Columns | None, bool]:
         log, plans = self.ops.log, {}
         for j, column in enumerate(self.columns):
-            logs = [-math.inf if y == 0 else float(log(y)) for y in column]
+            logs = [-math.inf if is_zero(y) else float(log(y)) for y in column]
             if max(logs) > -math.inf:
                 plans[j] = self.alphabet.plan(j, logs, self.judge)
         tied = any(plan.tied for plan in plans.values())
@@ -157,5 +159,5 @@ def _nothing_moves(plans: dict[int, Plan]) -> bool:
     return all(plan.moves.keys() == {j} for j, plan in plans.items())
 
 
-def _scaled(moves: Moves, factor: int) -> Moves:
+def _scaled(moves: dict[int, list[fmpz]], factor: int) -> dict[int, list[fmpz]]:
     return moves if factor == 1 else {i: [p * factor for p in ps] for i, ps in moves.items()}

@@ -11,14 +11,14 @@ from functools import cached_property
 from flint import arb, fmpz
 
 from numeric.core import limits
-from numeric.core.arithmetic import Number, Pointwise, to_fmpq, working_precision
+from numeric.core.arithmetic import Pointwise, Real, to_fmpq, working_precision
 from numeric.core.errors import InputError, NotRational, option
-from numeric.core.precision import Precision, as_ball
+from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.recursion.leaps import FREEZING_SECONDS, Course
 from numeric.recursion.risk_lower_bound import RiskLowerBound
-from numeric.recursion.walk import Walk, is_below
+from numeric.recursion.walk import Walk, ball, is_below, is_zero
 
 SEARCH_SECONDS = 3  # of stepping towards a target before its distance is judged
 _EXACT_STEPS = 30_000  # beyond which a leap is better than fractions, even if they stay short
@@ -82,7 +82,7 @@ class _Watch(Goal):
     def look(self, walk: Walk) -> arb:
         """Narrow the bounds by the present state, and return its risk."""
         with working_precision(self.bits):
-            risk = arb(as_ball(walk.risk()))
+            risk = ball(walk.risk())
             self.low = max(self.low, self.lower_bound.bound(walk.joint(), risk))
             self.high, self.n = min(self.high, risk.upper()), max(self.n, walk.n)
             if (limit := walk.lasting_risk) is not None:
@@ -164,15 +164,15 @@ class Target(_Watch):
             raise InputError(f"the first n is above the limit of 10^{limits.N_DIGITS}")
         yield walk.n
 
-    def _meets(self, walk: Walk, target: Number) -> bool:
+    def _meets(self, walk: Walk, target: Real) -> bool:
         ops, risk = walk.ops, walk.risk()
-        if not isinstance(ops, Pointwise) or risk == 0 or not self.target:
+        if not isinstance(ops, Pointwise) or is_zero(risk) or not self.target:
             return bool(risk <= target)
         if is_below(ops, target, risk) or is_below(ops, risk, target):
             return bool(risk < target)
         return walk.settle_risk(self.target)
 
-    def _find_first(self, course: Course, low: int, high: int, target: Number) -> None:
+    def _find_first(self, course: Course, low: int, high: int, target: Real) -> None:
         """Land on it, by bisection. The risk is above the target at `low`, and not at `high`."""
         while True:
             digits = len(str(fmpz(low)))

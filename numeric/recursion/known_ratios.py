@@ -8,7 +8,7 @@ cancel another of them exactly.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from flint import fmpq
 
@@ -48,11 +48,11 @@ class KnownRatios:
     """`known[j][a, b]` is Y[a][j] / Y[b][j], for a < b."""
 
     def __init__(self, line: Line, start: Walk) -> None:
-        self.line, self.priors = line, start.priors
+        self.line, self.priors = line, cast(list[fmpq], start.priors)
         pairs = list(combinations(range(start.model.size), 2))
         self.known = {
             j: {(a, b): Ratio(y[a] / y[b], Form()) for a, b in pairs if y[a] and y[b]}
-            for j, y in enumerate(start.columns)
+            for j, y in enumerate(cast(list[list[fmpq]], start.columns))
             if any(y)
         }
 

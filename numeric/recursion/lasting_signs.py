@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import cast
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly
+from flint import acb, arb, fmpq, fmpq_mat, fmpq_poly
 
 from numeric.core.arithmetic import working_precision
 
@@ -26,7 +27,7 @@ def lasting_sign(terms: Sequence[fmpq]) -> int | None:
     reduced, order = hankel.rref()
     polynomial = fmpq_poly([*(-reduced[q, order] for q in range(order)), 1])
     with working_precision(256 + 2 * max(x.height_bits() for x in terms)):
-        found = polynomial.complex_roots()
+        found = cast(list[tuple[acb, int]], polynomial.complex_roots())  # the stub is wrong
         if not all(root.imag.is_zero() and root.real >= 0 for root, _ in found):
             return None
         roots = sorted((root.real for root, count in found for _ in range(count)), key=arb.mid)

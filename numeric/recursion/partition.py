@@ -5,9 +5,11 @@ This is an upper envelope, built by merging halves from the verdicts of duels be
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from numeric.core.arithmetic import Number
+from flint import arb
+
+from numeric.core.arithmetic import Real
 from numeric.model.ratios.pieces import Piece
 
 Owners: TypeAlias = tuple[int, ...]  # the best hypotheses; none where every density is 0
@@ -22,16 +24,16 @@ class Edge:
     A blurred edge is the zone between two exact numbers, inside which nothing is claimed.
     """
 
-    low: Number
-    high: Number
+    low: Real
+    high: Real
     point: object = None
     piece: Piece | None = None
     pair: tuple[int, int] = (0, 0)
     blurred: bool = False
 
     @classmethod
-    def zone(cls, ends: Iterable[Number]) -> "Edge":
-        balls = list(ends)
+    def zone(cls, ends: Iterable[Real]) -> "Edge":
+        balls = cast(list[arb], list(ends))
         return cls(min(x.lower() for x in balls), max(x.upper() for x in balls), blurred=True)
 
 
@@ -43,8 +45,14 @@ class Order:
     as equal, after a call to it.
     """
 
-    below: Callable[[Number, Number], bool]
+    below: Callable[[Real, Real], bool]
     identify: Callable[[], None] | None
+
+    def sign(self, logarithm: Real) -> int:
+        """0 if it is in doubt. Floats are compared relative to their size, but a small logarithm's
+        error is not small."""
+        one, shifted = cast(Real, 1), 1 + logarithm
+        return self.below(one, shifted) - self.below(shifted, one)
 
 
 @dataclass(slots=True)

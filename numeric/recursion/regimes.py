@@ -4,19 +4,18 @@ The order of the regions seldom changes, only their edges. A split that is sure 
 weights holds at every step that stays inside the box, and then only its edges need to be found.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from flint import arb
 
-from numeric.core.arithmetic import Number
 from numeric.core.errors import Undecided
 from numeric.model.ratios.pieces import Limit
 from numeric.recursion.space import Touches
 from numeric.recursion.split import Split
 
-Logs: TypeAlias = dict[int, Number]
+Logs: TypeAlias = Mapping[int, arb]
 
 _LEAST_REACH, _FIRST_REACH, _MOST_REACH = 2, 8, 1 << 12  # steps that a box is meant to last
 _LONGEST_WAIT = 256  # steps between two attempts that fail

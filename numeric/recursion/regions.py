@@ -2,13 +2,15 @@
 
 import operator
 from collections import deque
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from typing import cast
 
 from flint import arb, fmpq
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, Real
+from numeric.core.arithmetic import Arithmetic, Pointwise, Rationals, Real
 from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
@@ -19,7 +21,7 @@ from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.partition import Edge, Order, Verdicts
 from numeric.recursion.space import Cumulative, Space, Touches, Weights
 from numeric.recursion.split import Split
-from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below
+from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below, is_zero
 
 
 class RegionWalk(Walk):
@@ -61,7 +63,7 @@ class RegionWalk(Walk):
         splits = {
             j: self.split(j, self.logs(column, live))
             for j, column in enumerate(self.columns)
-            if (live := [k for k, y in enumerate(column) if not bool(y == 0)])
+            if (live := [k for k, y in enumerate(column) if not is_zero(y)])
         }
         tied = any(split.tied for split in splits.values())
         if all(split.decisions == [(j,)] for j, split in splits.items()):
@@ -100,15 +102,15 @@ class RegionWalk(Walk):
         moves = {j: self.moves(split, split.edges) for j, split in splits.items()}
         return carry(self.columns, moves, self.zero)
 
-    def logs(self, column: list[Number], live: list[int]) -> dict[int, Number]:
+    def logs(self, column: Sequence[Real], live: list[int]) -> Mapping[int, Real]:
         if isinstance(self.ops, Rationals):
-            return dict.fromkeys(live)
+            return dict.fromkeys(live, self.zero)  # they are not used
         return {k: self.ops.log(self.priors[k] * column[k]) for k in live}
 
-    def split(self, j: int, logs: dict[int, Number]) -> Split:
+    def split(self, j: int, logs: Mapping[int, Real]) -> Split:
         return self.cut(j, logs, partial(self.touches, j))
 
-    def cut(self, j: int, logs: dict[int, Number], touches: Touches) -> Split:
+    def cut(self, j: int, logs: Mapping[int, Real], touches: Touches) -> Split:
         space = self.space
         space.slivers = 0
         duel = Verdicts(partial(space.duel, Weights(self.columns[j], logs, touches)))
@@ -122,7 +124,7 @@ class RegionWalk(Walk):
 
     def moves(self, split: Split, edges: list[Edge]) -> Moves:
         """The probability of each decision, if the edges of the split are these."""
-        moves: Moves = {}
+        moves: dict[int, list[Real]] = {}
         live, size, zero = split.live, self.model.size, self.zero
         left: list[Cumulative] = [(0, zero)] * len(live)
         for index, decisions in enumerate(split.decisions):
@@ -133,7 +135,7 @@ class RegionWalk(Walk):
                 for a, b in zip(left, right, strict=True)
             ]
             if index in split.unsure:
-                masses = [arb(0).union(mass) for mass in masses]
+                masses = [arb(0).union(cast(arb, mass)) for mass in masses]
             elif len(decisions) > 1:
                 masses = [mass / len(decisions) for mass in masses]
             if len(live) < size:
@@ -146,9 +148,8 @@ class RegionWalk(Walk):
 
 
 def _longest(columns: Columns) -> fmpq:
-    longest: fmpq = max((y for column in columns for y in column), key=fmpq.height_bits)
-    return longest
+    return max((cast(fmpq, y) for column in columns for y in column), key=fmpq.height_bits)
 
 
-def _shortened(y: Number) -> Number:
+def _shortened(y: Real) -> Real:
     return arb(y) if isinstance(y, fmpq) and y.height_bits() > limits.AUTO_EXACT_BITS else y

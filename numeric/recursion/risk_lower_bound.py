@@ -16,6 +16,7 @@ from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous, ratio_infimum
 from numeric.recursion.reduction import absorbing_decision
 from numeric.recursion.regions import RegionWalk
+from numeric.recursion.walk import ball
 
 _GUESSES = 8
 
@@ -86,7 +87,7 @@ class RiskLowerBound:
         logs = {i: arb(0) if i == k else odds.log() for i in range(size)}
         try:
             split = self._cutter.cut(k, logs, lambda *_: False)
-            return list(map(arb, self._cutter.moves(split, split.edges).get(k, [0] * size)))
+            return list(map(ball, self._cutter.moves(split, split.edges).get(k, [arb(0)] * size)))
         except Undecided:
             return [arb(0)] * size
 

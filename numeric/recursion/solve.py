@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
-from flint import arb
+from flint import arb, fmpq
 
 from numeric.calculus.counts import number_text
 from numeric.core import limits
@@ -41,7 +42,9 @@ class _Solution:
         start, precision = self.start, self.precision
         try:
             for n in self.goal.stops(Course(start, None, precision.force)):
-                yield State.of(n, [Value.exact(x, precision.digits) for x in start.numbers()])
+                yield State.of(
+                    n, [Value.exact(cast(fmpq, x), precision.digits) for x in start.numbers()]
+                )
             return
         except NotRational as reason:
             refuse_inexact(precision, reason)
@@ -58,7 +61,8 @@ class Stream(_Solution):
     """The state at each of `ns` in increasing order, with none kept. The rest is known after."""
 
     def __init__(self, model: Model, ns: Iterable[int], precision: Precision) -> None:
-        super().__init__(reduced(model), Steps(sorted(ns), precision), precision)
+        ordered = ns if isinstance(ns, range) else sorted(ns)
+        super().__init__(reduced(model), Steps(ordered, precision), precision)
 
     @property
     def tie_steps(self) -> tuple[int, ...]:

@@ -1,16 +1,16 @@
 """What the recursion asks of a sample space that is not finite."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from numeric.core.arithmetic import Number
+from numeric.core.arithmetic import Real
 from numeric.model.ratios.pieces import Limit
 from numeric.recursion.partition import Edge, Partition
 
 # P(X <= x) as a whole part, 0 or 1, and a signed tail: differences then keep their digits.
-Cumulative: TypeAlias = tuple[int, Number]
+Cumulative: TypeAlias = tuple[int, Real]
 # (a, b, a limit of p_a/p_b) -> whether the weighted densities are proved to tie there, or at
 # least not to cross near it
 Touches: TypeAlias = Callable[[int, int, Limit], bool]
@@ -20,8 +20,8 @@ Touches: TypeAlias = Callable[[int, int, Limit], bool]
 class Weights:
     """A column of the matrix, with the logarithms of prior times entry where it is not 0."""
 
-    entries: list[Number]
-    logs: dict[int, Number]
+    entries: Sequence[Real]
+    logs: Mapping[int, Real]
     touches: Touches
 
 

@@ -1,10 +1,13 @@
 """What becomes of one column: the line cut into cells, each with its decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import cast
 
-from numeric.core.arithmetic import Number
+from flint import arb
+
+from numeric.core.arithmetic import Real
 from numeric.model.model import Ties
 from numeric.recursion.partition import Edge, Order, Owners, Partition, Verdicts, envelope, rivals
 from numeric.recursion.walk import recipients
@@ -53,7 +56,7 @@ class Split:
             settled = sure
         return split
 
-    def at(self, logs: dict[int, Number]) -> "Split":
+    def at(self, logs: Mapping[int, Real]) -> "Split":
         """The same cells, with the edges of weights that lie among those it was found for."""
         edges = []
         for edge in self.edges:
@@ -87,16 +90,22 @@ def _cells(
     live: list[int], supports: list[Partition], duel: Verdicts, order: Order
 ) -> Iterator[_Cell]:
     partition = envelope(supports, duel, order)
-    if not any(edge.blurred and not edge.low.is_finite() for edge in partition.edges[:1]):
+    if not any(
+        edge.blurred and not cast(arb, edge.low).is_finite() for edge in partition.edges[:1]
+    ):
         yield None, partition.owners[0], True
     for edge, owners in zip(partition.edges, partition.owners[1:], strict=True):
         if not edge.blurred:
             yield edge, owners, True
             continue
         # Cutting a zone where supports end keeps probabilities that are 0 out of it.
-        low, high = (Edge(x, x) if x.is_finite() else None for x in (edge.low, edge.high))
+        low, high = (
+            Edge(x, x) if cast(arb, x).is_finite() else None for x in (edge.low, edge.high)
+        )
         cuts = [low]
-        for end in sorted((e for s in supports for e in s.edges), key=lambda e: e.low.mid()):
+        for end in sorted(
+            (e for s in supports for e in s.edges), key=lambda e: cast(arb, e.low).mid()
+        ):
             last = cuts[-1]
             if (last is None or last.high < end.low) and (high is None or end.high < high.low):
                 cuts.append(end)

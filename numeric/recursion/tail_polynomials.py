@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly
 
-from numeric.core.arithmetic import Balls, Formula, Function, Number, Series, working_precision
+from numeric.core.arithmetic import Balls, Formula, Function, Series, working_precision
 
 _MOST_BITS = 512  # beyond which Arb's own methods win
 _CELLS_A_UNIT = 4
@@ -16,10 +16,10 @@ _CELLS = 96  # further out, edges seldom return to a cell, and asymptotic series
 _VISITS = 12  # to a cell, which cost about as much as its polynomial
 _ROUGH_BITS = 64
 
-Expansion: TypeAlias = tuple[Number, Number, Function]  # a cell, its centre, a polynomial about it
+Expansion: TypeAlias = tuple[arb, arb, Function[arb]]  # a cell, its centre, a polynomial about it
 
 
-def tabulated(formula: Formula, ops: Balls) -> Function:
+def tabulated(formula: Formula, ops: Balls) -> Function[arb]:
     """The formula, for u >= 0."""
     direct = formula(ops)
     if ops.bits > _MOST_BITS:
@@ -27,7 +27,7 @@ def tabulated(formula: Formula, ops: Balls) -> Function:
     visits = [0] * _CELLS
     expansions: list[Expansion | None] = [None] * _CELLS
 
-    def at(u: Number) -> Number:
+    def at(u: arb) -> arb:
         if 0 <= (place := float(u) * _CELLS_A_UNIT) < _CELLS:
             if expansion := expansions[index := int(place)]:
                 cell, centre, polynomial = expansion

@@ -1,15 +1,15 @@
 """What every way of stepping (2.3) shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from flint import arb
+from flint import arb, fmpq
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Number, Pointwise, Rationals, to_fraction
+from numeric.core.arithmetic import Arithmetic, N, Pointwise, Rationals, Real, to_fraction
 from numeric.core.errors import Undecided
 from numeric.core.precision import as_ball
 from numeric.model.model import Model, Ties
@@ -17,8 +17,8 @@ from numeric.model.model import Model, Ties
 _COINCIDENT_BITS = 400
 REMEMBERED_STEPS = 192  # of a discrete model, among which a cycle is looked for
 
-Columns: TypeAlias = list[list[Number]]  # [j][k] is the probability under k of deciding j
-Moves: TypeAlias = dict[int, list[Number]]  # [i][k] is the probability under k of moving to i
+Columns: TypeAlias = Sequence[Sequence[Real]]  # [j][k] is the probability under k of deciding j
+Moves: TypeAlias = Mapping[int, Sequence[Real]]  # [i][k] is the probability under k of moving to i
 
 
 class Coincidence(Undecided):
@@ -34,12 +34,23 @@ def recipients(best: Sequence[int], previous: int, ties: Ties) -> Sequence[int]:
     return (max(best) if ties == "highest" else min(best),)
 
 
-def is_below(ops: Pointwise, x: Number, y: Number) -> bool:
+def is_below(ops: Pointwise, x: Real, y: Real) -> bool:
     """x < y, beyond doubt. Floats carry no error, so they must differ in their first two thirds."""
     return bool(x < y and (ops.rigorous or (y - x) * (1 << 2 * ops.bits // 3) > abs(x) + abs(y)))
 
 
-def carry(columns: Columns, moves: dict[int, Moves], zero: Number) -> Columns:
+def is_zero(x: object) -> bool:
+    """Exactly. A ball that only holds 0 is not."""
+    return bool(x == 0)
+
+
+def ball(x: Real) -> arb:
+    return arb(as_ball(x))
+
+
+def carry(
+    columns: Sequence[Sequence[N]], moves: Mapping[int, Mapping[int, Sequence[N]]], zero: N
+) -> list[list[N]]:
     """The next matrix, if column j goes to i with probability `moves[j][i][k]` under k."""
     new = [[zero] * len(columns) for _ in columns]
     for j, targets in moves.items():
@@ -57,7 +68,7 @@ class Walk(ABC):
 
     may_freeze = False  # whether it is usual, after many steps
 
-    def __init__(self, model: Model, ops: Arithmetic, start: "Walk | None" = None) -> None:
+    def __init__(self, model: Model, ops: Arithmetic[Real], start: "Walk | None" = None) -> None:
         self.model, self.ops = model, ops
         self.priors = [ops.number(w) for w in model.priors]
         self.n: int = start.n if start else 0
@@ -68,7 +79,7 @@ class Walk(ABC):
         self.lasting_risk: arb | None = None  # its limit, once a leap has shown the whole future
         self.columns: Columns = [
             [
-                ops.number(to_fraction(start.probability(y)) if start else int(j == 0))
+                ops.number(to_fraction(cast(fmpq, start.probability(y))) if start else int(j == 0))
                 for y in column
             ]
             for j, column in enumerate(start.columns if start else [self.priors] * model.size)
@@ -121,29 +132,26 @@ class Walk(ABC):
         priors = (w.denominator.bit_length() for w in self.model.priors)
         return 4 * max(*priors, *(law.detail for law in self.model.hypotheses))
 
-    def probability(self, entry: Number) -> Number:
+    def probability(self, entry: Real) -> Real:
         """An entry of `columns`, or a weighted sum of them, as a probability."""
         return entry
 
-    def risk(self) -> Number:
+    def risk(self) -> Real:
         """The sum of the errors: 1 - rho would lose the digits of a small risk."""
         rows = enumerate(zip(*self.columns, strict=True))
         errors = (self.priors[k] * (sum(row[:k]) + sum(row[k + 1 :])) for k, row in rows)
-        return self.probability(sum(errors))
+        return self.probability(cast(Real, sum(errors)))
 
     def joint(self) -> list[list[arb]]:
         """The columns of pi, which is prior times entry, as balls."""
         return [
-            [
-                arb(as_ball(self.probability(w * y)))
-                for w, y in zip(self.priors, column, strict=True)
-            ]
+            [ball(self.probability(w * y)) for w, y in zip(self.priors, column, strict=True)]
             for column in self.columns
         ]
 
-    def numbers(self) -> list[Number]:
+    def numbers(self) -> list[Real]:
         """The risk, rho, and the matrix row by row."""
-        rho = sum(w * self.columns[k][k] for k, w in enumerate(self.priors))
+        rho = cast(Real, sum(w * self.columns[k][k] for k, w in enumerate(self.priors)))
         entries = (y for row in zip(*self.columns, strict=True) for y in row)
         return [self.risk(), *map(self.probability, (rho, *entries))]
 

@@ -1,6 +1,7 @@
 """A leap that is forced early, against plain steps at a far higher precision."""
 
 from contextlib import suppress
+from itertools import chain
 
 from flint import arb
 
@@ -58,7 +59,7 @@ def judge_leaps(model, n, bits):
             if walk.n in states:
                 columns, *ties = states[walk.n]
                 assert ties == [walk.tie_count, walk.tie_steps], (model, walk.n)
-                for found, stepped in zip(sum(columns, []), sum(walk.columns, []), strict=True):
+                for found, stepped in zip(chain(*columns), chain(*walk.columns), strict=True):
                     assert arb(found).contains(arb(stepped).mid()), (model, walk.n, found, stepped)
                 compared += 1
     return compared

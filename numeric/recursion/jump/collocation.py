@@ -65,8 +65,7 @@ class Fit:
 class Collocation:
     def __init__(self, flows: Flows, grid: Grid, bits: int) -> None:
         self.flows, self.grid, self.bits = flows, grid, bits
-        line = flows.line
-        self.ops, self.densities = line.ops, [law.density(line.ops) for law in line.laws]
+        self.ops, self.densities = flows.ops, [law.density(flows.ops) for law in flows.line.laws]
 
     def node(self, unknowns: list[arb], count: arb, derivatives: bool) -> Node:
         flows = self.flows

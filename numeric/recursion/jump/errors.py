@@ -41,7 +41,8 @@ class Box:
     def within(self, frame: Frame | None) -> "Box":
         if frame is self.frame:
             return self
-        old, new = self.frame and self.frame.columns, frame and frame.inverse
+        old = self.frame.columns if self.frame else None
+        new = frame.inverse if frame else None
         change = old if new is None else new if old is None else new * old
         assert change is not None
         return Box(_sizes(change, self.sides), frame)
@@ -137,12 +138,12 @@ class Propagation:
             self._turned = frame, [frame.inverse * x * frame.columns for x in matrices], forcing
         _, matrices, forcing = self._turned
         # The mean-value form for the middle of the model, and its radii as they are.
-        slope = _horner(
+        rate = _horner(
             [x.mid() * k for k, x in enumerate(matrices) if k] or [matrices[0] * 0], part
         )
         radii = _horner([x - x.mid() for x in matrices], part)
-        middle = _horner([x.mid() for x in matrices], part.mid())
-        found = middle + slope * arb(0, part.rad()) + radii
+        centre = _horner([x.mid() for x in matrices], part.mid())
+        found = centre + rate * arb(0, part.rad()) + radii
         return _Bounds(found.tolist(), forcing, [(arb(1), arb(1))] * size, [arb(first)] * size)
 
     @cached_property
@@ -213,7 +214,7 @@ def _least_solution(matrix: arb_mat, forcing: list[arb], floor: list[arb]) -> li
 
     Rows that fail are raised together until they hold, which may make others fail.
     """
-    size, sides, raised = len(floor), list(floor), []
+    size, sides, raised = len(floor), list(floor), list[int]()
     if not all(matrix[a, a] > 0 for a in range(size)):
         return None
     while True:

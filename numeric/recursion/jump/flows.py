@@ -7,11 +7,11 @@ sum. A step is summed from the flows between decisions, so nothing near 1 is eve
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 
 from flint import arb
 
-from numeric.core.arithmetic import Arithmetic, N
+from numeric.core.arithmetic import Arithmetic, Balls, N
 from numeric.core.errors import Undecided
 from numeric.model.ratios.pieces import Piece
 from numeric.recursion.continuous_space import Line
@@ -34,7 +34,7 @@ class Threshold:
 
     column: int
     pair: tuple[int, int]
-    piece: Piece
+    piece: Piece[arb]
     log_odds: arb  # of the pair's priors, second to first
     decisions: tuple[int, int]  # to its left and right
     origin: arb | None
@@ -64,7 +64,7 @@ class Threshold:
     def tail(self, line: Line, k: int, x: arb) -> arb:
         ((whole, signed),) = line.cumulative(Edge(x, x), [k])
         side = self.sides[k]
-        return (signed + (whole - side)) * (1 - 2 * side)
+        return (cast(arb, signed) + (whole - side)) * (1 - 2 * side)
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Flows:
     """The flows of these splits. Raises `Undecided` if they would make an entry positive."""
 
     def __init__(self, line: Line, splits: dict[int, Split], unknowns: Sequence[Entry]) -> None:
-        self.line, self.unknowns = line, unknowns
+        self.line, self.ops, self.unknowns = line, cast(Balls, line.ops), unknowns
         self.index = {entry: a for a, entry in enumerate(unknowns)}
         live = {(j, k) for j, split in splits.items() for k in split.live}
         self.balancing = {k: j for j, k in live - self.index.keys()}
@@ -118,7 +118,7 @@ class Flows:
             number, sides = len(self.thresholds), {}
             if edge.piece:
                 between = decisions[index], decisions[index + 1]
-                self.thresholds.append(self._threshold(j, edge, edge.piece, between, split.live))
+                self.thresholds.append(self._threshold(j, edge, between, split.live))
                 sides = self.thresholds[number].sides
             for k, (whole, rest) in zip(
                 split.live, self.line.cumulative(edge, split.live), strict=True
@@ -126,7 +126,7 @@ class Flows:
                 if k in sides:
                     below[k].append((sides[k], zero, (((number, k), 1 - 2 * sides[k]),)))
                 else:
-                    below[k].append((whole, rest, ()))
+                    below[k].append((whole, cast(arb, rest), ()))
         flows = []
         for k, ends in below.items():
             for i, a, b in zip(decisions, ends, [*ends[1:], (1, zero, ())], strict=True):
@@ -137,13 +137,13 @@ class Flows:
         return flows
 
     def _threshold(
-        self, j: int, edge: Edge, piece: Piece, decisions: tuple[int, int], live: list[int]
+        self, j: int, edge: Edge, decisions: tuple[int, int], live: list[int]
     ) -> Threshold:
-        line, x = self.line, edge.low
+        line, x, piece = self.line, cast(arb, edge.low), cast(Piece[arb], edge.piece)
         points = {p for k in live for p in (*line.laws[k].support, *line.laws[k].kinks)}
-        ends = [line.ops.number(p) for p in points if p is not None]
+        ends = [self.ops.number(p) for p in points if p is not None]
         ends += [end for end in (piece.low, piece.high) if end is not None]
-        ends += [end.low for k in live for end in line.supports[k].edges]
+        ends += [cast(arb, end.low) for k in live for end in line.supports[k].edges]
         lower, upper = [end for end in ends if end < x], [end for end in ends if end > x]
         if len(lower) + len(upper) < len(ends):
             raise Undecided("a threshold lies on a kink")
@@ -158,7 +158,7 @@ class Flows:
         room = None if low is None or high is None else high - low
         origin, direction = (high, -1) if from_high else (low, 1)
         a, b = edge.pair
-        log_odds = (line.priors[b] / line.priors[a]).log()
+        log_odds = cast(arb, line.priors[b] / line.priors[a]).log()
         return Threshold(j, edge.pair, piece, log_odds, decisions, origin, direction, room, sides)
 
     def entries(

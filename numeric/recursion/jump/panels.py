@@ -1,7 +1,7 @@
 """The jump: one panel after another, each fitted, checked and landed on."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
@@ -12,7 +12,7 @@ from flint import arb, arb_poly
 from numeric.calculus import taylor
 from numeric.calculus.chebyshev import Grid
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
-from numeric.core.arithmetic import working_precision
+from numeric.core.arithmetic import Real, working_precision
 from numeric.core.errors import Undecided
 from numeric.recursion.continuous_space import Line
 from numeric.recursion.enclosure import EnclosingWalk
@@ -25,6 +25,7 @@ from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.risk_lower_bound import RiskLowerBound
 from numeric.recursion.split import Split
+from numeric.recursion.walk import ball, is_zero
 
 _FIRST_WIDTH = 0.4  # of a panel, in the logarithm of the count
 _SLACK = 8  # bits by which a panel's error may exceed the truncation of its polynomials
@@ -124,7 +125,7 @@ class Jump(Leaper):
     def _start(self, run: _Run | None) -> _Run:
         """Go on with a run, unless a row's balancing entry has ceased to be among its largest."""
         walk, indices = self.walk, range(self.walk.model.size)
-        columns = [[arb(y) for y in column] for column in walk.columns]
+        columns = [[ball(y) for y in column] for column in walk.columns]
         largest = [max(indices, key=lambda j: columns[j][k].mid()) for k in indices]
         live = [(j, k) for j in indices for k in indices if not columns[j][k].is_zero()]
         if run and all(
@@ -138,14 +139,14 @@ class Jump(Leaper):
         box = Box([x.rad() * self.certify for x in logs])
         return _Run(origin, walk.n - origin, unknowns, [x.mid() for x in logs], box, memory)
 
-    def _cut(self, run: _Run, j: int, logs: dict[int, arb]) -> Split:
+    def _cut(self, run: _Run, j: int, logs: Mapping[int, Real]) -> Split:
         return self.cutter.cut(j, logs, partial(run.memory.touches, j))
 
     def _splits(self, run: _Run) -> dict[int, Split]:
         """Those of the last step, at the present state. So its memory holds for as long as they."""
         splits = {}
         for j, column in enumerate(self.walk.columns):
-            if live := [k for k, y in enumerate(column) if not arb(y).is_zero()]:
+            if live := [k for k, y in enumerate(column) if not is_zero(y)]:
                 splits[j] = split = self._cut(run, j, self.cutter.logs(column, live))
                 if (
                     split.tied
@@ -194,7 +195,7 @@ class Jump(Leaper):
         self, run: _Run, flows: Flows, splits: dict[int, Split], fit: Fit, lenient: bool
     ) -> int | None:
         """Check a fit, and move the run to where it ceases to hold."""
-        span, ops = fit.span, TaylorArithmetic(self.line.ops, self.length, self.bits + 8)
+        span, ops = fit.span, TaylorArithmetic(flows.ops, self.length, self.bits + 8)
         misses = (u(arb(-1)) - x for u, x in zip(fit.unknowns, run.values, strict=True))
         box = run.box.widened([x.abs_upper() for x in misses])
         allowed = max(arb(2) ** (_SLACK - self.bits), box.radius)
@@ -218,7 +219,7 @@ class Jump(Leaper):
 
         def state(n: int, origin: int = run.origin) -> dict[Entry, arb]:
             s = span.place(n - origin)
-            return flows.entries(self.line.ops, [u(s) + arb(0, error) for u in fit.unknowns])[0]
+            return flows.entries(flows.ops, [u(s) + arb(0, error) for u in fit.unknowns])[0]
 
         s, half = span.place(last), span.time[1]
         values = [u(s) for u in fit.unknowns]
@@ -235,7 +236,7 @@ class Jump(Leaper):
         logs = {entry: log.model() for entry, log in certificate.tube.logs.items()}
         for j, split in splits.items():
             for k in split.live:
-                odds = (self.line.priors[k] / self.line.priors[split.live[0]]).log()
+                odds = ball(self.line.priors[k] / self.line.priors[split.live[0]]).log()
                 p = logs[j, k] - logs[j, split.live[0]] + odds if k != split.live[0] else arb_poly()
                 middle = taylor.midpoints(p)
                 levels[j, k] = middle, middle.derivative(), arb(0, taylor.norm(p - middle))
@@ -272,15 +273,15 @@ class Jump(Leaper):
         if not (run.slopes and all(abs(slope) < small for slope, _ in run.slopes)):
             return False
         indices, walk = range(self.walk.model.size), self.walk
-        entries = {(j, k): arb(walk.columns[j][k]) for j in indices for k in indices}
+        entries = {(j, k): ball(walk.columns[j][k]) for j in indices for k in indices}
         if self.certify:
             if walk.model.size > 2:
                 return False
             # Each error stays above its floor, and so below the risk less the other's.
-            risk = arb(walk.risk())
+            risk = ball(walk.risk())
             floors = RiskLowerBound(walk.model, self.working_bits).floors(walk.joint(), risk)
             for j, k in (0, 1), (1, 0):
-                entries[j, k] = floors[j].union(risk - floors[k]) / self.line.priors[k]
+                entries[j, k] = floors[j].union(risk - floors[k]) / ball(walk.priors[k])
                 entries[k, k] = 1 - entries[j, k]
             if any(y.rel_accuracy_bits() < self.needed for y in entries.values()):
                 return False
