@@ -1,14 +1,12 @@
 """The closing example: its decision function, and its estimator of the prior."""
 
-import operator
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import sympy
+from flint import arb, fmpq
 
 from numeric.bounds.formulas import dot
-from numeric.core.arithmetic import to_fmpq, working_precision
+from numeric.core.arithmetic import R, to_fmpq, working_precision
 from numeric.core.value import Accuracy
 from numeric.experience.expected import estimate, event_chances
 from numeric.experience.induction import bayes_function
@@ -18,17 +16,10 @@ from proofs_check.claims.cases import follow
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED, alphabet
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.evidence import shown
-from proofs_check.document import Math, marked, prose
+from proofs_check.claims.theorems.experience import TWO_DECISIONS
+from proofs_check.document import formula, marked, prose
+from proofs_check.logic import POINT, Reading
 from proofs_check.symbolic.algebra import vanishes
-
-
-def _prove_example(advantage: Formula) -> Lines:
-    r, h, loss = sympy.symbols("r:2"), sympy.symbols("h:2"), 1 - np.eye(2, dtype=int)
-    first, second = (dot(map(operator.mul, r, h), column) for column in loss.T)
-    yield check(
-        vanishes(second - first - advantage(r, h)),
-        marked("at each $x$, $d_1$ saves $r_1 h_1 - r_2 h_2$"),
-    )
 
 
 def _test_example(advantage: Formula, model: Model) -> Lines:
@@ -38,25 +29,45 @@ def _test_example(advantage: Formula, model: Model) -> Lines:
     for x, h in enumerate(zip(*rows, strict=True)):
         if any(h):
             decision, saved = rule([x])[0], advantage(model.priors, h)
-            line = f"at x = {x} induction gives d_{decision + 1}, and r_1 h_1 - r_2 h_2 = "
+            line = marked(
+                "at $x =$ {} induction gives {}, and $r_1 h_1 - r_2 h_2 =$ ",
+                f"{x}",
+                formula(f"d_{decision + 1}"),
+            )
             yield check((decision == 0) == (saved > 0), line, saved)
 
 
-def _prove_estimator(pi: Formula) -> Lines:
+def _against_first_symbol(model: Model) -> Reading:
+    (first, second), (r_1, r_2) = alphabet(model), model.priors
+    return Reading(
+        {
+            "h_1": lambda x: first[x - 1],
+            "h_2": lambda x: second[x - 1],
+            "r_1": r_1,
+            "r_2": r_2,
+            "A": lambda x: x == 1,
+        },
+        {POINT: len(first)},
+    )
+
+
+def _check_limit(pi: Formula) -> Lines:
     p, first, second = sympy.symbols("p nu_1 nu_2")
     limits = pi(p * first + (1 - p) * second, first, second)
-    yield marked(
-        "the frequency of $E$ tends to $p nu_1(E) + (1 - p) nu_2(E)$, and $pi_n$ is "
-        "continuous in it"
-    )
     for i, (limit, true) in enumerate(zip(limits, (p, 1 - p), strict=True), 1):
         yield check(
-            vanishes(limit - true), marked("entry {} of $pi_n$ tends to p_{}", f"{i}", f"{i}")
+            vanishes(limit - true),
+            marked(
+                "at the frequency $p_1 nu_1(E) + p_2 nu_2(E)$, entry {} is {}",
+                f"{i}",
+                formula(f"p_{i}"),
+            ),
         )
 
 
 def _test_estimator(pi: Formula, model: Model) -> Lines:
     require(model.size == 2, "it has more than two hypotheses")
+    chances: list[fmpq | arb]
     if model.probabilities():
         chances = list(map(to_fmpq, event_chances(Problem(Model(*model.hypotheses)))))
     else:
@@ -70,18 +81,20 @@ def _test_estimator(pi: Formula, model: Model) -> Lines:
         frequency = dot(map(to_fmpq, model.priors), chances)
         limits = pi(frequency, *chances)
     yield relate(
-        marked("for $E = {h_1 > h_2}$, $nu_1(E)$"), chances[0], "!=", "nu_2(E)", chances[1]
+        marked("for $E = {h_1 > h_2}$, $nu_1(E)$"), chances[0], "!=", formula("nu_2(E)"), chances[1]
     )
     yield prose(marked("the frequency of $E$ tends to "), shown(frequency))
     for i, (limit, true) in enumerate(zip(limits, model.priors, strict=True), 1):
-        yield relate(marked("the limit of entry {} of $pi_n$", f"{i}"), limit, "==", f"p_{i}", true)
+        yield relate(
+            marked("the limit of entry {} of $pi_n$", f"{i}"), limit, "==", formula(f"p_{i}"), true
+        )
 
 
-def printed_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:
+def printed_estimator(frequency: R, first: R, second: R) -> tuple[R, R]:
     return frequency / (first - second), (1 - frequency) / (first - second)
 
 
-def corrected_estimator(frequency: Any, first: Any, second: Any) -> tuple[Any, Any]:
+def corrected_estimator(frequency: R, first: R, second: R) -> tuple[R, R]:
     return estimate(frequency, first, second), estimate(frequency, second, first)
 
 
@@ -89,10 +102,7 @@ _ESTIMATOR = Claim(
     id="experience-estimator",
     summary="The example's estimator tends to the prior",
     place="Fabian and Špaček, Example",
-    statement=Math(
-        "pi_n = (frequency of E, frequency of the rest) / (nu_1(E) - nu_2(E)) -> p",
-        r"\pi_n = (f_n(E),\, 1 - f_n(E)) / (\nu_1(E) - \nu_2(E)) \to p",
-    ),
+    statement=formula("pi_n = (frequency of E, frequency of the rest) / (nu_1(E) - nu_2(E)) -> p"),
     hypotheses=marked(
         "Two distributions, and a set $E$ to which they give different probabilities."
     ),
@@ -116,12 +126,14 @@ CLAIMS = [
         id="experience-example",
         summary="The example's decision function is the Bayes one",
         place="Fabian and Špaček, Example",
-        statement=Math("d_1 where r_1 h_1 > r_2 h_2", r"d_1 \text{ where } r_1 h_1 > r_2 h_2"),
-        hypotheses="Two distributions, one free observation, and the zero-one loss.",
-        expected="supported",
+        expected="proved",
+        proof=TWO_DECISIONS,
+        reading=_against_first_symbol,
+        note=marked(
+            "Each side is the chance of a wrong decision under the prior $r$. On the left $d_1$ "
+            "is accepted where $r_1 h_1 > r_2 h_2$, and on the right on any set $A$."
+        ),
         formula=lambda r, h: r[0] * h[0] - r[1] * h[1],
-        proof=_prove_example,
-        proved_for="any two densities and any r",
         test=_test_example,
         instances=[EXAMPLE, SKEWED],
         kind="finite pairs, against backward induction",
@@ -132,16 +144,17 @@ CLAIMS = [
         _ESTIMATOR,
         id="experience-estimator-corrected",
         summary=marked("With $nu_2(E)$ subtracted, the estimator tends to the prior"),
-        statement=Math(
-            "(frequency of E - nu_2(E)) / (nu_1(E) - nu_2(E)) -> p_1",
-            r"(f_n(E) - \nu_2(E)) / (\nu_1(E) - \nu_2(E)) \to p_1",
-        ),
+        statement=formula("(frequency of E - nu_2(E)) / (nu_1(E) - nu_2(E)) -> p_1"),
         expected="supported",
         fault=None,
         correction=None,
-        note=marked("Clipped to [0, 1] it is a prior at every $n$, and has the same limit."),
+        note=marked(
+            "That the frequency converges is the strong law of large numbers, which is not "
+            "checked. Clipped to $[0, 1]$ the estimate is a prior at every $n$, and has the same "
+            "limit."
+        ),
         formula=corrected_estimator,
-        proof=_prove_estimator,
-        proved_for="any two distributions and any prior, given the law of large numbers",
+        proof=_check_limit,
+        proved_for="any two distributions and any prior, at the limit of the frequency",
     ),
 ]

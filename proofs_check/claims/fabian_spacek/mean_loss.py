@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
-import sympy
 from hypothesis import strategies as st
 
 from numeric.bounds.formulas import dot
@@ -25,10 +24,11 @@ from proofs_check.claims.fabian_spacek.problems import (
     near,
     seeded_run,
 )
-from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
+from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import ratios
-from proofs_check.document import Math, marked, prose
-from proofs_check.symbolic.algebra import vanishes
+from proofs_check.claims.theorems.experience import BACKWARD_INDUCTION, CONTINUITY, RULES
+from proofs_check.document import formula, marked, prose
+from proofs_check.logic import INDEX, Reading
 
 
 def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
@@ -66,22 +66,7 @@ def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
     require(count <= 5000, "it has too many decision functions to list")
     losses = _all_losses(problem, list(problem.model.priors), 0)
     name = f"the least of {len(losses):,} decision functions"
-    yield relate("L(delta_p)", bayes_function(problem).loss(), "==", name, best(losses))
-
-
-def _prove_continuity(bound: Formula) -> Lines:
-    yield marked(
-        "let $D_i = L_i(delta_r) - L_i(delta_p)$, with $|D_i| <= R$, and $p - r = a - b$ "
-        "with $a$, $b >= 0$"
-    )
-    for size in range(2, 9):
-        spread = sympy.Symbol("R")
-        r, a, b, d = (sympy.symarray(name, size) for name in "rabD")
-        # delta_r is best for r, so <r, D> <= 0: no term of the certificate is negative.
-        certificate = dot(a, spread - d) + dot(b, spread + d) - dot(r, d)
-        slack = bound(sum(a + b), spread) - dot(r + a - b, d)
-        line = f"k = {size}: the bound less the gap is <a, R - D> + <b, R + D> - <r, D>"
-        yield check(vanishes(slack - certificate), line)
+    yield relate(formula("L(delta_p)"), bayes_function(problem).loss(), "==", name, best(losses))
 
 
 def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
@@ -97,6 +82,26 @@ def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
         yield relate(name, gap, "<=", "the bound", bound(distance, most - least))
 
 
+def _against_a_corner(instance: Model | Problem) -> Reading:
+    """The Bayes functions for the true prior, and for certainty of the first hypothesis."""
+    problem = as_problem(instance)
+    p, (least, most) = problem.model.priors, problem.loss_range
+    r = tuple(Fraction(i == 0) for i in range(len(p)))
+    losses = [bayes_function(problem, prior).losses for prior in (p, r)]
+    return Reading(
+        {
+            "L": lambda i, rule: losses[rule - 1][i - 1],
+            "p": lambda i: p[i - 1],
+            "r": lambda i: r[i - 1],
+            "delta_p": 1,
+            "delta_r": 2,
+            "a": least,
+            "R": most - least,
+        },
+        {INDEX: len(p), RULES: 2},
+    )
+
+
 def _problems(observations: int) -> st.SearchStrategy[Problem]:
     losses = st.lists(st.tuples(*[st.integers(0, 5)] * 2), min_size=2, max_size=2)
     costs = ratios(2, 9).map(lambda cost: cost / 10)
@@ -108,9 +113,15 @@ CLAIMS = [
         id="experience-bayes",
         summary=marked("No decision function loses less than $delta_p$"),
         place="Fabian and Špaček, Section 3",
-        statement=Math("L(delta_p) = min L(delta)", r"L(\delta_p) = \min_\delta L(\delta)"),
-        hypotheses="Finitely many distributions, decisions and observations.",
-        expected="supported",
+        expected="proved",
+        proof=BACKWARD_INDUCTION,
+        note=marked(
+            "$G_d(h)$ is the loss and cost of deciding $d$ after the history $h$, summed over the "
+            "hypotheses with their priors and their densities at $h$. A decision function says "
+            "when to stop, and decides $e$. With $n$ observations left, $L$ is its expected loss "
+            "from $h$ on, and $B$ that of $delta_p$, which decides $b$ and stops where going on "
+            "saves nothing."
+        ),
         formula=min,
         test=_test_bayes,
         instances=FINITE,
@@ -123,17 +134,14 @@ CLAIMS = [
         summary=marked("The loss of $delta_r$ is continuous at $r = p$"),
         place="Fabian and Špaček, (*)",
         covers=("(*)",),
-        statement=Math(
-            "0 <= L(delta_r) - L(delta_p) <= |r - p|_1 R",
-            r"0 \le L(\delta_r) - L(\delta_p) \le \|r - p\|_1 R",
+        expected="proved",
+        proof=CONTINUITY,
+        reading=_against_a_corner,
+        note=marked(
+            "$L_i$ is the expected loss and cost under hypothesis $i$, and $R$ its range. The "
+            "paper states only the limit as $r -> p$, which this bound implies."
         ),
-        hypotheses=marked("$R$ is the range of the loss plus the cost."),
-        expected="supported",
-        note="The paper states only the limit, which this bound implies.",
         formula=operator.mul,
-        proof=_prove_continuity,
-        proved_for="k = 2, ..., 8, with any losses and any number of observations",
-        limited_to="k <= 8",
         test=_test_continuity,
         instances=FINITE,
         kind="finite problems, along the lines from p to each corner",
@@ -145,9 +153,7 @@ CLAIMS = [
         summary="The mean loss tends to the Bayes loss",
         place="Fabian and Špaček, Theorem II",
         covers=("Theorem II",),
-        statement=Math(
-            "(1/n) sum lambda_i -> L(delta_p)", r"\tfrac1n \sum_{i \le n} \lambda_i \to L(\delta_p)"
-        ),
+        statement=formula("(1/n) sum lambda_i -> L(delta_p)"),
         hypotheses=marked("A bounded loss and cost, and a regular sequence estimating $p$."),
         expected="supported",
         note=marked(

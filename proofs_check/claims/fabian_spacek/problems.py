@@ -12,6 +12,7 @@ from numeric.families.base import Samples
 from numeric.model.model import Model
 from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.document import Text
 
 RUN_SEED = 0
 PROBLEMS = 100_000
@@ -44,12 +45,14 @@ def seeded_run(problem: Problem) -> tuple[Samples, Samples]:
     return priors, np.array(problem.loss, float)[truth, decisions] + float(problem.cost) * taken
 
 
-def near(name: str, terms: Samples, low: float, high: float, span: float) -> Outcome:
+def near(name: Text, terms: Samples, low: float, high: float, span: float) -> Outcome:
     mean = float(terms.mean())
     error = _SIGMAS * (float(terms.std()) / PROBLEMS**0.5 + _SIGMAS * span / PROBLEMS)
     return check(
         low - error <= mean <= high + error,
-        f"over {PROBLEMS:,} problems {name} is {mean:.4g}; ",
+        f"over {PROBLEMS:,} problems ",
+        name,
+        f" is {mean:.4g}; ",
         f"chance allows {low - error:.4g} to {high + error:.4g}",
         accuracy=Accuracy.ESTIMATED,
     )

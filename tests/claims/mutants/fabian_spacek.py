@@ -1,8 +1,6 @@
 from proofs_check.claims.fabian_spacek.example import corrected_estimator
 
 MUTANTS = {
-    "experience-lemma-1": lambda values, chances: sum(values) / len(chances),
-    "experience-orthogonality": lambda h, mean: h + mean,
     "experience-theorem-1": lambda h, mean: h - 1.1 * mean,
     "experience-bayes": lambda losses: sorted(set(losses))[1],
     "experience-continuity": lambda distance, spread: distance * spread / 10,

@@ -14,15 +14,12 @@ def scaled(percent):
 
 MUTANTS = {
     "eq-4.1": lambda mean: -mean,
-    "eq-4.1-one-to-one": lambda p, q: 2 * p * q,
     "fisher-information": 1,
     "fisher-information-corrected": -1,
     "eq-4.2": lambda mean, t, n: mean + (t - mean) / (n + 1),
-    "sakrison-covariance": lambda covariance, n: covariance / n**2,
     "eq-4.3": lambda found: found.alpha,
     "eq-4.3-corrected": lambda found: found.printed,
     "renyi-bound": scaled(99),
     "theorem-4.1": scaled(101),
     "theorem-4.1-likelihood": lambda first, second: first - second,
-    "theorem-4.1-projection": lambda least: least,
 }

@@ -15,7 +15,8 @@ from proofs_check.claims.labels import label
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
 from proofs_check.claims.theorems.elimination import PIVOTS, SIGNS_PERSIST
 from proofs_check.document import formula, marked, prose
-from proofs_check.logic import Reading
+from proofs_check.logic import Reading, Symbol
+from proofs_check.logic.evaluation import Meaning
 
 
 def _eliminate(a: Matrix[N]) -> Matrix[N]:
@@ -47,7 +48,7 @@ def _pivots(eliminate: Formula, case: Case) -> Lines:
 
 def _first_step(model: Model) -> Reading:
     a = case_of(model).a
-    places = {name: place % model.size for place, name in enumerate("nkijl")}
+    places: dict[Symbol | str, Meaning] = {x: i % model.size for i, x in enumerate("nkijl")}
     return Reading({"a": lambda i, k: a[i][k], **places})
 
 

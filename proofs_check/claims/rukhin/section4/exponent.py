@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import arb
 
-from numeric.core.arithmetic import Number, to_fmpq, working_precision
+from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.core.value import Accuracy, Value
 from numeric.efficiency.chernoff import Chernoff, chernoff
 from numeric.efficiency.chernoff_function import HALF, curve
@@ -25,7 +25,7 @@ from proofs_check.claims.rukhin.section4.embedding import (
     SEED,
     require_minimal,
 )
-from proofs_check.document import Math, marked, prose
+from proofs_check.document import Math, formula, marked, prose
 
 WITH_EXPONENTS = [
     MINIMAL_PAIR,
@@ -57,24 +57,26 @@ def _inexact(x: Value) -> Accuracy:
     return Accuracy.weakest(x.accuracy, Accuracy.CERTIFIED)
 
 
-def _exponents(model: Model, bound: Formula, relation: Relation, name: str) -> Lines:
+def _exponents(model: Model, bound: Formula, relation: Relation, name: Math) -> Lines:
     found, risks = _risks(model)
     assert found.alpha is not None
     for n, risk in risks.items():
         with working_precision(_BITS):
             exponent, limit = exponent_of(risk, n), Value(bound(n), _inexact(found.alpha))
-        yield relate(marked("at $n =$ {}, log(risk)/n", f"{n:,}"), exponent, relation, name, limit)
+        yield relate(
+            marked("at $n =$ {}, $log(risk)/n$", f"{n:,}"), exponent, relation, name, limit
+        )
 
 
 def _test_upper(exponent: Formula, model: Model) -> Lines:
     alpha, pairs = exponent(_risks(model)[0]), math.comb(model.size, 2)
     # Where L_k >= L_i, L_i is at most L_i^(1-s) L_k^s: so each pair adds at most e^(n alpha).
-    name = "alpha + log(pairs)/n"
+    name = formula("alpha + log(pairs)/n")
     return _exponents(model, lambda n: alpha.ball() + arb(pairs).log() / n, "<=", name)
 
 
 @lru_cache(maxsize=16)
-def _tilted(model: Model) -> tuple[Number, Number]:
+def _tilted(model: Model) -> tuple[arb, arb]:
     """Bounds on the mean and variance of the worst pair's log-ratio, under the law tilted by s."""
     found = _risks(model)[0]
     with working_precision(48) as ops:
@@ -82,19 +84,20 @@ def _tilted(model: Model) -> tuple[Number, Number]:
         assert worst is not None
         s = HALF if found.s is None else sum(found.s.interval(), Fraction(0)) / 2
         _, slope, half_curvature = worst.at(s, 3)
-        drift = 0 if s in (0, 1) else slope.abs_upper()  # s is only near the minimum
+        drift = arb(0) if s in (0, 1) else slope.abs_upper()  # s is only near the minimum
         return drift, 2 * half_curvature.abs_upper()
 
 
 def _test_lower(exponent: Formula, model: Model) -> Lines:
     found, (drift, variance) = _risks(model)[0], _tilted(model)
 
-    def bound(n: int) -> Number:
+    def bound(n: int) -> arb:
         share = (arb(to_fmpq(min(model.priors))) / 4).log()
         # Chebyshev's inequality under the tilted law, as Shannon, Gallager and Berlekamp use it.
-        return exponent(found).ball() - (2 * variance / n).sqrt() + share / n - drift
+        alpha: arb = exponent(found).ball()
+        return alpha - (2 * variance / n).sqrt() + share / n - drift
 
-    return _exponents(model, bound, ">=", "alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n")
+    return _exponents(model, bound, ">=", formula("alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n"))
 
 
 def _test_limit(exponent: Formula, model: Model) -> Lines:
@@ -132,24 +135,21 @@ def printed(found: Chernoff) -> Value | None:
     return found.printed
 
 
-_RISKS = "finite models by types up to n = 100, and closed forms up to n = 10^12"
-AFFINITY = r"\log \int p_i^{1-s} p_k^s \, d\mu"
+_RISKS = marked("finite models by types up to $n = 100$, and closed forms up to $n = 10^12$")
 
 _LIMIT = Claim(
     id="eq-4.3",
-    summary=marked("The best exponent is inf over $s$ of $max$ over pairs"),
+    summary=marked("The best exponent is inf over $s$ of max over pairs"),
     place="Rukhin, (4.3)",
     covers=("(4.3)",),
-    statement=Math(
-        "lim log(risk_n)/n = inf_s max_(i != k) log int p_i^(1-s) p_k^s",
-        rf"\lim_n \tfrac1n \log R_n = \inf_{{0<s<1}} \max_{{i \ne k}} {AFFINITY}",
-    ),
+    statement=formula("lim log(risk_n)/n = infimum_s max_(i != k) log integral p_i^(1-s) p_k^s"),
     hypotheses="A minimal family, and the rule of Theorem 4.1.",
     expected="refuted",
     fault="error",
     correction="eq-4.3-corrected",
     note=marked(
-        "The maximum covers both orders of a pair, so the printed infimum is at $s = 1/2$."
+        "The infimum and the maximum are exchanged: each pair has its own best $s$. The maximum "
+        "covers both orders of a pair, so the printed infimum is always at $s = 1/2$."
     ),
     formula=printed,
     test=_test_printed,
@@ -162,12 +162,9 @@ _LIMIT = Claim(
 _CORRECTED = replace(
     _LIMIT,
     id="eq-4.3-corrected",
-    summary=marked("The best exponent is $max$ over pairs of inf over $s$"),
+    summary=marked("The best exponent is max over pairs of inf over $s$"),
     covers=(),
-    statement=Math(
-        "lim log(risk_n)/n = max_(i != k) inf_s log int p_i^(1-s) p_k^s",
-        rf"\lim_n \tfrac1n \log R_n = \max_{{i \ne k}} \inf_{{0<s<1}} {AFFINITY}",
-    ),
+    statement=formula("lim log(risk_n)/n = max_(i != k) infimum_s log integral p_i^(1-s) p_k^s"),
     hypotheses="Any model, any positive priors, and the rule of Theorem 4.1.",
     expected="supported",
     fault=None,
@@ -190,10 +187,7 @@ CLAIMS = [
         id="renyi-bound",
         summary="No rule beats the exponent of the corrected (4.3)",
         place="Rukhin, after (4.3)",
-        statement=Math(
-            "liminf log(max_i P_i(error))/n >= alpha",
-            r"\liminf_n \tfrac1n \log \max_i P_i(\delta_n \ne i) \ge \alpha",
-        ),
+        statement=formula("liminf log(max_i P_i(error))/n >= alpha"),
         hypotheses=marked("Any rule, with $alpha$ as in eq-4.3-corrected."),
         note="It needs the corrected (4.3), and is false with the printed one. It is checked on "
         "the Bayes risk for equal priors, which bounds the largest error.",
@@ -205,9 +199,9 @@ CLAIMS = [
         summary="The rule attains the exponent of the corrected (4.3)",
         place="Rukhin, Theorem 4.1",
         covers=("Theorem 4.1",),
-        statement=Math("limsup log(risk_n)/n <= alpha", r"\limsup_n \tfrac1n \log R_n \le \alpha"),
+        statement=formula("limsup log(risk_n)/n <= alpha"),
         hypotheses=marked(
-            "The rule arg $min$ K(P_delta, $P_i$), with $alpha$ as in eq-4.3-corrected."
+            "The rule that minimises $K(P_delta, P_i)$, with $alpha$ as in eq-4.3-corrected."
         ),
         note="It needs the corrected (4.3): the rule's exponent can be below the printed one. The "
         "rule stores a real vector, not a decision, so Sections 2 and 3 do not bind it.",

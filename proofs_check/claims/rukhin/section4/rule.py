@@ -3,9 +3,6 @@
 import math
 from fractions import Fraction
 from itertools import product
-from typing import Any
-
-import numpy as np
 
 from numeric.core.value import Accuracy
 from numeric.efficiency.risk import Risks
@@ -13,23 +10,10 @@ from numeric.efficiency.stream import SakrisonRule
 from numeric.model.model import Model
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.claims.general_family import RANGE, Array, Family, families, same_polynomials
-from proofs_check.claims.rukhin.section4.exponent import AFFINITY, WITH_EXPONENTS
-from proofs_check.document import Math, marked
-
-
-def _divergence(family: Family, log_p: Array) -> Any:
-    """K(Q, P), with unknowns for the logarithms of Q's probabilities."""
-    return family.q @ (family.spare[2:] - log_p)
-
-
-def _prove_likelihood(difference: Formula) -> Lines:
-    for family in families():
-        first, second = (_divergence(family, log_p) for log_p in family.t.T[:2])
-        claimed = difference(*family.gradient[:2])
-        yield same_polynomials(
-            first - second, claimed, family.name, "K(Q, P_1) - K(Q, P_2) = xi_2 - xi_1"
-        )
+from proofs_check.claims.rukhin.section4.exponent import WITH_EXPONENTS
+from proofs_check.claims.theorems.divergence import LIKELIHOOD, PROJECTION
+from proofs_check.document import marked
+from proofs_check.logic import INDEX, POINT, Reading
 
 
 def _test_likelihood(difference: Formula, model: Model) -> Lines:
@@ -53,17 +37,20 @@ def _test_likelihood(difference: Formula, model: Model) -> Lines:
     yield relate(f"the risk over all paths of {n}", risk, "==", "that by likelihoods", by_types)
 
 
-def _prove_projection(least: Formula) -> Lines:
-    for family in families():
-        (s, curve_at_s), logs = family.spare[:2], family.t.T[:2]
-        tilted = np.array([(1 - s) * a + s * b - curve_at_s for a, b in logs.T])
-        first, second, gap = (_divergence(family, log) for log in (*logs, tilted))
-        line = "K(Q, P_i) = -Lambda(s) + K(Q, Q_s) + s [K(Q, P_i) - K(Q, P_k)]"
-        yield same_polynomials(
-            first, least(curve_at_s) + gap + s * (first - second), family.name, line
-        )
-    yield marked(
-        "on Xi the last two terms are not negative, and both vanish at $Q_s$ where Lambda' $= 0$"
+def _each_symbol_once(model: Model) -> Reading | None:
+    """The sample that has each symbol once, and the uniform law, which has the same mean of t."""
+    rows = model.probabilities() or ()
+    if not all(map(all, rows)):
+        return None
+    symbols = len(rows[0])
+    return Reading(
+        {
+            "p": lambda k, x: rows[k - 1][x - 1],
+            "q": Fraction(1, symbols),
+            "n": symbols,
+            "L": lambda k: math.prod(rows[k - 1]),
+        },
+        {INDEX: model.size, POINT: symbols},
     )
 
 
@@ -72,17 +59,16 @@ CLAIMS = [
         id="theorem-4.1-likelihood",
         summary="The discretised rule is the maximum-likelihood rule",
         place="Rukhin, Theorem 4.1",
-        statement=Math(
-            "K(P_delta, P_i) - K(P_delta, P_k) = delta_k - delta_i",
-            r"K(P_\delta, P_i) - K(P_\delta, P_k) = \delta_k - \delta_i",
+        expected="proved",
+        proof=LIKELIHOOD,
+        reading=_each_symbol_once,
+        note=marked(
+            "$L_k$ is the likelihood of $n$ observations, and $delta$ the mean of their $t$. "
+            "$K_k$ is the divergence from $p_k$ of any density $q$ with that mean, such as the "
+            "member of the family. The likelihoods also define the rule where there is no such "
+            "member."
         ),
-        hypotheses=marked("P_delta is the member of the family whose mean parameter is $delta$."),
-        expected="supported",
-        note=marked("The right side also defines the rule where no member has the mean $delta_n$."),
         formula=lambda first, second: second - first,
-        proof=_prove_likelihood,
-        proved_for=RANGE,
-        limited_to="3 to 5 symbols",
         test=_test_likelihood,
         instances=WITH_EXPONENTS[:3],
         kind="finite models, on every path of 3 observations",
@@ -93,18 +79,14 @@ CLAIMS = [
         id="theorem-4.1-projection",
         summary="The divergence of the projection is the pair's exponent",
         place="Rukhin, proof of Theorem 4.1",
-        statement=Math(
-            "inf {K(Q, P_i): K(Q, P_i) >= K(Q, P_k)} = -inf_s log int p_i^(1-s) p_k^s",
-            rf"\inf_{{Q \in \Xi}} K(Q, P_i) = -\inf_{{s>0}} {AFFINITY}",
-        ),
-        hypotheses="Densities with one support.",
-        expected="supported",
+        expected="proved",
+        proof=PROJECTION,
+        limited_to="finite alphabets",
         note=marked(
-            "The text checked calls this $alpha$ for every pair; it is so for the worst only."
+            "$K_j$ and $D_j(s)$ are the divergences of $q$ and of $Q(s)$ from $p_j$. So the least "
+            "divergence over the laws that are closer to $p_k$ is minus the least $log M(s)$ over "
+            "$s >= 0$. The text checked calls this $alpha$ for every pair; it is so for the worst "
+            "only."
         ),
-        formula=lambda least: -least,
-        proof=_prove_projection,
-        proved_for="3, 4 or 5 symbols, with general probabilities",
-        limited_to="3 to 5 symbols",
     ),
 ]

@@ -1,0 +1,348 @@
+"""Two Bernoulli laws: under (3.12) only a run of ones decides 1, and when the rule then stops."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofs_check.claims.theorems.joint_law import JOINT_LAW
+from proofs_check.claims.theorems.logarithms import by_logarithms
+from proofs_check.claims.theorems.minors import TWO_TERMS, listed
+from proofs_check.claims.theorems.monotone import stopped
+from proofs_check.claims.theorems.rule import (
+    RULE,
+    about,
+    b,
+    delta,
+    first,
+    j,
+    k,
+    n,
+    p,
+    pi,
+    turns,
+    w,
+    x,
+)
+from proofs_check.logic import (
+    INDEX,
+    INTEGER,
+    POINT,
+    TRUTH,
+    Definition,
+    Example,
+    Operand,
+    Proof,
+    Reason,
+    Statement,
+    Step,
+    Symbol,
+    Term,
+    all_of,
+    chain,
+    for_all,
+    function,
+    implies,
+    integral,
+    maximum,
+    measurable,
+    tabled,
+    theorem,
+    variables,
+    when,
+)
+from proofs_check.logic.tactics.signs import by_signs
+from proofs_check.logic.trusted.terms import term
+
+one, two = BOTH = variables("1 2", INDEX)
+(N,), (t,) = variables("N", INTEGER), variables("t")
+s = Symbol("s", (INDEX,))  # the chance of a success
+success = Symbol("S", (POINT,), TRUTH)
+q = Definition("q", [k], 1 - s(k))
+y = Definition("y", [n, k, j], pi(n, k, j) / w(k))
+
+
+def run(k: Term, n: Operand) -> Term:
+    """The chance under k of n successes."""
+    return s(k) ** term(n)
+
+
+def condition(n: Operand, relation: str = "<=") -> Term:
+    """(3.12)."""
+    return chain(w(one) * q(one) * run(one, n), relation, w(two) * q(two) * run(two, n))
+
+
+# By how much the rule prefers 2 after 1 and a failure, and after 2 and a success.
+g = Definition("g", [n], w(two) * q(two) * run(two, n) - w(one) * q(one) * run(one, n))
+u = Definition("u", [n], w(two) * s(two) * (1 - run(two, n)) - w(one) * s(one) * (1 - run(one, n)))
+
+_NUMBERS = {
+    "order": chain(0, "<", s(two), "<", s(one), "<", 1),
+    "balance": (w(two) * s(two) < w(one) * s(one)) & (w(one) * q(one) < w(two) * q(two)),
+}
+_LAWS = {
+    "two": listed(one, two),
+    "Bernoulli": for_all([k, x], p(k, x) == when(success(x), s(k), q(k))),
+    "chances": measurable(x, success(x))
+    & for_all(
+        k,
+        (integral(x, when(success(x), p(k, x))) == s(k))
+        & (integral(x, when(~success(x), p(k, x))) == q(k)),
+    ),
+}
+
+
+def _about(names: Sequence[str], then: Term, **also: Term) -> Statement:
+    return about(names, then, also=_LAWS | _NUMBERS | also, where=[g, u, q, y])
+
+
+@theorem(
+    "whole powers",
+    Statement(
+        given={"positive": t > 0},
+        then=(t**0 == 1) & for_all(n, (t**n > 0) & (t ** (n + 1) == t * t**n)),
+    ),
+)
+def POWERS(proof: Proof) -> None:
+    start = by_logarithms(proof, t**0 == 1, "positive")
+    with proof.let(n) as step:
+        positive = by_logarithms(proof, t**n > 0, "positive")
+        following = by_logarithms(proof, t ** (n + 1) == t * t**n, "positive")
+        proof.have(positive.formula & following.formula, positive, following)
+    by_signs(proof, proof.goal, start, step)
+
+
+def _runs_ordered(n: Operand) -> Term:
+    return chain(0, "<", run(two, n), "<=", run(one, n), "<=", 1)
+
+
+def _keeps(n: Operand) -> Term:
+    """The rule prefers 1 after 1 and a success, and 2 after 2 and a failure or a success."""
+    after_one = w(two) * s(two) * run(two, n) < w(one) * s(one) * run(one, n)
+    after_two = w(one) * q(one) * (1 - run(one, n)) < w(two) * q(two) * (1 - run(two, n))
+    return all_of(after_one, after_two, u(n) > 0)
+
+
+@theorem(
+    "the margins of the rule",
+    Statement(
+        given={"weights": (w(one) > 0) & (w(two) > 0), **_NUMBERS},
+        then=for_all(n, g(n + 1) >= 0, g(n) > 0) & for_all(n, n >= 1, g(n) > 0, _keeps(n)),
+        where=[g, u, q],
+    ),
+)
+def MARGINS(proof: Proof) -> None:
+    proof.throughout("weights", "order")
+    powers = [proof.use(POWERS, t=s(k)) for k in BOTH]
+    with proof.let(n) as falls:
+        steps = [known[1](n) for known in powers]
+        loss = w(one) * q(one) * (s(one) - s(two)) * run(one, n)
+        equal = proof.have(s(two) * g(n) == g(n + 1) + loss, *steps, algebraic=True)
+        lost = by_signs(proof, loss > 0, steps[0][0])
+        by_signs(proof, implies(g(n + 1) >= 0, g(n) > 0), equal, lost, of=[g, loss])
+
+    def so_far(n: Operand) -> Term:
+        return _runs_ordered(n) & implies(g(n) > 0, u(n) >= 0)
+
+    start = by_signs(proof, so_far(0), *(known[0] for known in powers))
+    with proof.let(n) as adds:
+        proof.have(u(n + 1) == u(n) + g(n + 1), *steps, algebraic=True)
+    with proof.let(n, assuming=[n >= 0, so_far(n)]) as step:
+        ordered = by_signs(proof, _runs_ordered(n + 1), *steps, of=[g, u])
+        by_signs(proof, so_far(n + 1), ordered, adds(n), falls(n), of=[g, u])
+    always = proof.induction(for_all(n, n >= 0, so_far(n)), start, step)
+    with proof.let(n, assuming=[n >= 1, g(n) > 0]) as keeps:
+        after_one, after_two, gains = _keeps(n).args
+        before = adds(n - 1), falls(n - 1), always(n - 1)
+        gain = proof.have(gains, *before, rounds=0)
+        ordered = proof.have(_runs_ordered(n), always(n), rounds=0)
+        kept = by_signs(proof, after_one, ordered, "balance", of=[g])
+        margin, rest = after_two.args[1] - after_two.args[0], 1 - run(one, n)
+        equal = proof.identity(s(two) * margin == q(two) * u(n) + w(one) * (s(one) - s(two)) * rest)
+        stays = by_signs(proof, after_two, equal, gain, ordered, of=[g, u, *after_two.args])
+        by_signs(proof, _keeps(n), kept, stays, gain, of=[g, u, *after_one.args, *after_two.args])
+    by_signs(proof, proof.goal, falls, keeps)
+
+
+def _after_run(n: Operand) -> Term:
+    """The law of the rule that decides 1 only if all n observations are successes."""
+    return for_all(
+        k, (pi(n, k, one) == w(k) * run(k, n)) & (pi(n, k, two) == w(k) * (1 - run(k, n)))
+    )
+
+
+@theorem("a run of ones", _about(RULE, for_all(n, n >= 0, g(n) > 0, _after_run(n + 1))))
+def RUN_OF_ONES(proof: Proof) -> None:
+    margins, chances = proof.use(MARGINS, "priors"), proof["chances"][1]
+    on_success = when(success(x), one, two)
+    sides = (one, success(x)), (two, ~success(x))
+    with proof.let(k) as powers:
+        proof.use(POWERS, "order", "two", t=s(k))
+    with proof.let(x) as first_decision:
+        rule = [proof["first rule"](k, x) for k in BOTH]
+        proof.have(first(x) == on_success, *rule, "Bernoulli", "two", "balance", rounds=1)
+    with proof.let(k) as start:
+        regions = [
+            proof.termwise(
+                integral(x, when(first(x) == i, p(k, x))) == integral(x, when(event, p(k, x))),
+                first_decision,
+                proof["two"][0],
+            )
+            for i, event in sides
+        ]
+        known = *regions, chances(k), powers(k)[0], powers(k)[1](0)
+        law = [proof["first step"](k, i) for i in BOTH]
+        proof.have(_after_run(term(0) + 1).args[0](k), *known, *law, rounds=0)
+    with proof.let(n, assuming=[n >= 1, g(n) > 0, _after_run(n)]) as step:
+        keeps = proof.have(_keeps(n), margins[1](n), rounds=0)
+        state = [step.assumed[2](k) for k in BOTH]
+        decisions = []
+        for column, (last, following) in enumerate(((one, on_success), (two, two))):
+            on_one, on_zero = ([pi(n, k, last) * chance(k) for k in BOTH] for chance in (s, q))
+            order = ">" if last is one else "<"
+            preferred = chain(on_one[0], order, on_one[1]) & (on_zero[0] < on_zero[1])
+            prefers = by_signs(proof, preferred, *(row[column] for row in state), keeps)
+            with proof.let(x) as decision:
+                own, other = (pi(n, k, last) * p(k, x) for k in BOTH)
+                larger = when(success(x), own > other, own < other) if last is one else own < other
+                laws = [proof["Bernoulli"](k, x) for k in BOTH]
+                compared = by_signs(proof, larger, *laws, prefers, of=[g, q])
+                rule = [proof["2.1"](n, last, k, x) for k in BOTH]
+                either = proof["two"][1](delta(n, last, x))
+                proof.have(delta(n, last, x) == following, *rule, compared, either, rounds=0)
+            decisions.append(decision)
+        with proof.let(k):
+            moves = [
+                proof.termwise(turns(n, k, last, i) == chance, *decisions, proof["two"][0])
+                for last, i, chance in (
+                    *((one, i, integral(x, when(event, p(k, x)))) for i, event in sides),
+                    (two, one, term(0)),
+                    (two, two, integral(x, p(k, x))),
+                )
+            ]
+            sums = [
+                proof.use(TWO_TERMS, i=one, k=two, f=function(j, pi(n, k, j) * turns(n, k, j, i)))
+                for i in BOTH
+            ]
+            known = *moves, *sums, chances(k), proof["densities"][0](k), powers(k)[1](n)
+            law = [*(proof["2.3"](n, k, i) for i in BOTH), step.assumed[2](k)]
+            by_signs(proof, _after_run(n + 1).args[0](k), *known, *law)
+    with proof.let(n, assuming=[n >= 0, implies(g(n) > 0, _after_run(n + 1))]) as onward:
+        goal = implies(g(n + 1) > 0, _after_run(n + 1 + 1))
+        by_signs(proof, goal, step(n + 1), margins[0](n), of=[g])
+    goal = for_all(n, n >= 0, implies(g(n) > 0, _after_run(n + 1)))
+    proof.have(proof.goal, proof.induction(goal, start, onward), rounds=1)
+
+
+def _example(last: int) -> Example:
+    """9/10 against 1/2, with equal priors: (3.12) holds up to n = 2, and the rule stops at 3."""
+    chances = Fraction(9, 10), Fraction(1, 2)
+    runs = tabled([[c**n / 2 for n in (1, 2, 3)] for c in chances])
+
+    def reasons(proof: Proof, hypothesis: str) -> list[Reason]:
+        if not any(part.op == "power" for part in proof.goal.subterms()):
+            return []
+        powers = [proof.use(POWERS, t=chance) for chance in chances]
+        return [step for known in powers for step in (known[0], *map(known[1], range(last)))]
+
+    return Example(
+        {
+            "1": 1,
+            "2": 2,
+            "N": last,
+            s: tabled(chances),
+            success: lambda x: x == 1,
+            p: tabled([[c, 1 - c] for c in chances]),
+            w: lambda k: Fraction(1, 2),
+            b: tabled([[1, Fraction(1, 5)], [Fraction(5, 9), 1]]),
+            pi: lambda n, k, j: when(j == 1, runs(k, n), Fraction(1, 2) - runs(k, n)),
+            first: lambda x: x,
+            delta: lambda n, j, x: when((n < 3) & (x == 2), 2, j),
+        },
+        {INDEX: 2, POINT: 2},
+        reasons,
+    )
+
+
+@theorem(
+    "eq-3.12",
+    _about(
+        RULE,
+        (y(N, one, one) == run(one, N)) & (y(N, two, two) == 1 - run(two, N)),
+        **{"3.12": (N >= 1) & condition(N)},
+    ),
+    _example(2),
+)
+def UNDER_CONDITION(proof: Proof) -> None:
+    margins = proof.use(MARGINS, "priors")
+    before = proof.have(g(N - 1) > 0, margins[0](N - 1), "3.12", rounds=0)
+    law = _law_at_n(proof, before, "3.12")
+    proof.have(proof.goal, *map(law, BOTH), *map(proof["priors"][0], BOTH), rounds=0)
+
+
+def _law_at_n(proof: Proof, *reasons: Reason) -> Step:
+    known = proof.use(RUN_OF_ONES)(N - 1)
+    with proof.let(k) as law:
+        proof.have(_after_run(N).args[0](k), known(k), *reasons, rounds=0)
+    return law
+
+
+@theorem(
+    "the ratio bounds of Bernoulli laws",
+    _about(
+        ("densities", "ratio bounds", "best bounds"),
+        all_of(
+            b(one, two) * q(two) == q(one),
+            b(two, one) * s(one) == s(two),
+            for_all(k, b(k, k) >= 1),
+        ),
+    ),
+)
+def RATIOS(proof: Proof) -> None:
+    integrals, (event, chances) = proof["densities"][0], (proof["chances"][0], proof["chances"][1])
+    found = []
+    for low, high, least, chance in ((one, two, ~success(x), q), (two, one, success(x), s)):
+        ratio = chance(low) / chance(high)
+        with proof.let(x) as bound:
+            laws = [proof["Bernoulli"](k, x) for k in BOTH]
+            by_signs(proof, ratio * p(high, x) <= p(low, x), *laws, "order")
+        excess = integral(x, maximum(ratio * p(high, x) - p(low, x), 0))
+        none = proof.termwise(excess <= 0, bound, integrals)
+        masses = [integral(x, when(least, p(k, x))) for k in (high, low)]
+        below = proof.termwise(
+            b(low, high) * masses[0] <= masses[1],
+            proof["ratio bounds"][1](low, high),
+            integrals,
+            event,
+        )
+        known = none, below, proof["best bounds"](low, high, ratio), *map(chances, BOTH)
+        found.append(by_signs(proof, b(low, high) * chance(high) == chance(low), *known, "order"))
+    with proof.let(k) as diagonal:
+        none = proof.termwise(integral(x, maximum(1 * p(k, x) - p(k, x), 0)) == 0)
+        proof.have(b(k, k) >= 1, none, proof["best bounds"](k, k, 1))
+    by_signs(proof, proof.goal, *found, diagonal)
+
+
+_SETTLES = w(one) * s(one) * (1 - run(one, N)) <= w(two) * s(two) * (1 - run(two, N))
+
+
+@theorem(
+    "bernoulli-stopping-time-corrected",
+    _about(
+        (*RULE, "ratio bounds", "best bounds"),
+        stopped(N) == _SETTLES,
+        **{"first failure": all_of(N >= 1, condition(N - 1, "<"), condition(N, ">"))},
+    ),
+    _example(3),
+)
+def STOPPING_TIME(proof: Proof) -> None:
+    law, ratios = _law_at_n(proof, "first failure"), proof.use(RATIOS)
+    state = list(map(law, BOTH))
+
+    def kept(i: Term, k: Term) -> Term:
+        return pi(N, k, i) <= b(i, k) * pi(N, i, i)
+
+    final = by_signs(proof, kept(one, two), *state, ratios[0], "first failure", "order")
+    second = by_signs(proof, kept(two, one) == _SETTLES, *state, ratios[1], "order")
+    signs = proof.use(JOINT_LAW)(N)
+    with proof.let(k) as own:
+        proof.have(kept(k, k), ratios[2](k), signs, "first failure")
+    proof.have(proof.goal, final, second, own, "two", one, two)
