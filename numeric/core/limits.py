@@ -58,6 +58,7 @@ SAMPLED_N = 10**8  # past it doubles blur the log-likelihoods
 DOUBLE_RANGE = 10**100  # of a continuous law's parameters, and of their reciprocals
 DOUBLE_OFFSET = 10**9  # of a law's distance from 0, in units of its width
 TAIL_TERMS = 500_000  # of a sum for the risk of Section 4's rule
+GAUSS_PANELS = 5_000  # for the Chernoff exponent of one pair; past it a slower method is used
 SERIES_TERMS = 300_000  # of a sum over counts, for the Chernoff exponent
 COUNTS_IN_DOUBLES = 1 << 23  # that are tabulated, to sample a tilted law or sum a loss
 RECURSIVE_SECONDS = 60  # estimated, for the recursive rule's column

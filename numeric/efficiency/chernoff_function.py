@@ -3,7 +3,6 @@
 The function is convex, so a change of sign in its slope encloses the infimum.
 """
 
-import contextlib
 import functools
 from fractions import Fraction
 from typing import TypeAlias
@@ -13,10 +12,8 @@ from flint import arb, fmpq
 from numeric.calculus.forms.cell import exact
 from numeric.core.arithmetic import Balls
 from numeric.core.arithmetic.roots import Inverse
-from numeric.core.errors import Undecided
-from numeric.efficiency.cumulant import Cumulant, cumulant, from_table
-from numeric.efficiency.tanh_sinh import weighted_points
-from numeric.families.base import Continuous, Distribution
+from numeric.efficiency.cumulant import Cumulant, cumulant
+from numeric.families.base import Distribution
 from numeric.families.shift import Shift
 from numeric.model.model import Model
 from numeric.model.supports import spills
@@ -55,30 +52,10 @@ class Curve:
         for end, laws in enumerate([(self.p, self.q), (self.q, self.p)]):
             if spills(*laws) and (found := self._at_end(end)):
                 return found
-        if self.chi.by_quadrature:
-            s, error = self._guess()
-            if found := self._between(max(s - error, s / 2), min(s + error, (1 + s) / 2)):
-                return found
-        value, slope = self.at(exact(root := self._root()), 2)
+        # The zero of the slope is enclosed by a change of sign between two midpoints.
+        root = Inverse(self.ops, lambda s: self.at(exact(s), 2)[1], arb(0), arb(1))(arb(0))
+        value, slope = self.at(exact(root), 2)
         return root, self.ops.widen(value, slope * root.rad())
-
-    def _root(self) -> arb:
-        """The zero of the slope, enclosed by a change of sign between two midpoints."""
-        return Inverse(self.ops, lambda s: self.at(exact(s), 2)[1], arb(0), arb(1))(arb(0))
-
-    def _guess(self) -> tuple[Fraction, Fraction]:
-        """That zero and its likely error, from ever finer tables in place of integrals."""
-        laws = [law for law in (self.p, self.q) if isinstance(law, Continuous)]
-        s, error, fineness = HALF, Fraction(1, 1 << self.ops.bits), self.ops.bits // 3
-        for doubling in range(4):
-            table = weighted_points(self.ops, laws, fineness << doubling)
-            earlier = s
-            with contextlib.suppress(Undecided):
-                if table:
-                    s = exact(Curve(self.ops, self.p, self.q, from_table(self.ops, table))._root())
-            if doubling and abs(s - earlier) ** 3 < error**2:  # a doubling doubles the digits
-                break
-        return s, 4096 * error * min(s, 1 - s)
 
     def _between(self, low: Fraction, high: Fraction) -> Minimum | None:
         """The minimum, if it is shown to lie between two points."""
@@ -91,7 +68,7 @@ class Curve:
     def _at_end(self, end: int) -> Minimum | None:
         """The minimum, if it lies at s = 0 or s = 1, or cannot be told from there."""
         inward, central = 1 - 2 * end, self.at(HALF, 2)[1]
-        if central * inward < 0:
+        if central * inward < 0 or self.at(end + Fraction(inward, 32), 2)[1] * inward < 0:
             return None
         value, slope = self.at(Fraction(end), 2)
         if slope * inward > 0:

@@ -21,6 +21,7 @@ from numeric.calculus.quadrature import integral, is_rigorous
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series
 from numeric.core.errors import InputError
+from numeric.efficiency.gauss_panels import GaussPanels
 from numeric.families.base import Continuous, Discrete, Distribution
 from numeric.families.countable import Countable
 from numeric.families.natural import Natural
@@ -43,7 +44,6 @@ class Cumulant:
 
     coefficients: AlongLine
     rigorous: bool = True
-    by_quadrature: bool = False
 
 
 def cumulant(ops: Balls, laws: Sequence[Distribution], unit_sum: bool = False) -> Cumulant | None:
@@ -119,13 +119,16 @@ def _integrands(
 
 
 def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval]) -> Cumulant:
+    """Chernoff's function by Gauss's rule; the rest from the expansions of each integrand."""
+    flat, panels = all(law.flat for law in laws), functools.cache(lambda: GaussPanels(ops, laws))
+
     @functools.cache
     def moment(theta: Theta, direction: Sequence[int], order: int) -> arb:
         def formula(ops: Arithmetic[N]) -> Function[N]:
             logs, point = [law.log_density(ops) for law in laws], list(map(ops.number, theta))
             return lambda x: _integrands(ops, [f(x) for f in logs], point, direction, order + 1)[-1]
 
-        if all(law.flat for law in laws):
+        if flat:
             ((low, high),) = intervals
             return formula(ops)(arb(0)) * ops.number((high or 0) - (low or 0))
         try:
@@ -139,11 +142,14 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
         return total
 
     def moments(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
+        inside = min(theta) > 0 and sum(theta) == 1 and list(direction) == [-1, 1]
+        if inside and not flat and (found := panels().moments(theta[1], length)):
+            return found
         lines = [(0,) * len(laws), *[tuple(direction)] * (length - 1)]  # the first needs none
         return [moment(tuple(theta), line, order) for order, line in enumerate(lines)]
 
     chi = _from_moments(ops, moments)
-    chi.rigorous, chi.by_quadrature = all(law.rigorous for law in laws), True
+    chi.rigorous = all(law.rigorous for law in laws)
     return chi
 
 

@@ -38,7 +38,7 @@ class Sampler:
         self.model, self.statistic = model, statistic(model.hypotheses)
         with working_precision(_BITS) as ops:
             curves = pair_curves(ops, model, list(combinations(range(model.size), 2)))
-            self.tilts = {pair: _Tilt(curve) for pair, curve in curves.items()}
+            self.tilts = {pair: Tilt(curve) for pair, curve in curves.items()}
 
     def risk(self, n: int, samples: int, seed: int) -> tuple[Value | None, Value, Value]:
         """The estimate and the ends of its interval. They do not depend on the other n asked."""
@@ -125,7 +125,7 @@ class _Cells:
         return self.starts[cell] + inside, self.log_heights[cell]
 
 
-class _Tilt:
+class Tilt:
     """The law proportional to p^(1-s) q^s. A density is replaced by a fine step function."""
 
     def __init__(self, curve: Curve) -> None:

@@ -2,18 +2,18 @@
 
 import functools
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb, arb_mat, arb_poly
 
 from numeric.calculus.forms.cell import Bound
-from numeric.core.arithmetic import Balls, Function, Series
+from numeric.core.arithmetic import Balls, Series
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous, Discrete, Distribution
 from numeric.model.statistic import likely_counts
-from numeric.model.supports import lives_on, stretches
+from numeric.model.supports import lives_on, probability, stretches
 
 SUBDIVISIONS = 20_000
 
@@ -60,8 +60,6 @@ class _Subdivision:
         self.ops, self.laws, self.weights = ops, laws, weights
         self.series = Series(ops, _TAYLOR_TERMS)
         self.densities = [(law.density(ops), law.density(self.series)) for law in laws]
-        self.cdfs = [_cached(ops, law.cdf(ops)) for law in laws]
-        self.sfs = [_cached(ops, law.sf(ops)) for law in laws]
 
     def integral(self) -> arb:
         cells = [self._cell(*ends) for ends in stretches(self.laws)]
@@ -82,7 +80,10 @@ class _Subdivision:
         return settled
 
     def _cell(self, low: Bound, high: Bound) -> _Cell:
-        masses = [self._mass(i, low, high) for i in range(len(self.laws))]
+        masses = [
+            probability(self.ops, law, low, high) if lives_on(law, low, high) else arb(0)
+            for law in self.laws
+        ]
         risks = _risks(self.weights, masses)
         best = min(range(len(risks)), key=lambda d: risks[d].mid())
         slack = risks[best].abs_upper()
@@ -90,18 +91,6 @@ class _Subdivision:
             saving = self._saving(best, low, high) * self.ops.number(high - low)
             slack = saving.abs_upper() if saving < slack else slack
         return _Cell(low, high, risks[best], slack)
-
-    def _mass(self, i: int, low: Bound, high: Bound) -> arb:
-        if not lives_on(self.laws[i], low, high):
-            return arb(0)
-        start, end = self.laws[i].support
-        if high is None or high == end:
-            return arb(1) if low is None or low == start else self.sfs[i](low)
-        if low is None or low == start:
-            return self.cdfs[i](high)
-        if self.cdfs[i](high) < 0.5:
-            return self.cdfs[i](high) - self.cdfs[i](low)
-        return self.sfs[i](low) - self.sfs[i](high)
 
     def _saving(self, best: int, low: Fraction, high: Fraction) -> arb:
         """A bound on how far another decision's integrand falls below that of `best`."""
@@ -128,10 +117,6 @@ class _Subdivision:
             forms = direct, arb_poly(taylor)(span - centre)
             saving = saving.max(min((x.upper() for x in forms if x.is_finite()), default=arb.nan()))
         return saving
-
-
-def _cached(ops: Balls, f: Function[arb]) -> Callable[[Fraction], arb]:
-    return functools.cache(lambda x: f(ops.number(x)))
 
 
 def _halves(low: Bound, high: Bound) -> list[tuple[Bound, Bound]]:

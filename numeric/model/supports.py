@@ -5,8 +5,11 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
+from flint import arb
+
 from numeric.calculus.forms.cell import Bound, over_cells
 from numeric.calculus.forms.form import X
+from numeric.core.arithmetic import Balls
 from numeric.families.base import Continuous, Discrete, Distribution
 
 Interval: TypeAlias = tuple[Bound, Bound]
@@ -40,6 +43,19 @@ def lives_on(law: Continuous, low: Bound, high: Bound) -> bool:
         return True
     # A density can vanish between two of its kinks.
     return any(over_cells(lambda cell: bool(law.density(cell)(X)), low, high))
+
+
+def probability(ops: Balls, law: Continuous, low: Bound, high: Bound) -> arb:
+    """Of an interval within the support, from the tails that keep its digits."""
+    start, end = law.support
+    if high is None or high == end:
+        return arb(1) if low is None or low == start else law.sf(ops)(ops.number(low))
+    below = law.cdf(ops)(ops.number(high))
+    if low is None or low == start:
+        return below
+    if below < 0.5:
+        return below - law.cdf(ops)(ops.number(low))
+    return law.sf(ops)(ops.number(low)) - law.sf(ops)(ops.number(high))
 
 
 def count_ranges(laws: Sequence[Discrete]) -> list[tuple[int, int | None]]:

@@ -4,10 +4,8 @@ import mpmath
 import pytest
 from hypothesis import given
 
-from numeric.core.arithmetic import working_precision
 from numeric.core.precision import Precision
 from numeric.efficiency.chernoff import chernoff
-from numeric.efficiency.tanh_sinh import weighted_points
 from numeric.model.model import Model
 from proofs_check.claims.framework.strategies import finite_models
 
@@ -156,10 +154,26 @@ def test_tied_pairs_are_all_listed():
     assert chernoff(cyclic).worst_pairs == ((0, 1), (0, 2), (1, 2))
 
 
-@pytest.mark.parametrize("laws", [("beta(2,3)", "beta(1/2,4)"), ("normal(0,1)", "cauchy(1,2)")])
-def test_the_rough_quadrature_integrates_densities_to_one(laws):
-    with working_precision(64) as balls:
-        table = weighted_points(balls, Model(laws).hypotheses, 32)
-        masses = [float(sum(x.exp() for x in column)) for column in zip(*table, strict=True)]
-    assert masses[0] == pytest.approx(1, rel=1e-6)
-    assert 0.9 < masses[1] < 1 + 1e-6  # points where the first law has no mass are left out
+def test_a_gumbel_density_against_a_logistic_law():
+    alpha = chernoff(Model("density(exp(-x-exp(-x)),-inf,inf)", "logistic(0,1)")).alpha
+    assert (alpha.accuracy, float(alpha)) == ("certified", pytest.approx(-0.0958097822, abs=1e-10))
+
+
+@pytest.mark.parametrize(
+    ("laws", "same"),
+    [
+        ("lognormal(0,1) lognormal(1,2)", "normal(0,1) normal(1,2)"),
+        ("weibull(2,1) weibull(2,2)", "exponential(1) exponential(1/4)"),
+        ("gumbel(500,2) gumbel(502,2)", "exponential(1) exponential(e)"),
+        ("pareto(2,3) pareto(5,3)", "exponential(2) exponential(5)"),
+        ("chisq(3) gamma(2,3)", "shifted(chisq(3),pi) shifted(gamma(2,3),pi)"),
+        ("beta(0.3,2) beta(3,0.5)", "shifted(beta(0.3,2),1/3,7) shifted(beta(3,0.5),1/3,7)"),
+        ("geometric(0.3) geometric(0.1)", "shifted(geometric(0.3),1) shifted(geometric(0.1),1)"),
+        ("poisson(4000) poisson(4100)", "shifted(poisson(4000),2) shifted(poisson(4100),2)"),
+        ("nbinom(2.5,.5) nbinom(2.5,.2)", "shifted(nbinom(2.5,.5),1) shifted(nbinom(2.5,.2),1)"),
+    ],
+)
+def test_equivalent_models_have_one_exponent(laws, same):
+    first, second = (chernoff(Model(text.split())) for text in (laws, same))
+    assert close(first.alpha, mp.mpf(second.alpha.mpf()))
+    assert close(first.s, mp.mpf(second.s.mpf()))

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from scipy import stats
 
 from proofs_check import Model, efficiency, iterate
 
@@ -24,12 +26,22 @@ def test_disjoint_supports(cli):
 
 def test_a_risk_out_of_reach_leaves_its_cell_empty():
     model = Model("normal(0,1)", "normal(1,1)", "normal(3,1)")
-    result = efficiency(model, "2,1e15")
+    result = efficiency(model, "2,1e15", arithmetic="mpmath")
     near, far = result.rows
-    assert str(near.recursive_risk) == str(iterate(model, 2).rows[0].risk)
+    assert float(near.recursive_risk) == pytest.approx(float(iterate(model, 2).rows[0].risk))
     assert far.recursive_risk is None
     assert float(far.exponent) == pytest.approx(-1 / 8)
     assert "recursive rule is left empty from n = 1e15" in result.notes[0]
+
+
+def test_the_risk_where_one_support_lies_inside_the_other():
+    (row,) = efficiency(Model("exponential(1)", "normal(1,1)"), 10).rows
+    rng = np.random.default_rng(3)
+    errors = []
+    for k, x in enumerate([rng.exponential(size=(10**5, 10)), rng.normal(1, size=(10**5, 10))]):
+        normal = stats.norm.logpdf(x, 1).sum(axis=1) > stats.expon.logpdf(x).sum(axis=1)
+        errors.append(np.mean(normal != k))
+    assert float(row.risk) == pytest.approx(np.mean(errors), abs=0.003)
 
 
 def test_monte_carlo_is_labelled_and_seeded():

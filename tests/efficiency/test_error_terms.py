@@ -12,8 +12,9 @@ from flint import arb
 from numeric.core.arithmetic import Balls, working_precision
 from numeric.efficiency.chernoff_function import curve
 from numeric.efficiency.cumulant import cumulant
+from numeric.efficiency.gauss_panels import GaussPanels
 from numeric.experience.regret import least_regret
-from numeric.families.tails import binomial_below, gamma_above, gamma_below
+from numeric.families.tails import beta_below, binomial_below, gamma_above, gamma_below
 from proofs_check import Model
 from tests.models.test_new_families import Logarithmic
 
@@ -49,6 +50,29 @@ def test_the_rest_of_a_series_over_counts(theta):
     found = cumulant(Balls(5), [Logarithmic(F(9, 10)), Logarithmic(F(7, 8))])
     assert holds(found.coefficients(theta, [0, 0], 1)[0], chi(0))
     assert holds(found.coefficients(theta, [-1, 1], 2)[1], mp.diff(chi, 0))
+
+
+@pytest.mark.parametrize("bits", [12, 20, 30])
+@pytest.mark.parametrize("laws", ["beta(1/2,3) beta(2,2)", "normal(0,1) normal(1,3)"])
+def test_the_errors_of_gauss_panels(laws, bits):
+    hypotheses, s = Model(laws.split()).hypotheses, F(1, 3)
+    value, slope = cumulant(Balls(200), hypotheses).coefficients([1 - s, s], [-1, 1], 2)
+    total, moment = GaussPanels(Balls(bits), hypotheses).moments(s, 2)
+    assert total.contains(value.exp())
+    assert moment.contains(slope * value.exp())
+    assert total.rad() < 2.0 ** (14 - bits)
+
+
+def test_the_error_of_gauss_s_rule_alone():
+    # Polynomials are analytic up to the ends, so that no panel is left out.
+    laws = Model("density(1/2+x,0,1)", "uniform(0,1)").hypotheses
+    (total,) = GaussPanels(Balls(14), laws).moments(F(1, 2), 1)
+    assert holds(total, (mp.mpf(1.5) ** 1.5 - mp.mpf(0.5) ** 1.5) * 2 / 3)
+
+
+def test_the_rest_of_a_beta_tail_that_alternates():
+    found = beta_below(Balls(6), F(60), F(1, 2), F(1, 2))
+    assert holds(found * 2**60, mp.betainc(60, 0.5, 0, 0.5, regularized=True) * 2**60)
 
 
 def test_the_least_value_between_two_slopes():

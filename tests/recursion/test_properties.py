@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 from itertools import pairwise
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from numeric.core.value import Value
 from numeric.families.notation import FAMILIES
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
+from tests import oracle
 from tests.random_models import is_right, judge, random_case
 
 CASES = st.integers(0, 10**6).map(lambda seed: random_case(random.Random(seed)))
@@ -33,6 +35,7 @@ def test_the_cases_cover_every_family():
 
 
 def test_the_judge_rejects_a_wrong_last_digit():
+    oracle.mp.dps = 60
     third = Value.exact(Fraction(1, 3), 20)
     assert is_right(third, Fraction(1, 3))
     assert not is_right(third, Fraction(1, 3) + Fraction(2, 10**20))
@@ -64,7 +67,7 @@ def test_relabelling_permutes_a_result_without_ties(case, rng):
             assert abs(y.mpf() - expected) <= expected / 10**15
 
 
-@settings(max_examples=60)
-@given(CASES)
-def test_every_digit_agrees_with_the_oracle(case):
+@pytest.mark.parametrize("seed", range(80))
+def test_every_digit_agrees_with_the_oracle(seed):
+    case = random_case(random.Random(seed))
     assert judge(*case) in ("exact", "certified", "estimated", "not a model")

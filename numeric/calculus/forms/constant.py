@@ -119,6 +119,9 @@ class Constant(Irrational, Typed):
         near = round(self.rounded)
         return near - (self < near)
 
+    def __round__(self) -> int:  # type: ignore[override]
+        return math.floor(self + Fraction(1, 2))
+
     def __ceil__(self) -> int:
         return math.floor(self) + 1
 
