@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 N_HELP = "Sample sizes, such as 1..10,100,1e9."
 
 
-def _model_option(*names: str, help: str, metavar: str | None = None) -> Any:
+def _model_option(*names: str, help: str, metavar: str | None = None) -> object:
     return Option(*names, help=help, metavar=metavar, rich_help_panel="Model", show_default=False)
 
 

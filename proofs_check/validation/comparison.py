@@ -1,11 +1,10 @@
 """Printed numbers against the right ones."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -17,7 +16,7 @@ from proofs_check.validation.numerals import Numeral
 from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Found, Results
 from proofs_check.validation.sampling import Sampling
-from proofs_check.validation.subject import Outcomes, Row
+from proofs_check.validation.subject import Outcomes
 
 DEFAULT_RTOL = 1e-9
 
@@ -33,9 +32,6 @@ class Grade(Enum):
     ROUNDED = "within the rounding of its column"
     COARSE = "within a rounding that leaves it no more than one digit, so it confirms nothing"
     WRONG = "wrong or missing"
-
-
-_Graded: TypeAlias = tuple[int, arb | fmpq, float, Grade]  # the last four of `Judged`, and quicker
 
 
 class Judged(NamedTuple):
@@ -61,10 +57,19 @@ class Judged(NamedTuple):
         return abs(float(arb(self.expected)))
 
     @property
+    def last_place(self) -> int | None:
+        """The power of ten at which it was rounded, if it was."""
+        if (numeral := self.numeral) is None:
+            return None
+        if numeral.digits:  # it may have been rounded up to a power of ten
+            is_below = abs(arb(self.expected)) < arb(10) ** (numeral.magnitude - 1)
+            return self.column.printing.last_place(numeral, numeral.magnitude - is_below)
+        magnitude = math.floor(math.log10(self.size or 1e-320)) + 1
+        return self.column.printing.last_place(numeral, magnitude)
+
+    @property
     def unit(self) -> float:
-        """The unit of the place at which it was rounded, or 0."""
-        place = self.numeral and _last_place(self.numeral, self.column.printing, self.expected)
-        return 0 if place is None else float(arb(10) ** place)
+        return 0 if (place := self.last_place) is None else float(arb(10) ** place)
 
 
 @dataclass(frozen=True)
@@ -116,81 +121,56 @@ class Judge:
 
     def cells(self, results: Results, outcomes: Outcomes) -> list[Judged]:
         """The cells, less those for which `outcomes` has no value."""
-        with working_precision(bits_for(self.digits) + 10):
-            return [
-                Judged(results.ns[row], column, row, expected, error, grade)
-                for column in results.columns
-                for row, expected, error, grade in self._column(results.ns, column, outcomes)
-            ]
-
-    def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> list[_Graded]:
-        """A column is rounded throughout or cut off throughout, whichever leaves fewer faults."""
-
-        def faults(cells: list[_Graded]) -> int:
-            return sum(cell[-1] is Grade.WRONG for cell in cells)
-
-        rounded = [*self._grades(ns, column, outcomes, _ROUNDED)]
-        if self.sampling or not faults(rounded):
-            return rounded
-        return min(rounded, [*self._grades(ns, column, outcomes, _CUT)], key=faults)
-
-    def _grades(
-        self, ns: Sequence[int], column: Found, outcomes: Outcomes, room: tuple[float, float]
-    ) -> Iterator[_Graded]:
-        name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
-        nothing: Row = {}
-        for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
-            if (expected := outcomes.get(n, nothing).get(name)) is None:
-                continue
-            if numeral is None:
-                yield row, expected, math.inf, Grade.WRONG
-                continue
-            found = arb(numeral.value)
-            if not (error := abs(float((found - expected) / expected))) < math.inf:
-                error = 0 if found == expected else math.inf  # 0 was expected
-            if error <= rtol:
-                yield row, expected, error, Grade.CLOSE
-            elif self.sampling:
-                cell = Judged(n, column, row, expected, error, Grade.WRONG)
-                yield row, expected, error, _by_sampling(cell, self.sampling)
-            else:
-                yield (
-                    row,
-                    expected,
-                    error,
-                    _by_rounding(numeral, column.printing, expected, rtol, room),
-                )
+        return [cell for x in results.columns for cell in self._column(results.ns, x, outcomes)]
 
     def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
-        faults: list[Judged] = []
-        with working_precision(bits_for(self.digits) + 10):
-            columns = [self._agreement(results.ns, c, outcomes, faults) for c in results.columns]
+        columns, faults = [], []
+        for column in results.columns:
+            cells = self._column(results.ns, column, outcomes)
+            others = [cell for cell in cells if cell.grade is not Grade.CLOSE]
+            faults += (wrong := [cell for cell in others if cell.grade is Grade.WRONG])
+            missing = sum(cell.numeral is None for cell in wrong)
+            errors = [c.error for c in cells if c.grade is not Grade.COARSE and c.numeral]
+            agreement = Agreement(
+                name=column.name,
+                digits=self._digits(max(errors), column.printing) if errors else None,
+                compared=len(errors),
+                wrong=len(wrong) - missing,
+                missing=missing,
+                uninformative=len(cells) - len(errors) - missing,
+                printing=column.printing,
+                limited_by_printing=any(cell.grade is Grade.ROUNDED for cell in others),
+            )
+            columns.append(agreement)
         return Comparison(columns, sorted(faults, key=lambda cell: cell.n))
 
-    def _agreement(
-        self, ns: Sequence[int], column: Found, outcomes: Outcomes, faults: list[Judged]
-    ) -> Agreement:
-        """How the column fared. Its faults are added to `faults`."""
-        errors, counts, missing = [], Counter[Grade](), 0
-        for row, expected, error, grade in self._column(ns, column, outcomes):
-            if grade is not Grade.CLOSE:
-                counts[grade] += 1
-                if grade is Grade.WRONG:
-                    faults.append(Judged(ns[row], column, row, expected, error, grade))
-                if grade is Grade.COARSE or column.numerals[row] is None:
-                    missing += grade is Grade.WRONG
+    def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> list[Judged]:
+        name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))
+        cells: list[Judged] = []
+        outside = []  # the places of the numbers that are not within the tolerance
+        with working_precision(bits_for(self.digits) + 10):
+            for row, (n, numeral) in enumerate(zip(ns, column.numerals, strict=True)):
+                if n not in outcomes or (expected := outcomes[n].get(name)) is None:
                     continue
-            errors.append(error)
-        return Agreement(
-            name=column.name,
-            digits=self._digits(max(errors), column.printing) if errors else None,
-            compared=len(errors),
-            wrong=counts[Grade.WRONG] - missing,
-            missing=missing,
-            uninformative=counts[Grade.COARSE],
-            printing=column.printing,
-            limited_by_printing=counts[Grade.ROUNDED] > 0,
-        )
+                found = arb(numeral.value if numeral else "nan")
+                if not (error := abs(float((found - expected) / expected))) < math.inf:
+                    error = 0 if found == expected else math.inf  # 0 was expected
+                if numeral and error > rtol:
+                    outside.append(len(cells))
+                grade = Grade.CLOSE if error <= rtol else Grade.WRONG
+                cells.append(Judged(n, column, row, expected, error, grade))
+            grades = self._second_look([cells[index] for index in outside], rtol)
+        for index, grade in zip(outside, grades, strict=True):
+            cells[index] = cells[index]._replace(grade=grade)
+        return cells
+
+    def _second_look(self, cells: Sequence[Judged], rtol: float) -> list[Grade]:
+        """A column is rounded throughout or cut off throughout, whichever leaves fewer faults."""
+        if self.sampling:
+            return [_by_sampling(cell, self.sampling) for cell in cells]
+        rounded = [_by_rounding(cell, rtol, *_ROUNDED) for cell in cells]
+        cut = [_by_rounding(cell, rtol, *_CUT) for cell in cells] if Grade.WRONG in rounded else []
+        return min(rounded, cut or rounded, key=lambda grades: grades.count(Grade.WRONG))
 
     def _digits(self, error: float, printing: Printing) -> int:
         """Rounding to d digits leaves a relative error of up to 5 / 10^d."""
@@ -198,15 +178,6 @@ class Judge:
         if error >= 0.5:
             return 0
         return min(math.floor(math.log10(5.01) - math.log10(error or 1e-300)), most)
-
-
-def _last_place(numeral: Numeral, printing: Printing, expected: arb | fmpq) -> int | None:
-    size = abs(arb(expected))
-    if numeral.digits:  # it may have been rounded up to a power of ten
-        magnitude = numeral.magnitude - (size < arb(10) ** (numeral.magnitude - 1))
-    else:
-        magnitude = math.floor(math.log10(float(size) or 1e-320)) + 1
-    return printing.last_place(numeral, magnitude)
 
 
 def _by_sampling(cell: Judged, sampling: Sampling) -> Grade:
@@ -217,19 +188,13 @@ def _by_sampling(cell: Judged, sampling: Sampling) -> Grade:
     return Grade.CLOSE if sampling.can_see(name, p, q) and room < p else Grade.COARSE
 
 
-def _by_rounding(
-    numeral: Numeral,
-    printing: Printing,
-    expected: arb | fmpq,
-    rtol: float,
-    room: tuple[float, float],
-) -> Grade:
-    """The grade of a value that is outside the tolerance."""
-    if (place := _last_place(numeral, printing, expected)) is None or expected == 0:
+def _by_rounding(cell: Judged, rtol: float, least: float, most: float) -> Grade:
+    numeral, expected = cell.numeral, arb(cell.expected)
+    if numeral is None or (place := cell.last_place) is None or expected == 0:
         return Grade.WRONG
-    size, unit = abs(arb(expected)), arb(10) ** place
+    size, unit = abs(expected), arb(10) ** place
     excess = (arb(numeral.value) - expected) * size / expected
-    fits = room[0] * unit - rtol * size <= excess <= room[1] * unit + rtol * size
+    fits = least * unit - rtol * size <= excess <= most * unit + rtol * size
     if not fits or abs(excess / unit + 1) < 1e-9:  # cutting never loses a whole unit
         return Grade.WRONG
     return Grade.ROUNDED if numeral.digits and numeral.magnitude - place > 1 else Grade.COARSE

@@ -1,6 +1,7 @@
 """Which of the known mistakes reproduce the numbers of a failing implementation."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from flint import arb
 
@@ -14,8 +15,6 @@ from proofs_check.validation.rounded_ties import ROUNDED_TIES
 from proofs_check.validation.rounding_mistakes import ROUNDING_MISTAKES
 from proofs_check.validation.subject import AS_PRINTED, Row, Subject
 from proofs_check.validation.updates import WRONG_UPDATES
-
-_SAMPLE = 100  # n from the start of a long file, from the start of its faults, and spread over it
 
 FLAGS = {  # the mistakes that version 1 of the vectors names
     "index-shift": "n is off by one",
@@ -37,27 +36,13 @@ def known_mistakes(subject: Subject) -> list[Mistake]:
     return [*logic_mistakes(subject), *MISPRINTS, *WRONG_UPDATES, ROUNDED_TIES, *ROUNDING_MISTAKES]
 
 
-def diagnose(subjects: Sequence[Subject], results: Results, judge: Judge) -> list[Mistake]:
-    """Every mistake of logic that reproduces the results or, failing that, the first of rounding.
-
-    The subjects differ in their tie rule, and the results fail under each.
-    """
-    samples = [_sample(subject, results, judge) for subject in subjects]
-    for of_rounding in (False,) if judge.sampling else (False, True):
-        for subject, rows in samples:
-            tried = (x for x in known_mistakes(subject) if bool(x.sign) == of_rounding)
-            fitting = (x for x in tried if explains(x, subject, rows, judge))
-            if first := next(fitting, None):
-                return [first] if of_rounding else [first, *fitting]
-    return []
-
-
-def _sample(subject: Subject, results: Results, judge: Judge) -> tuple[Subject, Results]:
-    """The rows of a long file that are worth trying."""
-    wrong = sorted({fault.n for fault in judge.compare(results, subject.right).faults})
-    ns = {n for some in (subject.ns, wrong) for n in some[:_SAMPLE]}
-    ns |= {n for some in (subject.ns, wrong) for n in some[:: -(len(some) // _SAMPLE + 1)]}
-    return subject.at(sorted(ns)), results.only(ns)
+def diagnose(subject: Subject, results: Results, judge: Judge) -> list[Mistake]:
+    """Every mistake of logic that reproduces the results, or else the first of rounding."""
+    mistakes = known_mistakes(subject)
+    if found := [x for x in mistakes if not x.sign and explains(x, subject, results, judge)]:
+        return found
+    of_rounding = (x for x in mistakes if x.sign and not judge.sampling)
+    return [*islice((x for x in of_rounding if explains(x, subject, results, judge)), 1)]
 
 
 def contradicts(mistake: Mistake, subject: Subject, results: Results, judge: Judge) -> bool:

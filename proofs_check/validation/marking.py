@@ -10,7 +10,7 @@ from typing import get_args
 
 from numeric.core.errors import InputError, unknown
 from numeric.model.model import Ties
-from proofs_check.document import Command, Text, marked
+from proofs_check.document import Command, Prose, Text, marked
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import Case
 from proofs_check.validation.comparison import Comparison, Judge
@@ -138,7 +138,7 @@ def score(
     failing = sorted((m for m in answered if not m.comparison.passed), key=lambda m: m.case.size)
     named = _diagnoses(failing, [m for m in answered if m.comparison.passed], judge)
     unexplained = {m.case.quantity: m for m in failing[::-1] if m.case not in named}
-    symptom = {key: symptoms(*_with_other_n(m, answered), judge) for key, m in unexplained.items()}
+    symptom = {key: _located(m, answered, judge) for key, m in unexplained.items()}
     for m in failing:
         fault, known = Fault.of(m.comparison.faults[0], judge.digits), named.get(m.case)
         mistake, text = (
@@ -158,19 +158,12 @@ def score(
     )
 
 
-def _with_other_n(first: Answered, answered: Sequence[Answered]) -> tuple[Subject, Results]:
-    """The answers to the cases that differ from this one only in n, as if they were a file."""
-
-    def kind(m: Answered) -> object:
-        return m.case.quantity, m.case.changed(n="").inputs, [c.name for c in m.results.columns]
-
-    alike = sorted((m for m in answered if kind(m) == kind(first)), key=lambda m: m.case.n)
-    columns = [
-        replace(cs[0], texts=[c.texts[0] for c in cs], numerals=[c.numerals[0] for c in cs])
-        for cs in zip(*(m.results.columns for m in alike), strict=True)
-    ]
-    ns = [m.case.n for m in alike]
-    return replace(first.subject, ns=ns), Results(ns, columns)
+def _located(first: Answered, answered: Sequence[Answered], judge: Judge) -> Prose:
+    """The symptoms of the cases that differ from this one only in n."""
+    question = first.case.quantity, first.case.changed(n="").inputs
+    alike = [m for m in answered if (m.case.quantity, m.case.changed(n="").inputs) == question]
+    cells = [cell for m in alike for cell in judge.cells(m.results, m.subject.right)]
+    return symptoms(replace(first.subject, ns=sorted({m.case.n for m in alike})), cells, judge)
 
 
 def _diagnoses(
@@ -194,7 +187,7 @@ def _diagnoses(
 
     named: dict[Case, Mistake] = {}
     for m in islice((m for m in failing if m.case not in named), _SEARCHES):
-        found = {x: explained(x, m.case.quantity) for x in diagnose([m.subject], m.results, judge)}
+        found = {x: explained(x, m.case.quantity) for x in diagnose(m.subject, m.results, judge)}
         for mistake in sorted(found, key=lambda x: -len(found[x])):
             for case in found[mistake]:
                 named.setdefault(case, mistake)

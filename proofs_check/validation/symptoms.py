@@ -16,20 +16,19 @@ from numeric.model.model import Model
 from proofs_check.document import Prose, marked, prose
 from proofs_check.validation.comparison import Grade, Judge, Judged
 from proofs_check.validation.names import entry_names
-from proofs_check.validation.reading import Results
 from proofs_check.validation.subject import Subject
 from proofs_check.validation.updates import Array, step
 
 Matrices: TypeAlias = dict[int, tuple[Array, Array]]  # by n: the entries found, and their doubt
 
 _NEAR, _SCATTERED = 1e-3, 0.2  # relative errors
-_STEPS_TRIED = 10
+_STEPS_TRIED, _ROWS_READ = 10, 400
 _GAIN = 20  # by which one step may enlarge the rounding of its input
 
 
-def symptoms(subject: Subject, results: Results, judge: Judge) -> Prose:
-    """For results that fail."""
-    sentences = ["No known mistake reproduces these numbers.", *_sentences(subject, results, judge)]
+def symptoms(subject: Subject, cells: Sequence[Judged], judge: Judge) -> Prose:
+    """`cells` hold all the faults, and enough of the other values."""
+    sentences = ["No known mistake reproduces these numbers.", *_sentences(subject, cells, judge)]
     return prose(*[part for sentence in sentences for part in (" ", sentence)][1:])
 
 
@@ -37,8 +36,7 @@ def short(x: float, digits: int = 2, rounding: Rounding = "nearest") -> str:
     return Value.exact(Fraction(x)).decimal(digits, rounding)
 
 
-def _sentences(subject: Subject, results: Results, judge: Judge) -> Iterator[Prose | str]:
-    cells = judge.cells(results, subject.right)
+def _sentences(subject: Subject, cells: Sequence[Judged], judge: Judge) -> Iterator[Prose | str]:
     faults = [cell for cell in cells if cell.grade is Grade.WRONG]
     ns, wrong = sorted({cell.n for cell in faults}), [cell for cell in faults if cell.numeral]
     place = "at $n$ = {} only" if len(ns) == 1 else f"in {len(ns):,} rows, from $n$ = {{}} on"
@@ -53,7 +51,7 @@ def _sentences(subject: Subject, results: Results, judge: Judge) -> Iterator[Pro
     if is_near:
         enough = short(worst * 1.001, 1, "up")
         yield f"That is a near miss: {option('rtol')} {enough} would pass them."
-    column = [cell for cell in wrong if cell.column is wrong[0].column]
+    column = [cell for cell in wrong if cell.column.name == wrong[0].column.name]
     is_scattered = len({cell.found > cell.size for cell in column}) > 1 and worst < _SCATTERED
     is_noisy = (
         is_scattered and 0 < column[0].column.printing.digits < 9 and ns[0] == subject.steps[0]
@@ -137,7 +135,7 @@ def _first_rule(subject: Subject, model: Model, y: Array, doubt: Array) -> str:
 def _matrices(cells: Sequence[Judged], size: int, rtol: float) -> Matrices:
     """Where the file has a whole matrix. Each row may leave out one entry."""
     given: dict[int, dict[str, Judged]] = defaultdict(dict)
-    for cell in cells:
+    for cell in sorted(cells, key=lambda cell: cell.n)[: _ROWS_READ * (size * size + 2)]:
         given[cell.n][cell.column.name] = cell
     matrices = {}
     for n, row in given.items():

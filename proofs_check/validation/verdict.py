@@ -13,7 +13,7 @@ from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
 from proofs_check.document import Text, marked, prose
-from proofs_check.validation.comparison import Agreement, Comparison, Judge, Judged
+from proofs_check.validation.comparison import Agreement, Comparison, Grade, Judge, Judged
 from proofs_check.validation.diagnosis import diagnose
 from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Results
@@ -22,6 +22,7 @@ from proofs_check.validation.subject import Recursion, Subject
 from proofs_check.validation.symptoms import short, symptoms
 
 _FAULTS_KEPT = 10
+_SAMPLE = 100  # n from the start of a long file, from the start of its faults, and spread over it
 _SHOWN_CHARACTERS = 80
 
 
@@ -97,38 +98,17 @@ def judge_results(
         judge = replace(judge, sampling=Sampling.of(samples, values, model))
     precision = Precision(judge.digits, force=force)
     subject = Subject(model, sorted(set(results.ns)), Recursion(precision), precision)
-    fitting = []
     trials = [(subject, judge.compare(results, subject.right))]
     for other in subject.under_other_ties():
         if trials[-1][1].faults:
             trials.append((other, judge.compare(results, other.right)))
-    if isinstance(model, Model) and model.ties_given:
-        fitting = [other.tie_rule for other, comparison in trials[1:] if comparison.passed]
+    if not (isinstance(model, Model) and model.ties_given):
+        # The tie rule that stays right the longest is the one to blame.
+        trials.sort(key=lambda trial: -trial[1].faults[0].n if trial[1].faults else -math.inf)
+    elif not trials[-1][1].passed:
         del trials[1:]
-    # The tie rule that stays right the longest is the one to blame.
-    trials.sort(key=lambda trial: -trial[1].faults[0].n if trial[1].faults else -math.inf)
     subject, comparison = trials[0]
-    mistake: str | None = None
-    diagnosis: Text | None = None
-    notes: list[Text] = [*_notes(results, comparison, samples)]
-    if not comparison.compared:
-        missing = "are missing" if comparison.faults else "are too coarse to confirm anything"
-        diagnosis = f"Nothing could be compared: the values {missing}."
-        diagnosis = diagnosis if subject.steps else "Nothing could be compared: n counts from 1."
-        # A rule that never changes its mind gives numbers such as 0.3, however many digits it has.
-        exact = replace(results, columns=[replace(c, printing=Printing()) for c in results.columns])
-        if found := [x for x in diagnose([subject], exact, judge) if not x.sign]:
-            mistake, diagnosis = found[0].id, marked(found[0].text)
-    elif fitting:
-        mistake = "tie-rule"
-        diagnosis = f"The tie rule is {fitting[0]}, and {subject.tie_rule} was asked for."
-    elif comparison.faults:
-        if found := diagnose([trial for trial, _ in trials], results, judge):
-            first, *others = (next(alike) for _, alike in groupby(found, lambda x: x.id))
-            mistake, diagnosis = first.id, marked(first.text)
-            notes += [prose("This gives the same numbers too. ", marked(x.text)) for x in others]
-        else:
-            diagnosis = symptoms(subject, results, judge)
+    mistake, diagnosis, *others = _diagnosis(trials, results, judge)
     return Verdict(
         model,
         rtol,
@@ -138,8 +118,44 @@ def judge_results(
         subject.tie_rule,
         mistake,
         diagnosis,
-        notes,
+        [*_notes(results, comparison, samples), *others],
     )
+
+
+def _diagnosis(
+    trials: Sequence[tuple[Subject, Comparison]], results: Results, judge: Judge
+) -> tuple[str | None, Text | None, *tuple[Text, ...]]:
+    """The id of the mistake, the words for it, and any others that give the same numbers."""
+    (subject, comparison), (last, outcome) = trials[0], trials[-1]
+    if comparison.passed:
+        return None, None
+    if outcome.passed:
+        return "tie-rule", f"The tie rule is {last.tie_rule}, and {subject.tie_rule} was asked for."
+    if not comparison.compared:
+        # A rule that never changes its mind gives numbers such as 0.3, however many digits it has.
+        columns = [replace(column, printing=Printing()) for column in results.columns]
+        results = replace(results, columns=columns)
+    for other, tried in trials:
+        found = diagnose(*_sample(other, tried, results), judge)
+        if found := [x for x in found if comparison.compared or not x.sign]:
+            first, *rest = (next(alike) for _, alike in groupby(found, lambda x: x.id))
+            also = (prose("This gives the same numbers too. ", marked(x.text)) for x in rest)
+            return first.id, marked(first.text), *also
+    if not comparison.compared:
+        why = "are missing" if comparison.faults else "are too coarse to confirm anything"
+        why = f"the values {why}" if subject.steps else "n counts from 1"
+        return None, f"Nothing could be compared: {why}."
+    cells = judge.cells(_sample(subject, comparison, results)[1], subject.right)
+    sound = [cell for cell in cells if cell.grade is not Grade.WRONG]
+    return None, symptoms(subject, [*comparison.faults, *sound], judge)
+
+
+def _sample(subject: Subject, comparison: Comparison, results: Results) -> tuple[Subject, Results]:
+    """The rows of a long file that are worth trying."""
+    wrong = sorted({fault.n for fault in comparison.faults})
+    ns = {n for some in (subject.ns, wrong) for n in some[:_SAMPLE]}
+    ns |= {n for some in (subject.ns, wrong) for n in some[:: -(len(some) // _SAMPLE + 1)]}
+    return subject.at(sorted(ns)), results.only(ns)
 
 
 def _notes(results: Results, comparison: Comparison, samples: int | None) -> list[str]:

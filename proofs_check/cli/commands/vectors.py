@@ -8,7 +8,7 @@ from proofs_check.cli.registry import command
 from proofs_check.results.result import Format, Result
 
 
-def _choice(name: str, metavar: str, help: str) -> Any:
+def _choice(name: str, metavar: str, help: str) -> object:
     return Option(name, metavar=metavar, help=help, rich_help_panel="Cases", show_default=False)
 
 
