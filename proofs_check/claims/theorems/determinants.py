@@ -1,6 +1,6 @@
 """Determinants of a fixed size, written out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 from typing import TypeAlias
@@ -58,11 +58,14 @@ def distinct(*indices: Term) -> Term:
     return all_of(*(first != second for first, second in combinations(indices, 2)))
 
 
-def named_determinants(letter: str, entry: Entry, orders: Iterable[int]) -> list[Definition]:
-    meaning = f"that principal minor of {letter}"
+def named_minors(letter: str, entry: Entry, largest: int) -> list[Definition]:
+    """Each is shown by its expansion in those of the order below. The rows are listed first."""
+    rows, columns = variables("i j k l h", INDEX), variables("p q r s t", INDEX)
     return [
-        Definition(f"det {letter}_{m}", INDICES[:m], determinant(entry, INDICES[:m]), meaning)
-        for m in orders
+        Definition(
+            f"det {letter}_{m}", rows[:m] + columns[:m], determinant(entry, rows[:m], columns[:m])
+        )
+        for m in range(2, largest + 1)
     ]
 
 

@@ -6,7 +6,7 @@ from proofs_check.claims.theorems.determinants import (
     determinant,
     distinct,
     identities,
-    named_determinants,
+    named_minors,
 )
 from proofs_check.claims.theorems.minors import NAMES, ORDER_THREE, minor, slack, slacks
 from proofs_check.claims.theorems.ratio_bounds import about_b, peaked
@@ -47,8 +47,8 @@ def divides_by_pivot(step: Entry) -> Term:
         given={"pivot": a(n, n) != 0},
         then=divides_by_pivot(reduced),
         where=[
-            *named_determinants("A", a, range(2, 6)),
-            *named_determinants("E", reduced, range(2, 5)),
+            *named_minors("A", a, 5),
+            *named_minors("E", reduced, 4),
             reduced,
         ],
     ),

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from proofs_check.claims.theorems.determinants import (
     INDICES,
-    Entry,
     cofactor,
+    determinant,
     identities,
-    named_determinants,
+    named_minors,
 )
 from proofs_check.claims.theorems.ratio_bounds import V
 from proofs_check.claims.theorems.rule import b, i, j, k, w
@@ -27,19 +27,8 @@ from proofs_check.logic import (
 )
 from proofs_check.logic.tactics.signs import by_signs
 
-
-def _cofactors(letter: str, matrix: Entry) -> list[Definition]:
-    meaning = f"the cofactor of row k and column i in that minor of {letter}"
-    return [
-        Definition(f"cof {letter}_{m}", INDICES[:m], cofactor(matrix, k, i, INDICES[2:m]), meaning)
-        for m in range(2, 6)
-    ]
-
-
 a = Definition("a", [i, k], b(i, k) * w(i) / w(k))
 U = Definition("U", [i, k], V(i, k) * w(i) / w(k))
-_DET_A, _DET_B = named_determinants("A", a, range(2, 6)), named_determinants("B", b, range(2, 6))
-_COF_A, _COF_B = _cofactors("A", a), _cofactors("B", b)
 
 _UNIT = when(i == k, 1)
 _AU, _BV = sum_over(j, a(i, j) * U(j, k)), sum_over(j, b(i, j) * V(j, k))
@@ -48,9 +37,10 @@ _BOUNDS = sum_over(i, sum_over(k, U(i, k) * w(k))) == sum_over(i, w(i) * sum_ove
 
 
 def _minors(factor: Term) -> Term:
+    listings = [INDICES[:m] for m in range(2, 6)]
     return all_of(
-        *(of_a.body == of_b.body for of_a, of_b in zip(_DET_A, _DET_B, strict=True)),
-        *(of_a.body == of_b.body * factor for of_a, of_b in zip(_COF_A, _COF_B, strict=True)),
+        *(determinant(a, on) == determinant(b, on) for on in listings),
+        *(cofactor(a, k, i, on[2:]) == cofactor(b, k, i, on[2:]) * factor for on in listings),
     )
 
 
@@ -69,7 +59,7 @@ def similar(factor: Term) -> Term:
     Statement(
         given={"priors": for_all(k, w(k) > 0)},
         then=similar(w(i) / w(k)),
-        where=[*_DET_A, *_DET_B, *_COF_A, *_COF_B, a, U],
+        where=[*named_minors("A", a, 5), *named_minors("B", b, 5), a, U],
     ),
     Example({w: tabled([Fraction(1, 3), Fraction(2, 3)])}, {INDEX: 2}),
 )

@@ -99,8 +99,9 @@ CLAIMS = [
         limited_to="m <= 5",
         reading=_first_step,
         note=marked(
-            "$A$ is any matrix, and $E$ what is left after a step on the pivot $a_nn$. Each step "
-            "divides the determinant by its pivot, so the pivots multiply to $det A$."
+            "A determinant lists its rows and then its columns. $A$ is any matrix, and $E$ what "
+            "is left after a step on the pivot $a_nn$. Each step divides the determinant by its "
+            "pivot, so the pivots multiply to $det A$."
         ),
         formula=_eliminate,
         test=_pivots,

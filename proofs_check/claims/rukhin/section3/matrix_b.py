@@ -131,9 +131,11 @@ CLAIMS = [
         proof=COFACTORS,
         limited_to="m <= 5 in the minors",
         note=marked(
-            "A cofactor on the diagonal is one of the determinants. The last three parts hold for "
-            "every $m$: $U$ is the inverse of $A$ exactly when $V$ is that of $B$; (A.7) is then "
-            "(3.2); and $<A^-1 w, e> = <B^-1 e, w>$."
+            "A determinant lists its rows and then its columns. The first four equations are the "
+            "determinants of $A$ and $B$ and their diagonal cofactors; the next four are $A_ki = "
+            "B_ki w_i/w_k$, for $m = 2, ..., 5$. The last three parts hold for every $m$: $U$ is "
+            "the inverse of $A$ exactly when $V$ is that of $B$; (A.7) is then (3.2); and $<A^-1 "
+            "w, e> = <B^-1 e, w>$."
         ),
     ),
 ]

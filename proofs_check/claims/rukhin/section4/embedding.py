@@ -9,10 +9,10 @@ from flint import arb
 from numeric.core.arithmetic import working_precision
 from numeric.efficiency.embedding import Embedding
 from numeric.efficiency.minimality import minimality
-from numeric.efficiency.statistic import statistic
 from numeric.efficiency.stream import sakrison_step
-from numeric.efficiency.supports import share_support
 from numeric.model.model import Model
+from numeric.model.statistic import statistic
+from numeric.model.supports import share_support
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
@@ -190,7 +190,8 @@ CLAIMS = [
             marked(
                 " The first two parts say that $C = I^-1$ and $C g = t - xi$ at any $theta$, so "
                 "Sakrison's step is (4.2). The paper asks for $delta_0 = 0$, but any start gives "
-                "the same sequence."
+                "the same "
+                "sequence. The last part uses (4.2) alone."
             ),
         ),
         formula=sakrison_step,
@@ -212,7 +213,7 @@ CLAIMS = [
             marked(
                 "The observations $X_n$ have the law $f$, and need be independent only in pairs. "
                 "Then $delta_N$ has the mean $xi$ and the covariance $C/N$, and $C$ is the "
-                "inverse of $I$."
+                "inverse of $I$. "
             ),
             _INFORMATION,
         ),
