@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import sympy
 
-from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Pointwise, R
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
@@ -15,7 +15,7 @@ from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.scalar_maps import any_map
-from proofs_check.document import Cell, Math, marked, prose
+from proofs_check.document import Cell, Math, Text, formula, marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
@@ -58,12 +58,12 @@ def _far_orbit(scalar: Map, ns: tuple[int, ...]) -> Sequence[Value]:
     return orbit(scalar, ns, Precision(2 * DIGITS))
 
 
-def log_ratios(rate: Rate, formula: Expr, model: Model | Psi) -> list[Value]:
+def log_ratios(rate: Rate, claimed: Expr, model: Model | Psi) -> list[Value]:
     """log(y_n / formula) at each of the powers of ten."""
     ns = tuple(10**k for k in _POWERS_OF_TEN[rate.kind])
-    ys, expr = _far_orbit(any_map(model), ns), rate.approximation(formula)
+    ys, expr = _far_orbit(any_map(model), ns), rate.approximation(claimed)
 
-    def compute(ops: Arithmetic) -> list[Number]:
+    def compute(ops: Pointwise[R]) -> list[R]:
         return [evaluate(expr, ops, {**rate.values(ops), N: ops.number(n)}) for n in ns]
 
     values = refine(compute, Precision(2 * DIGITS))
@@ -71,9 +71,9 @@ def log_ratios(rate: Rate, formula: Expr, model: Model | Psi) -> list[Value]:
     return [Value((y.ball() / x.ball()).log(), y.accuracy, DIGITS) for y, x in pairs]
 
 
-def at_powers(kind: str, what: str, values: list[Value]) -> Line:
+def at_powers(kind: str, what: Text, values: list[Value]) -> Line:
     powers = ", ".join(f"10^{k}" for k in _POWERS_OF_TEN[kind])
-    return prose(marked("at $n =$ {}, {} is ", f"{powers}", f"{what}"), tuple(values))
+    return prose("at ", formula(f"n = {powers}"), ", ", what, " is ", tuple(values))
 
 
 def shrinks(values: list[Value], *line: Cell) -> Outcome:

@@ -1,17 +1,28 @@
-"""The hypotheses that claims make of a scalar map."""
+"""The hypotheses that claims make of a scalar map, and what their symbols are in a case."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, lru_cache, partial
 
 import sympy
+from flint import arb
 
 from numeric.core.arithmetic import working_precision
+from numeric.core.precision import Precision
 from numeric.model.model import Model
+from numeric.recursion.solve import trajectory
 from numeric.scalar.hypotheses import are_proved, failure
 from numeric.scalar.maps import Psi, SymmetricPair, scalar_map
 from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Unmet, require
 from proofs_check.document import Prose, marked
+from proofs_check.logic import Reading, Symbol
+from proofs_check.logic.evaluation import Meaning
+from proofs_check.symbolic.abstract import ODDS, F, Y, f
 from proofs_check.symbolic.arithmetic import Symbolic
+from proofs_check.symbolic.evaluation import evaluate
+from proofs_check.symbolic.functions import Expr
+from proofs_check.symbolic.pairs import PairForms, generalised
 
 
 def any_map(model: Model | Psi) -> Map:
@@ -55,3 +66,43 @@ def symmetric_pair(model: Model) -> SymmetricPair:
     pair = any_map(model)
     assert isinstance(pair, SymmetricPair)
     return pair
+
+
+PAIR_SYMBOLS = marked(
+    "The two hypotheses are equally likely. $F$ and $H$ are the distribution functions of "
+    "$p_2/p_1$ under each, and (laws) says that $dH(z) = z dF(z)$. At a jump they take the middle "
+    "value, as a fair coin breaks ties. $y_n$ and $eta_n$ are the two chances of error."
+)
+
+
+@cache
+def ratio_laws(forms: PairForms) -> dict[Expr, Expr]:
+    return forms.laws()
+
+
+def pair_reading(model: Model) -> Reading:
+    """F and its density from their formulas, and the first errors from the recursion for any m."""
+    pair, states = symmetric_pair(model), trajectory(model, [1, 2], Precision(20)).states
+    (forms, parameters), errors = generalised(pair), {x.n: x.matrix for x in states}
+
+    def law(function: Callable[[Expr], Expr], z: arb) -> arb | None:
+        with working_precision(128) as ops:
+            z = arb(z)
+            y, cut = (z / (1 + z), ODDS) if z < 1 else (1 / (1 + z), 1 / ODDS)
+            if not (y > (pair.limit(ops) or 0) and 2 * y < 1):
+                return None
+            return evaluate(ratio_laws(forms)[function(cut)], ops, {**parameters, Y: y})
+
+    def other(z: arb) -> arb | None:
+        return None if (mirrored := law(F, 1 / arb(z))) is None else 1 - mirrored
+
+    meanings: dict[Symbol | str, Meaning] = {
+        "F": partial(law, F),
+        "H": other,
+        **dict.fromkeys(("f", "F'"), partial(law, f)),
+        "y": lambda n: errors[n][0][1].raw,
+        "eta": lambda n: errors[n][1][0].raw,
+        "a": 0,
+        "b": 1,
+    }
+    return Reading(meanings, integers=(1,), reals=(Fraction(2, 5), Fraction(9, 20)))

@@ -37,10 +37,9 @@ SYMMETRY: tuple[Expr, Expr] = 1 - F(Z), H(1 / Z)  # the two sides of (2.4)
 
 @dataclass(frozen=True)
 class AbstractMap:
-    """`psi` is the next chance of error under the first hypothesis, `psi_other` the second's."""
+    """`psi` is the next chance of error."""
 
     psi: Expr
-    psi_other: Expr
     psi_prime_raw: Expr  # before (2.4) is used
     psi_prime: Expr
     psi_second: Expr
@@ -73,10 +72,9 @@ def abstract_map() -> AbstractMap:
     # After decision j the rule decides 2 when p_2 second[j] >= p_1 first[j].
     cuts = [one / two for one, two in zip(first, second, strict=True)]
     psi = sympy.Add(*(weight * (1 - F(cut)) for weight, cut in zip(first, cuts, strict=True)))
-    other = sympy.Add(*(weight * H(cut) for weight, cut in zip(second, cuts, strict=True)))
     raw = psi.diff(Y)
     slope = in_odds(raw).xreplace({Z: ODDS})
-    return AbstractMap(psi, other, raw, slope, with_positive_base(_in_y(in_odds(slope.diff(Y)))))
+    return AbstractMap(psi, raw, slope, with_positive_base(_in_y(in_odds(slope.diff(Y)))))
 
 
 def with_positive_base(expr: Expr) -> Expr:

@@ -12,7 +12,7 @@ from proofs_check.symbolic.functions import Expr
 from proofs_check.symbolic.pairs import LEVEL as L
 from proofs_check.symbolic.rate_formulas import FORMS, LAMBDA, N, c, log_time, p, time_exponent
 
-_M, _SMALL = sympy.symbols("m epsilon", positive=True)
+_M = sympy.Symbol("m", positive=True)
 
 
 def limit_at_infinity(expr: Expr, variable: Expr) -> Expr:
@@ -63,24 +63,6 @@ def remainder_limit(formula: Expr, scale: Expr, values: dict[Expr, Expr]) -> Exp
     """
     remainder = _missed_time(formula) / (c * p * LAMBDA ** (p - 1))
     return limit_at_infinity((remainder / scale).xreplace(values), LAMBDA)
-
-
-def remainder_term(formula: Expr) -> Expr:
-    """For any p > 1, the term T with log y_n - formula = T (1 + o(1)) + O(lambda^(1-p) log lambda).
-
-    The formula must be -lambda times a polynomial 1 + ... in e = lambda^(1-p); NaN otherwise.
-    The time missed is then lambda times a power series in e, but for logarithms.
-    """
-    relative = sympy.expand(-formula / LAMBDA).subs(LAMBDA**p, LAMBDA / _SMALL)
-    if relative.has(LAMBDA) or relative.subs(_SMALL, 0) != 1:
-        return sympy.nan
-    linear = time_exponent(FORMS["item 3"]).coeff(L)
-    series = c * (relative**p - 1) + linear * relative * _SMALL  # times lambda^p
-    for k in range(1, 5):
-        series = series.diff(_SMALL) / k
-        if (coefficient := sympy.factor(series.subs(_SMALL, 0))) != 0:
-            return coefficient / (c * p) * LAMBDA ** (1 + k * (1 - p))
-    return sympy.nan
 
 
 def curvature_limit(psi_second: Expr, phi: Expr) -> Expr:

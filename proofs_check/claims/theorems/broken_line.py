@@ -136,7 +136,7 @@ def _harmonic() -> Example:
             proof.have(broken(t) == lines, on_piece, shared(n, chosen), shared(chosen, n), rounds=0)
         return [agrees]
 
-    return Example({**meanings, psi: broken}, reasons=reasons)
+    return Example({v: meanings[v], psi: broken}, reasons=reasons)
 
 
 _MIXED = share * u + (1 - share) * w

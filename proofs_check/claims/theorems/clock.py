@@ -58,9 +58,8 @@ def KEEPS_TIME(proof: Proof) -> None:
     laws = proof.use(facts.EXPONENTIAL)
     positive = for_large(proof, n, small > 0, laws[1])
     scaled = limit(proof, tends_to(n, (gain - 0) / small, 1), "step", positive, via=gain / small)
-    sequences = {"s": function(n, gain), "r": function(n, small)}
     known = proof.use(DECAY), positive, scaled
-    grown = proof.use(INCREMENT, *known, f=exp, a=0, M=1, **sequences)
+    grown = proof.use(INCREMENT, *known, f=exp, a=0, M=1, s=function(n, gain), r=function(n, small))
     difference = (exp(s(n + 1)) - exp(s(n))) / (n + 1 - n)
     with proof.let(n) as same:
         equations = [
@@ -74,8 +73,9 @@ def KEEPS_TIME(proof: Proof) -> None:
     with proof.let(b) as unbounded:
         start, above = proof.obtain("N_0", proof.use(facts.ARCHIMEDES, a=b))
         proof.have(exists(n, n >= 1, n > b), above, maximum(start, 1))
-    sequences = {"s": function(n, exp(s(n))), "r": function(n, n)}
-    mean = proof.use(facts.STOLZ_CESARO, steps, unbounded, N=1, L=1, **sequences)
+    mean = proof.use(
+        facts.STOLZ_CESARO, steps, unbounded, N=1, L=1, s=function(n, exp(s(n))), r=function(n, n)
+    )
     with proof.let(n, assuming=n >= 1) as logarithm:
         by_logarithms(proof, log(exp(s(n)) / n) == s(n) - log(n))
     limit(proof, proof.goal, mean, logarithm, via=log(exp(s(n)) / n))
@@ -98,9 +98,13 @@ def POWER_LEADS(proof: Proof) -> None:
     power = L(n) ** p
     parts = c + e * L(n) / power + q * (log(L(n)) / power) - C / power
     ratio = limit(proof, proof.goal.args[0], large, large(0), small, "lower order", via=parts)
-    sequences = {"s": function(n, power), "r": function(n, _EXPONENT)}
     proof.have(
-        proof.goal, ratio, proof.use(SAME_ORDER, large, ratio, "signs", **sequences), rounds=0
+        proof.goal,
+        ratio,
+        proof.use(
+            SAME_ORDER, large, ratio, "signs", s=function(n, power), r=function(n, _EXPONENT)
+        ),
+        rounds=0,
     )
 
 
@@ -127,9 +131,18 @@ def TIME_TO_DEPTH(proof: Proof) -> None:
     signed = for_large(proof, n, small > 0, deep, positive)
     step = (after - now) / pace
     scaled = limit(proof, tends_to(n, (ratio - 1) / small, 1), "step", deep, positive, via=step)
-    sequences = {"s": function(n, ratio), "r": function(n, small)}
     of_power, of_log = (
-        proof.use(INCREMENT, vanishes, signed, scaled, f=f, a=1, M=1, **sequences)
+        proof.use(
+            INCREMENT,
+            vanishes,
+            signed,
+            scaled,
+            f=f,
+            a=1,
+            M=1,
+            s=function(n, ratio),
+            r=function(n, small),
+        )
         for f in (lambda x: x**p, log)
     )
     unit, zero = proof.use(POWER_OF_ONE, a=p), proof.use(LOG_INCREASES)[0]
@@ -185,8 +198,9 @@ def ORBIT_TIME(proof: Proof) -> None:
     scaled = limit(
         proof, tends_to(n, (ratio - 1) / pace, -1), "step", "positive", signed, via=-_LOSS
     )
-    sequences = {"s": function(n, ratio), "r": function(n, pace)}
-    of_log = proof.use(INCREMENT, slow, signed, scaled, f=log, a=1, M=-1, **sequences)
+    of_log = proof.use(
+        INCREMENT, slow, signed, scaled, f=log, a=1, M=-1, s=function(n, ratio), r=function(n, pace)
+    )
     step, via = (depth(n + 1) - depth(n)) / pace, -of_log.formula.args[0](n)
     with proof.let(n, assuming=n >= 1) as same:
         signs = proof["positive"](n), proof["positive"](n + 1)

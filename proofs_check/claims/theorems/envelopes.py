@@ -174,6 +174,7 @@ def TANGENTS(proof: Proof) -> None:
 )
 def LOWER(proof: Proof) -> None:
     inside, tangents, rising = proof.use(ORBIT_INSIDE), proof.use(TANGENTS), proof["psi increases"]
+    known: Sequence[Reason]
     level = proof.call("l", maximum(v(n) - u(n), 0), n)(n)
     with proof.let(n, assuming=[n >= 1, y(n) >= v(n) - u(n)]) as kept:
         ordered = proof.have(chain(0, "<=", level, "<=", y(n), "<=", y(1)), inside(n), rounds=0)
@@ -214,6 +215,7 @@ def SHARPER_UPPER(proof: Proof) -> None:
 def TWO_SIDED(proof: Proof) -> None:
     inside, bounds, counts = map(proof.use, (ORBIT_INSIDE, INTEGRAL_BOUNDS, COUNTS_STEPS))
     upper, tangents, concave = proof.use(UPPER), proof.use(TANGENTS), proof["concave"]
+    known: Sequence[Reason]
     with proof.let(t, r, assuming=chain(0, "<", t, "<=", r, "<=", y(1))) as step:
         positive = proof.have((psi(t) > 0) & (phi(t) > 0), proof["positive"](t), rounds=0)
         known = concave(t, r), concave(r, y(1)), "steep"

@@ -60,8 +60,8 @@ def AGAINST_X(proof: Proof) -> None:
             mean = proof.use(facts.MEAN_VALUE, "derivative", flat[0], a=start, b=x(n))
             point, mean = proof.obtain("xi", mean)
             exact = f(x(n)) - f(start) == g(point) * (x(n) - start)
-            known = proof.have(exact, mean, flat[0], proof["derivative"](point), rounds=0)
-            known = known, mean[0], flat[0], flat[1](point)
+            risen = proof.have(exact, mean, flat[0], proof["derivative"](point), rounds=0)
+            known = risen, mean[0], flat[0], flat[1](point)
             proof.have(abs(f(x(n)) / x(n) - 1) < epsilon, *known, algebraic=True)
     proof.converges(proof.goal, close)
 
@@ -96,9 +96,9 @@ def DEEPENS(proof: Proof) -> None:
                 point, mean = proof.obtain("xi", mean)
                 known = mean[0], rises(1, point), rises(point, t), equation(1)
                 between = proof.have(chain(0, "<", L(1), "<=", L(point), "<=", b), *known, rounds=0)
-                known = between, increases(L(1), L(point)), increases(L(point), b)
+                orders = increases(L(1), L(point)), increases(L(point), b)
                 logs = proof.have(
-                    chain(log(L(1)), "<=", log(L(point)), "<=", log(b)), *known, rounds=0
+                    chain(log(L(1)), "<=", log(L(point)), "<=", log(b)), between, *orders, rounds=0
                 )
                 above = exponent <= pace(point).args[0]
                 fast = by_logarithms(

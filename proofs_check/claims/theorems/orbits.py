@@ -124,4 +124,4 @@ def example(form: Term, **constants: int) -> Example:
             proof.have(proof.goal_at(epsilon), equal, term(_HALF), rounds=1)
         return [close]
 
-    return Example({phi: exact, y: orbit, **constants}, reasons=reasons)
+    return Example({"phi": exact, "y": orbit, **constants}, reasons=reasons)

@@ -74,8 +74,7 @@ _LOSS = (y(n) - y(n + 1)) / function(t, ITEM_2)(y(n))
 def RATE_FROM_STEPS(proof: Proof) -> None:
     proof.throughout("signs")
     level = proof.call("L", -log(y(n)), n)(n)
-    linear = {"c": p, "p": term(1), "e": term(0)}
-    pace, clock = (with_constants(f(level), **linear) for f in (W, V))
+    pace, clock = (with_constants(f(level), c=p, p=1, e=0) for f in (W, V))
     loss = (y(n) - y(n + 1)) / (y(n) * exp(-pace))
     deep = proof.use(DEPTH_DIVERGES, s=y)(0)
     with proof.let(n, assuming=[y(n) > 0, level > 0]) as same:
@@ -90,7 +89,7 @@ def RATE_FROM_STEPS(proof: Proof) -> None:
     known = same, "positive", deep
     steps = limit(proof, tends_to(n, loss, 1), "step", *known, via=_LOSS)
     lower = limit(proof, tends_to(n, none.args[0], 0), *known, via=0)
-    timed = proof.use(ORBIT_TIME, steps, lower, **linear)
+    timed = proof.use(ORBIT_TIME, steps, lower, c=p, p=1, e=0)
     simpler = limit(proof, tends_to(n, missed, 0), timed, *known, via=clock - log(n))
     proof.use(INVERSION, simpler, LATE, x=lambda n: n)
 

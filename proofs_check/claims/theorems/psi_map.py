@@ -1,6 +1,8 @@
 """The map psi that the error of a symmetric pair follows, and its two derivatives."""
 
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 import sympy
 
@@ -75,11 +77,10 @@ def _derived(formula: Expr) -> Term:
     if below != 1:
         return _derived(above) / _derived(below)
     if formula.is_Mul:
-        first, rest = formula.as_two_terms()
-        return _derived(first) * _derived(rest)
+        return reduce(mul, map(_derived, formula.args))
     if formula.is_Pow:
         return _derived(formula.base) ** int(formula.exp)
-    return {abstract.F: F, abstract.f: f}[formula.func](_derived(formula.args[0]))
+    return {"F": F, "f": f}[type(formula).__name__](_derived(formula.args[0]))
 
 
 @theorem(
@@ -141,8 +142,9 @@ def PSI_SECOND(proof: Proof) -> None:
         reflected = proof.have(excess == 0, first(t), rounds=0)
         value = derived - excess / (1 - t)
         sloped = differentiated(proof, t, tangent_slope(t), value, proof["density"](t), inside)
-        functions = {"f": function(t, _FIRST), "g": tangent_slope}
-        local = proof.use(facts.DERIVATIVE_LOCAL, short, sloped, c=t, **functions)
+        local = proof.use(
+            facts.DERIVATIVE_LOCAL, short, sloped, c=t, f=function(t, _FIRST), g=tangent_slope
+        )
         printed = proof.identity(derived == _CURVATURE, inside)
         none = proof.have(excess / (1 - t) == 0, reflected, inside, algebraic=True)
         proof.have(proof.goal_at(t), local, sloped, none, printed, rounds=0)

@@ -213,13 +213,30 @@ def REVERSION(proof: Proof) -> None:
         error = scaled * eta(n) - rest - cubic(s(n)) * s(n) ** 3
         equation = proof.identity(rise + E * s(n) * gap == error)
         far = proof.have(abs(rise) >= least * abs(gap), apart[1](1 + step, rho(n)), rounds=0)
-        values = {"r": rise, "e": E * s(n), "x": gap, "m": least, "D": error}
-        below = proof.use(_DOMINATES, equation, far, **values)
+        below = proof.use(_DOMINATES, equation, far, r=rise, e=E * s(n), x=gap, m=least, D=error)
         factor = most * abs(w) * abs(w) * abs(w)
-        values = {"R": rest, "M": most, "x": w, "t": s(n)}
-        tiny = proof.use(_CUBES, binomial(step), **values)
-        values = {"X": scaled, "e": eta(n), "R": rest, "Q": cubic(s(n)), "t": s(n) ** 3}
-        above = proof.use(_TRIANGLE, tiny, proof.have(s(n) ** 3 > 0), M=factor, B=top + 1, **values)
-        values = {"x": abs(gap), "m": least, "D": abs(error), "B": top + 1, "t": eta(n) + s(n) ** 3}
-        proof.use(_DIVIDED, below, above, apart[0], **values)
+        tiny = proof.use(_CUBES, binomial(step), R=rest, M=most, x=w, t=s(n))
+        above = proof.use(
+            _TRIANGLE,
+            tiny,
+            proof.have(s(n) ** 3 > 0),
+            M=factor,
+            B=top + 1,
+            X=scaled,
+            e=eta(n),
+            R=rest,
+            Q=cubic(s(n)),
+            t=s(n) ** 3,
+        )
+        proof.use(
+            _DIVIDED,
+            below,
+            above,
+            apart[0],
+            x=abs(gap),
+            m=least,
+            D=abs(error),
+            B=top + 1,
+            t=eta(n) + s(n) ** 3,
+        )
     proof.have(proof.goal, always, constant, rounds=1)

@@ -69,7 +69,7 @@ def RATE_3_CORRECTED(proof: Proof) -> None:
     proof.throughout("signs")
     level = proof.call("L", depth(n), n)(n)
     pace, clock = (proof.call(f.name, with_constants(f(t), e=d - 1), t)(level) for f in (W, V))
-    missed, others = clock - log(n), {"q": q - p + 1, "C": log(a * c * p)}
+    missed, order, offset = clock - log(n), q - p + 1, log(a * c * p)
     deep, steps = proof.use(DEPTH_DIVERGES, s=y), steps_like(proof, ITEM_3, y(n) * exp(-pace))
     with large_enough(proof, n, deep(0)) as same:
         by_logarithms(proof, level**p == level * level ** (p - 1))
@@ -81,7 +81,7 @@ def RATE_3_CORRECTED(proof: Proof) -> None:
     timed = proof.use(ORBIT_TIME, lower, steps, e=d - 1)
 
     # To first order, L is lambda.
-    leads = proof.use(POWER_LEADS, deep, lower, L=depth, e=d - 1, **others)[0]
+    leads = proof.use(POWER_LEADS, deep, lower, L=depth, e=d - 1, q=order, C=offset)[0]
     power, late = (
         proof.use(POWER_DIVERGES, deep, s=depth, a=p),
         proof.use(LOG_DIVERGES, LATE, s=lambda n: n),
@@ -110,7 +110,7 @@ def RATE_3_CORRECTED(proof: Proof) -> None:
     )
     slack = proof.call("eta", small * log(_lambda) / _lambda, n)(n)
     scaled = (ratio**p + (d - 1) / c * ratio * small - 1) / slack
-    parts = ((missed + others["C"] - others["q"] * log(ratio)) / log(_lambda) - others["q"]) / c
+    parts = ((missed + offset - order * log(ratio)) / log(_lambda) - order) / c
     with proof.let(x, z, assuming=[x > 0, z > 0]) as quotient:
         by_logarithms(proof, log(x / z) == log(x) - log(z))
     tails = deep(0), late(0), far(0), logarithm(0), steep(0)
@@ -121,13 +121,21 @@ def RATE_3_CORRECTED(proof: Proof) -> None:
             proof.have(log(ratio) == log(level) - log(_lambda), quotient(level, _lambda), rounds=0),
         ]
         substituting(proof, scaled == parts, equations)
-    constant = -others["q"] / c
+    constant = -order / c
     equation = limit(proof, tends_to(n, scaled, constant), timed, root, logarithm, same, via=parts)
     vanishes = limit(proof, tends_to(n, small, 0), steep)
     signs = for_large(proof, n, (small > 0) & (slack > 0), *tails)
-    sequences = {"rho": function(n, ratio), "s": function(n, small), "eta": function(n, slack)}
     reverted = proof.use(
-        REVERSION, root, vanishes, signs, equation, E=(d - 1) / c, K=constant, **sequences
+        REVERSION,
+        root,
+        vanishes,
+        signs,
+        equation,
+        E=(d - 1) / c,
+        K=constant,
+        rho=function(n, ratio),
+        s=function(n, small),
+        eta=function(n, slack),
     )
     most, bounded = proof.obtain("M", reverted)
 
@@ -180,6 +188,15 @@ def RATE_3(proof: Proof) -> None:
     with large_enough(proof, n, bounded, far(0), logarithm(1)) as always:
         third = _lambda ** (3 - 2 * p)
         same = proof.identity(THIRD_TERM == factor * third)
-        values = {"x": log(y(n)) - TWO_TERMS, "e": PRINTED_ERROR, "u": third, "t": NEXT_ERROR}
-        proof.use(_ABSORBED, same, smaller(_lambda), M=most, B=factor, **values)
+        proof.use(
+            _ABSORBED,
+            same,
+            smaller(_lambda),
+            M=most,
+            B=factor,
+            x=log(y(n)) - TWO_TERMS,
+            e=PRINTED_ERROR,
+            u=third,
+            t=NEXT_ERROR,
+        )
     proof.have(proof.goal, always, constant, rounds=1)

@@ -49,7 +49,6 @@ MUTANTS = {
     "rate-3-normal": scaled("rate-3-normal", c),
     "rate-3-gennorm": scaled("rate-3-gennorm", d),
     "slow-sequence": 1,
-    "slow-sequence-corrected": lambda ratio, change: ratio - change,
     "ode-heuristic": CORRECTED,
     "ode-heuristic-corrected": CORRECTED._replace(item_2=PRINTED.item_2),
 }

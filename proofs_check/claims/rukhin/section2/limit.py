@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sympy
 
-from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Pointwise, R
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy
 from numeric.model.model import Model
@@ -18,15 +18,20 @@ from proofs_check.claims.cases import require_common_support
 from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.strategies import symmetric_pairs
-from proofs_check.claims.scalar_maps import symmetric_pair
-from proofs_check.document import Math, marked, prose
-from proofs_check.symbolic import abstract, rate_formulas
-from proofs_check.symbolic.abstract import ODDS, F, Y, Z, abstract_map
+from proofs_check.claims.scalar_maps import PAIR_SYMBOLS, pair_reading, symmetric_pair
+from proofs_check.claims.theorems.pair_limits import (
+    BOUNDED_LIMIT,
+    FIRST_ERROR,
+    NO_EXPONENTIAL_RATE,
+    UNBOUNDED_LIMIT,
+)
+from proofs_check.document import formula, marked, prose
+from proofs_check.symbolic import rate_formulas
 from proofs_check.symbolic.algebra import vanishes
-from proofs_check.symbolic.display import PHI, PSI_PRIME, math
+from proofs_check.symbolic.display import math
 from proofs_check.symbolic.evaluation import evaluate
 from proofs_check.symbolic.functions import Expr
-from proofs_check.symbolic.pairs import B, every_family
+from proofs_check.symbolic.pairs import B, every_family, generalised
 
 _PRECISION = Precision(20)
 _C = sympy.Symbol("c", positive=True)
@@ -39,7 +44,7 @@ class Limits(NamedTuple):
     approach: dict[str, Expr]
 
 
-def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Lines:
+def _test_limit(claim: Limits, model: Model, needs_jump: bool = False) -> Lines:
     pair = symmetric_pair(model)
     (c,) = refine(lambda ops: [ratio_infimum(ops, *model.hypotheses)], _PRECISION)
     require(c, "its likelihood ratio is not bounded")
@@ -51,37 +56,32 @@ def _test_limit(formula: Limits, model: Model, needs_jump: bool = False) -> Line
             marked("$y_1$ is not above $c$"),
         )
 
-    def both(ops: Arithmetic) -> list[Number]:
+    def both(ops: Pointwise[R]) -> list[R]:
         least = ratio_infimum(ops, *model.hypotheses) + ops.number(0)
-        return [pair.limit(ops), evaluate(formula.limit, ops, {_C: least})]
+        return [pair.limit(ops), evaluate(claim.limit, ops, {_C: least})]
 
     fixed_point, claimed = refine(both, _PRECISION)
     yield marked("$y_n$ decreases, so it cannot tend to anything above one of its terms")
     for n, y in zip((3, 30), orbit(pair, [3, 30], _PRECISION), strict=True):
-        yield relate(f"y_{n}", y, ">=", math(formula.limit), claimed)
-    yield relate(
-        marked("the fixed point of $psi$"), fixed_point, "==", math(formula.limit), claimed
-    )
+        yield relate(formula(f"y_{n}"), y, ">=", math(claim.limit), claimed)
+    yield relate(marked("the fixed point of $psi$"), fixed_point, "==", math(claim.limit), claimed)
     above = claimed.interval()[1] * (1 + Fraction(1, 10**9))
     (gain,) = refine(lambda ops: [pair.phi(ops)(ops.number(above))], Precision(6), guard=96)
     yield relate(marked("a billionth above it, $y - psi(y)$"), gain, ">", "", 0)
+    for name, expected in claim.approach.items():
+        if (forms := every_family()[name]) == generalised(pair)[0]:
+            yield _approach(rate_formulas.family_rate(forms), expected)
 
 
-def _phi_is_positive_above(start: Expr) -> Outcome:
-    integral = sympy.Integral(F(Z), (Z, 0, ODDS))
+def _approach(rate: rate_formulas.Rate, expected: Expr) -> Outcome:
+    if rate.kind == "geometric":
+        found, words = rate.constants[rate_formulas.r], "the ratio of successive gaps tends to "
+    else:
+        assert rate.corrected is not None
+        found, words = rate.corrected.xreplace(rate.constants), "the gap is asymptotically "
+    same = vanishes(found - expected)
     return check(
-        abstract.phi_integrand() == F(Z),
-        math(PHI, "=", (1 - Y) * integral),
-        ", which is positive exactly when ",
-        math(ODDS, ">", start),
-    )
-
-
-def _prove_zero(limit: Fraction) -> Lines:
-    yield _phi_is_positive_above(0)
-    yield check(
-        ODDS.xreplace({Y: limit}) == 0,
-        marked("so $y_n$ falls to the only fixed point, {}", f"{limit}"),
+        same or None, f"by a symbolic expansion, {words}", math(expected if same else found)
     )
 
 
@@ -90,21 +90,7 @@ def _test_zero(limit: Fraction, model: Model) -> Lines:
     points = [Fraction(1, 10**k) for k in (1, 3, 30)]
     gains = refine(lambda ops: [pair.phi(ops)(ops.number(y)) for y in points], Precision(6))
     for y, gain in zip(points, gains, strict=True):
-        yield relate(f"phi({float(y):g})", gain, ">" if y > limit else "==", "", 0)
-
-
-def _prove_limit(formula: Limits) -> Lines:
-    yield _phi_is_positive_above(_C)
-    boundary = vanishes(ODDS.xreplace({Y: formula.limit}) - _C)
-    yield check(boundary, marked("$psi$ increases, so $y_n$ falls to "), math(formula.limit))
-    for name, expected in formula.approach.items():
-        rate = rate_formulas.family_rate(every_family()[name])
-        if rate.kind == "geometric":
-            found, words = rate.constants[rate_formulas.r], "the ratio of successive gaps tends to "
-        else:
-            found, words = rate.corrected.xreplace(rate.constants), "the gap is asymptotically "
-        same = vanishes(found - expected)
-        yield check(same, f"{name}: {words}", math(expected if same else found))
+        yield relate(formula(f"phi({float(y):g})"), gain, ">" if y > limit else "==", "", 0)
 
 
 _N = rate_formulas.N
@@ -119,21 +105,7 @@ _FAR = 10**12
 
 def _start(bound: Fraction, model: Model) -> Lines:
     (y,) = orbit(symmetric_pair(model), [1], Precision(25))
-    yield relate("y_1", y, "<", "", bound)
-
-
-def _prove_ratio(limit: Fraction) -> Lines:
-    slope, ends = abstract_map().psi_prime, {0: 0, sympy.oo: 1}
-    at_zero = slope.replace(F, lambda z: sympy.Integer(ends[sympy.limit(z, Y, 0, "+")]))
-    yield marked(
-        "$F$ runs from 0 to 1, since on a common support the ratio is positive and finite."
-    )
-    yield check(
-        at_zero == limit, marked("as $y$ falls to 0, "), math(PSI_PRIME, "=", slope, "->", at_zero)
-    )
-    yield marked(
-        "$psi(0) = 0$, so $y_n / y_(n-1)$ is $psi'$ at a point below $y_(n-1)$, which tends to 0."
-    )
+    yield relate(formula("y_1"), y, "<", "", bound)
 
 
 def _unbounded_pair(model: Model) -> SymmetricPair:
@@ -146,7 +118,7 @@ def _ratio(limit: Fraction, model: Model) -> Lines:
     require_common_support(model)
     before, after = orbit(_unbounded_pair(model), [_FAR - 1, _FAR], Precision(20))
     ratio = float(after / before)
-    line = f"at n = 10^12, y_n / y_(n-1) is {ratio:.6f}"
+    line = marked("at $n = 10^12$, $y_n/y_(n-1)$ is {}", f"{ratio:.6f}")
     yield check(abs(ratio - limit) < 1e-6, line, accuracy=Accuracy.ESTIMATED)
 
 
@@ -158,10 +130,16 @@ CLAIMS = [
         id="first-error",
         place="Rukhin, after (2.4)",
         summary="The first decision is better than a guess",
-        statement=Math("y_1 < 1/2", r"y_1 < \tfrac12"),
-        hypotheses="Two different, equally likely hypotheses that meet (2.4).",
-        expected="supported",
-        note=marked("$1 - 2 y_1$ is the total variation distance between them."),
+        expected="proved",
+        proof=FIRST_ERROR,
+        reading=pair_reading,
+        note=prose(
+            marked(
+                "The hypotheses differ exactly when $F$ and $H$ do, and $1 - 2 y_1$ is the total "
+                "variation distance between them. "
+            ),
+            PAIR_SYMBOLS,
+        ),
         formula=Fraction(1, 2),
         test=_start,
         instances=_PAIRS,
@@ -172,28 +150,30 @@ CLAIMS = [
         id="unbounded-limit",
         summary=marked("With an unbounded ratio, $y_n$ tends to 0"),
         place="Rukhin, Section 2",
-        statement=Math("psi(y) < y on (0, 1/2), and y_n -> 0", r"\psi(y) < y,\quad y_n \to 0"),
-        hypotheses=marked("(2.4); the support of $F$ reaches down to 0."),
-        expected="supported",
+        expected="proved",
+        proof=UNBOUNDED_LIMIT,
+        reading=pair_reading,
+        note=prose(marked("The support of $F$ reaches down to 0. "), PAIR_SYMBOLS),
         formula=Fraction(0),
-        proof=_prove_zero,
-        proved_for="any law F with a density that meets (2.4)",
         test=_test_zero,
         instances=_PAIRS,
-        kind="symmetric pairs, at three values of y",
+        kind=marked("symmetric pairs, at three values of $y$"),
     ),
     Claim(
         id="bounded-limit",
         summary=marked("$y_n$ tends to the point at which $F$ jumps"),
         place="Rukhin, Section 2",
-        statement=Math("y_n -> c", r"y_n \to c"),
+        statement=formula("y_n -> c"),
         hypotheses=marked(
             "(2.4); the support of $F$ starts with a jump at $c > 0$, and $y_1 > c$."
         ),
         expected="refuted",
         fault="error",
         correction="bounded-limit-corrected",
-        note=marked("The argument of $F$ is the odds $y/(1-y)$, not $y$."),
+        note=marked(
+            "The argument of $F$ in $psi$ is the odds $y/(1-y)$, not $y$. So the steps stop where "
+            "the odds reach $c$, which is at $y = c/(1+c)$."
+        ),
         formula=Limits(_C, {}),
         test=partial(_test_limit, needs_jump=True),
         instances=[LAPLACE, shifted("laplace({},2)", "3")],
@@ -203,15 +183,17 @@ CLAIMS = [
         id="bounded-limit-corrected",
         summary=marked("With a bounded ratio, $y_n$ tends to $c/(1+c)$"),
         place="Rukhin, Section 2",
-        statement=Math("y_n -> c/(1 + c)", r"y_n \to \frac{c}{1+c}"),
-        hypotheses=marked("(2.4); $c > 0$ is the essential infimum of the likelihood ratio."),
-        expected="supported",
-        note=marked("$F$ need not jump, and a gap inside its support does no harm."),
+        expected="proved",
+        proof=BOUNDED_LIMIT,
+        note=prose(
+            marked(
+                "$c$ is the essential infimum of the likelihood ratio. $F$ may jump or not, and a "
+                "gap inside its support does no harm. The speed of the approach is tested, not "
+                "proved. "
+            ),
+            PAIR_SYMBOLS,
+        ),
         formula=Limits(_C / (1 + _C), APPROACH),
-        proof=_prove_limit,
-        proved_for="any F with a density that meets (2.4); the speed of the approach, for "
-        "Laplace, logistic and Cauchy shifts",
-        limited_to="F with a density",
         test=_test_limit,
         instances=BOUNDED_SHIFTS,
         kind="symmetric pairs with a bounded ratio",
@@ -220,19 +202,21 @@ CLAIMS = [
         id="no-exponential-rate",
         place="Rukhin, after Theorem 2.1",
         summary="A consistent rule's error never falls geometrically",
-        statement=Math(
-            "psi'(0) = 1, and y_n / y_(n-1) -> 1", r"\psi'(0) = 1,\ y_n / y_{n-1} \to 1"
+        expected="proved",
+        proof=NO_EXPONENTIAL_RATE,
+        note=prose(
+            marked(
+                "The first limit says that $psi'(0) = 1$. The hypotheses have the same support "
+                "when $F$ has no mass at 0. That is needed: for the triangular densities of "
+                "half-width 1 centred at $-1/4$ and $1/4$, the ratio of successive risks tends to "
+                "$7/8$. "
+            ),
+            PAIR_SYMBOLS,
         ),
-        hypotheses="(2.4) and Assumption 1; the two hypotheses have the same support.",
-        expected="supported",
-        note="The common support is needed: for the triangular densities of half-width 1 centred "
-        "at -1/4 and 1/4, the ratio of successive risks tends to 7/8.",
         formula=Fraction(1),
-        proof=_prove_ratio,
-        proved_for="any law F with a density that meets (2.4)",
         test=_ratio,
         instances=_PAIRS,
-        kind="symmetric pairs, at n = 10^12",
+        kind=marked("symmetric pairs, at $n = 10^12$"),
         search=symmetric_pairs(("normal({},1)",)),
         draws=15,
     ),

@@ -21,6 +21,7 @@ from proofs_check.claims.rates import (
     shrinks,
     tends_to_one,
 )
+from proofs_check.claims.theorems.power_rates import RATE_1, RATE_2
 from proofs_check.document import marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.display import Y_N, math
@@ -33,76 +34,65 @@ def _for_all_constants(kind: str, formula: Expr) -> Expr:
     return limits.ratio_limit(kind, formula, {})
 
 
-def _prove_power_rate(kind: str, formula: Expr) -> Lines:
-    yield clock(kind)
-    yield tends_to_one(_for_all_constants(kind, formula), "solving that, y_n over the formula")
-
-
 def _test_power_rate(kind: str, formula: Expr, model: Model | Psi) -> Lines:
     rate = rate_like(kind, model)
     yield constants_line(rate)
     logs = log_ratios(rate, formula, model)
     ratios = [Value(x.ball().exp(), x.accuracy, DIGITS) for x in logs]
-    yield shrinks(logs, at_powers(kind, "y_n over the formula", ratios))
+    yield shrinks(logs, at_powers(kind, marked("$y_n$ over the formula"), ratios))
     yield clock(kind)
     if (found := _for_all_constants(kind, formula)) != 1:
         found = limits.ratio_limit(kind, formula, exact_constants(rate))
     yield tends_to_one(found, "by a symbolic limit, that ratio")
 
 
-def _power_claim(kind: str, formula: Expr, **entry: object) -> Claim:
-    return Claim(
-        place=f"Rukhin, Section 2, {kind}",
-        statement=math(Y_N, "~", formula),
-        hypotheses=prose(marked("$y_n$ falls to 0, and "), form_of(kind), marked(" with $p > 0$.")),
-        formula=formula,
-        test=partial(_test_power_rate, kind),
-        kind=f"maps with the form of {kind}, n up to 10^300",
-        **entry,  # type: ignore[arg-type]
-    )
-
-
 CORRECTED_2 = (sympy.log(N) ** q / (a * p ** (q + 1) * N)) ** (1 / p)
 _ITEM_2 = Psi("y - y^3/(2*abs(log(y)))", "1/4")
-
+_KIND = marked("maps of that form, $n$ up to $10^300$")
 
 CLAIMS = [
-    _power_claim(
-        "item 1",
-        PRINTED["item 1"],
+    Claim(
         id="rate-1",
+        place="Rukhin, Section 2, item 1",
         summary=marked("If $phi$ is a power of $y$, $y_n$ is a power of $n$"),
-        expected="supported",
-        note=marked("No further assumption on the remainder of $phi$ is needed."),
-        proof=partial(_prove_power_rate, "item 1"),
-        proved_for="all a > 0 and p > 0",
-        instances=[
-            Psi("y - y^2", "1/4"),
-            Psi("sin(y)", "1/2"),
-            Model("beta(1,3)", "beta(3,1)"),
-        ],
+        expected="proved",
+        note=marked("$phi(y) = y - psi(y)$. No further assumption on its remainder is needed."),
+        proof=RATE_1,
+        formula=PRINTED["item 1"],
+        test=partial(_test_power_rate, "item 1"),
+        instances=[Psi("y - y^2", "1/4"), Psi("sin(y)", "1/2"), Model("beta(1,3)", "beta(3,1)")],
+        kind=_KIND,
     ),
-    _power_claim(
-        "item 2",
-        PRINTED["item 2"],
+    Claim(
         id="rate-2",
+        place="Rukhin, Section 2, item 2",
         summary=marked("The rate when $phi$ has a power of $log y$"),
+        statement=math(Y_N, "~", PRINTED["item 2"]),
+        hypotheses=prose(
+            marked("$y_n$ falls to 0, and "), form_of("item 2"), marked(" with $p > 0$.")
+        ),
         expected="refuted",
         fault="error",
         correction="rate-2-corrected",
         note=marked(
-            "The power of $log n$ and the constant are wrong; it may be a slip in the text checked."
+            "Solving $n ~ |log y|^q/(a p y^p)$ for $y$ gives another power of $log n$ and another "
+            "constant. It may be a slip in the text checked."
         ),
+        formula=PRINTED["item 2"],
+        test=partial(_test_power_rate, "item 2"),
         instances=[_ITEM_2, COSH],
+        kind=_KIND,
     ),
-    _power_claim(
-        "item 2",
-        CORRECTED_2,
+    Claim(
         id="rate-2-corrected",
+        place="Rukhin, Section 2, item 2",
         summary=marked("The rate when $phi$ has a power of $log y$, corrected"),
-        expected="supported",
-        proof=partial(_prove_power_rate, "item 2"),
-        proved_for="all a > 0, p > 0 and real q",
+        expected="proved",
+        note=marked("$phi(y) = y - psi(y)$, and $q$ is any real number."),
+        proof=RATE_2,
+        formula=CORRECTED_2,
+        test=partial(_test_power_rate, "item 2"),
         instances=[_ITEM_2, Psi("y + y^2*log(y)", "1/4"), COSH],
+        kind=_KIND,
     ),
 ]

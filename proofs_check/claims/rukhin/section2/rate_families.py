@@ -5,7 +5,7 @@ from functools import partial
 
 import sympy
 
-from numeric.core.arithmetic import Arithmetic, Number
+from numeric.core.arithmetic import Pointwise, R
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Value
 from numeric.families.gennorm import GeneralisedNormal
@@ -77,7 +77,7 @@ def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) 
     rate = rate_like(kind, model)
     constants = rate.constants | claimed
 
-    def compute(ops: Arithmetic) -> list[Number]:
+    def compute(ops: Pointwise[R]) -> list[R]:
         values = {key: evaluate(x, ops, rate.parameters | shape) for key, x in constants.items()}
         ys = (ops.number(Fraction(1, 10**k)) for k in (300, 3000))
         forms = ((y, evaluate(FORMS[kind], ops, {**values, Y: y, LEVEL: -ops.log(y)})) for y in ys)

@@ -18,7 +18,8 @@ from proofs_check.claims.rates import (
     log_ratios,
     rate_like,
 )
-from proofs_check.document import Math, marked, prose
+from proofs_check.claims.theorems.slow_rates import RATE_3, RATE_3_CORRECTED
+from proofs_check.document import marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.display import Y_N, OrderedSum, math
 from proofs_check.symbolic.functions import Expr
@@ -34,29 +35,6 @@ class Logarithmic(NamedTuple):
     error: Expr
     least_p: int
 
-    @property
-    def statement(self) -> Math:
-        terms = sorted(self.formula.args, key=sympy.count_ops)
-        return math(sympy.log(Y_N), "=", OrderedSum(*terms, sympy.Function("O")(self.error)))
-
-
-def _prove_logarithmic(claimed: Logarithmic) -> Lines:
-    yield clock("item 3")
-    term = limits.remainder_term(claimed.formula)
-    if term is sympy.nan:
-        yield check(False, "the formula is not a series in ", math(LAMBDA ** (1 - p)))
-        return
-    degree = sympy.expand(LAMBDA * term.diff(LAMBDA) / term)
-    margin = sympy.Symbol("r", nonnegative=True)
-    allowed = [part.as_powers_dict()[LAMBDA] for part in sympy.Add.make_args(claimed.error)]
-    gaps = [sympy.expand((x - degree).xreplace({p: claimed.least_p + margin})) for x in allowed]
-    yield check(
-        any(gap.is_nonnegative for gap in gaps)
-        and _PRINTED_ERROR in sympy.Add.make_args(claimed.error),
-        marked("solving $N(y_n) ~ n$ leaves the remainder "),
-        math(OrderedSum(term, sympy.Function("O")(_PRINTED_ERROR))),
-    )
-
 
 @lru_cache(maxsize=16)
 def _remainder(formula: Expr, scale: Expr, values: tuple[tuple[Expr, Expr], ...]) -> Expr:
@@ -69,7 +47,9 @@ def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     values = exact_constants(rate)
     require(p in values, marked("$p$ is not a simple fraction"))
     yield constants_line(rate)
-    yield at_powers("item 3", "log y_n less the formula", log_ratios(rate, claimed.formula, model))
+    yield at_powers(
+        "item 3", marked("$log y_n$ less the formula"), log_ratios(rate, claimed.formula, model)
+    )
     yield clock("item 3")
     found = _remainder(claimed.formula, claimed.error, tuple(values.items()))
     if found.is_infinite:
@@ -79,41 +59,38 @@ def _test_logarithmic(claimed: Logarithmic, model: Model | Psi) -> Lines:
     yield check(bounded, "the remainder over the O-term tends to ", math(found))
 
 
-def _logarithmic_claim(claimed: Logarithmic, **entry: object) -> Claim:
-    bound = "p > 1" if claimed.least_p == 1 else f"p >= {claimed.least_p}"
-    depth = math(LAMBDA, "=", LAMBDA_IN_N)
-    return Claim(
-        place="Rukhin, Section 2, item 3",
-        statement=claimed.statement,
-        hypotheses=prose(
-            marked("$y_n$ falls to 0, and "), form_of("item 3"), f" with {bound}; ", depth, "."
-        ),
-        formula=claimed,
-        test=_test_logarithmic,
-        kind="maps with the form of item 3",
-        **entry,  # type: ignore[arg-type]
-    )
-
-
 _THIRD_TERM = -(3 - p) * (d - 1) ** 2 * LAMBDA ** (3 - 2 * p) / (2 * c**2 * p**2)
 _BELOW_2 = Psi("y - exp(-abs(log(y))^(3/2))*sqrt(y)", "1/4")
-
+_PLACE, _KIND = "Rukhin, Section 2, item 3", "maps of that form"
+_TERMS = sorted(PRINTED["item 3"].args, key=sympy.count_ops)
 
 CLAIMS = [
-    _logarithmic_claim(
-        Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 2),
+    Claim(
         id="rate-3",
+        place=_PLACE,
         summary=marked("The rate when $phi$ is like the normal's, for $p >= 2$"),
-        expected="supported",
-        note=marked("For $1 < p < 2$ see rate-3-remainder."),
-        proof=_prove_logarithmic,
-        proved_for="all p >= 2, a > 0, c > 0, d and q",
+        expected="proved",
+        note=marked("$phi(y) = y - psi(y)$. For $1 < p < 2$ see rate-3-remainder."),
+        proof=RATE_3,
+        formula=Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 2),
+        test=_test_logarithmic,
         instances=[NORMAL, Psi("y - y^2*exp(-abs(log(y))^3/4)", "1/4")],
+        kind=_KIND,
     ),
-    _logarithmic_claim(
-        Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
+    Claim(
         id="rate-3-remainder",
+        place=_PLACE,
         summary=marked("The O-term of rate-3 holds for every $p > 1$"),
+        statement=math(
+            sympy.log(Y_N), "=", OrderedSum(*_TERMS, sympy.Function("O")(_PRINTED_ERROR))
+        ),
+        hypotheses=prose(
+            marked("$y_n$ falls to 0, and "),
+            form_of("item 3"),
+            marked(" with $p > 1$; "),
+            math(LAMBDA, "=", LAMBDA_IN_N),
+            ".",
+        ),
         expected="refuted",
         fault="error",
         correction="rate-3-remainder-corrected",
@@ -122,15 +99,23 @@ CLAIMS = [
             "O-term. The remainder nears its limit very slowly, so only the symbolic "
             "limit refutes the claim."
         ),
+        formula=Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
+        test=_test_logarithmic,
         instances=[_BELOW_2, NORMAL],
+        kind=_KIND,
     ),
-    _logarithmic_claim(
-        Logarithmic(PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1),
+    Claim(
         id="rate-3-remainder-corrected",
+        place=_PLACE,
         summary=marked("Item 3 with its next term, for every $p > 1$"),
-        expected="supported",
-        proof=_prove_logarithmic,
-        proved_for="all p > 1, a > 0, c > 0, d and q",
+        expected="proved",
+        note=marked("$phi(y) = y - psi(y)$, and $d$ and $q$ are any real numbers."),
+        proof=RATE_3_CORRECTED,
+        formula=Logarithmic(
+            PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1
+        ),
+        test=_test_logarithmic,
         instances=[_BELOW_2, NORMAL],
+        kind=_KIND,
     ),
 ]
