@@ -87,7 +87,7 @@ def clock(kind: str) -> Outcome:
     """What carries a limit from the differential equation to y_n, for all the constants."""
     values = {p: 1 + sympy.Symbol("r", positive=True)} if kind == "item 3" else {}
     return check(
-        limits.clock_limits(kind, values) == (1, 0),
+        limits.clock_limits(kind, values) == (sympy.S.One, sympy.S.Zero),
         marked("the integral $N(y)$ of $1/phi$ gains $1 + o(1)$ at each step, so $N(y_n) ~ n$"),
     )
 

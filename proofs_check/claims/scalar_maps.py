@@ -68,10 +68,15 @@ def symmetric_pair(model: Model) -> SymmetricPair:
     return pair
 
 
-PAIR_SYMBOLS = marked(
-    "The two hypotheses are equally likely. $F$ and $H$ are the distribution functions of "
-    "$p_2/p_1$ under each, and (laws) says that $dH(z) = z dF(z)$. At a jump they take the middle "
-    "value, as a fair coin breaks ties. $y_n$ and $eta_n$ are the two chances of error."
+LAW_SYMBOLS = marked(
+    "$F$ and $H$ are the distribution functions of $p_2/p_1$ under two equally likely hypotheses, "
+    "and (laws) says that $dH(z) = z dF(z)$. At a jump they take the middle value, as a fair coin "
+    "breaks ties."
+)
+RULE_SYMBOLS = marked(
+    "{} $y_n$ and $eta_n$ are the two chances of error, and $F(1) < 1$ unless the supports are "
+    "disjoint, when both are 0.",
+    LAW_SYMBOLS,
 )
 
 

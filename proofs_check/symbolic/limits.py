@@ -36,8 +36,8 @@ def clock_limits(kind: str, values: dict[Expr, Expr]) -> tuple[Expr, Expr]:
     # phi = e^(-L - W), so phi' = (1 + W') e^-W; its logarithm is -W (1 + o(1)).
     slope = sympy.expand(exponent / _dominant(kind))
     pace, slope = (
-        sum(limit_at_infinity(sympy.powsimp(x.xreplace(values)), L) for x in sympy.Add.make_args(e))
-        for e in (pace, slope)
+        sympy.Add(*(limit_at_infinity(sympy.powsimp(x.xreplace(values)), L) for x in terms))
+        for terms in map(sympy.Add.make_args, (pace, slope))
     )
     return pace, sympy.exp(-slope * sympy.oo)
 

@@ -30,6 +30,7 @@ from proofs_check.logic import (
     tends_to,
     theorem,
 )
+from proofs_check.logic.proof import Meaning
 from proofs_check.logic.trusted.terms import substitute, term
 
 phi = Symbol("phi", (REAL,))
@@ -124,4 +125,6 @@ def example(form: Term, **constants: int) -> Example:
             proof.have(proof.goal_at(epsilon), equal, term(_HALF), rounds=1)
         return [close]
 
-    return Example({"phi": exact, "y": orbit, **constants}, reasons=reasons)
+    meanings: dict[Symbol | str, Meaning] = {phi: exact, y: orbit}
+    meanings.update(constants.items())
+    return Example(meanings, reasons=reasons)

@@ -8,12 +8,16 @@ from proofs_check.claims.theorems.limits import epsilon, n, t, tends_at_zero
 from proofs_check.claims.theorems.symmetric_pair import (
     EQUAL_ERRORS,
     HALF,
+    F,
+    H,
     against,
+    eta,
     inside,
     laws_of_ratio,
     odds,
     symmetry,
     u,
+    y,
     z,
 )
 from proofs_check.logic import (
@@ -21,6 +25,7 @@ from proofs_check.logic import (
     Proof,
     Reason,
     Statement,
+    Symbol,
     Term,
     Theorem,
     all_of,
@@ -57,7 +62,9 @@ def _example(first: _Law, second: _Law, *known: Theorem, **more: Meaning) -> Exa
         within = for_all(n, n >= 1, chain(0, "<", orbit(n), "<=", HALF))
         return [proof.induction(within, both[0], each), each]
 
-    return Example({"F": first, "H": second, "y": orbit, "eta": orbit, **more}, reasons=reasons)
+    meanings: dict[Symbol | str, Meaning] = {F: first, H: second, y: orbit, eta: orbit}
+    meanings.update(more.items())
+    return Example(meanings, reasons=reasons)
 
 
 def _first(x: Term) -> Term:
@@ -119,7 +126,7 @@ def _steps(*levels: int) -> _Law:
 
     def law(x: Term) -> Term:
         found = term(1)
-        for place, point in reversed(list(enumerate(map(term, (HALF, 1, 2))))):
+        for place, point in reversed(list(enumerate((HALF, Fraction(1), Fraction(2))))):
             before, after = (Fraction(level, 8) for level in levels[place : place + 2])
             found = when(x < point, before, when(x == point, (before + after) / 2, found))
         return found

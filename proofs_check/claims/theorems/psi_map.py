@@ -114,6 +114,7 @@ def PSI(proof: Proof) -> None:
 )
 def PSI_PRIME(proof: Proof) -> None:
     tangent, derived = proof.use(TANGENT), _derived(abstract.abstract_map().psi_prime)
+    proof.call("D", _LONG_SLOPE, t)
     with proof.let(t, assuming=_WITHIN):
         inside = proof.have(chain(0, "<", t, "<", 1), "interval")
         long = differentiated(proof, t, psi(t), _LONG_SLOPE, proof["density"](t), inside)
@@ -134,11 +135,12 @@ def PSI_PRIME(proof: Proof) -> None:
 )
 def PSI_SECOND(proof: Proof) -> None:
     first, derived = proof.use(PSI_PRIME), _derived(abstract.abstract_map().psi_second)
+    proof.call("S", tangent_slope(t), t)
+    excess = proof.call("E", _LONG_SLOPE - tangent_slope(t), t)(t)
     with proof.let(t, assuming=_WITHIN) as short:
         proof.have(_FIRST == tangent_slope(t), first(t), rounds=0)
     with proof.let(t, assuming=_WITHIN):
         inside = proof.have(chain(0, "<", t, "<", 1), "interval")
-        excess = _LONG_SLOPE - tangent_slope(t)
         reflected = proof.have(excess == 0, first(t), rounds=0)
         value = derived - excess / (1 - t)
         sloped = differentiated(proof, t, tangent_slope(t), value, proof["density"](t), inside)

@@ -73,6 +73,10 @@ def SYMMETRY(proof: Proof) -> None:
         if density is first:
             same = proof.termwise(integral(x, first(x)) == integral(x, p(centre - x)), equal)
             whole = proof.have(integral(x, first(x)) == 1, same, moved, total, rounds=0)
+    for part in (under_first, under_second):
+        with proof.let(z) as regular_part:
+            proof.have(integrable(x, part(z, x)), *shifted)
+        shifted.append(regular_part)
     proof.throughout(*shifted)
     with proof.let(z, assuming=z > 0) as symmetric:
         rest = first(x) - under_first(z, x)

@@ -5,8 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 import sympy
+from flint import fmpq
 
 from numeric.core.arithmetic import Pointwise, R
+from numeric.core.arithmetic.rationals import to_fraction
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy
 from numeric.model.model import Model
@@ -18,7 +20,7 @@ from proofs_check.claims.cases import require_common_support
 from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.strategies import symmetric_pairs
-from proofs_check.claims.scalar_maps import PAIR_SYMBOLS, pair_reading, symmetric_pair
+from proofs_check.claims.scalar_maps import RULE_SYMBOLS, pair_reading, symmetric_pair
 from proofs_check.claims.theorems.pair_limits import (
     BOUNDED_LIMIT,
     FIRST_ERROR,
@@ -57,8 +59,9 @@ def _test_limit(claim: Limits, model: Model, needs_jump: bool = False) -> Lines:
         )
 
     def both(ops: Pointwise[R]) -> list[R]:
-        least = ratio_infimum(ops, *model.hypotheses) + ops.number(0)
-        return [pair.limit(ops), evaluate(claim.limit, ops, {_C: least})]
+        least = ratio_infimum(ops, *model.hypotheses)
+        bound = ops.number(to_fraction(least)) if isinstance(least, fmpq) else least
+        return [pair.limit(ops) or ops.number(0), evaluate(claim.limit, ops, {_C: bound})]
 
     fixed_point, claimed = refine(both, _PRECISION)
     yield marked("$y_n$ decreases, so it cannot tend to anything above one of its terms")
@@ -138,7 +141,7 @@ CLAIMS = [
                 "The hypotheses differ exactly when $F$ and $H$ do, and $1 - 2 y_1$ is the total "
                 "variation distance between them. "
             ),
-            PAIR_SYMBOLS,
+            RULE_SYMBOLS,
         ),
         formula=Fraction(1, 2),
         test=_start,
@@ -153,7 +156,7 @@ CLAIMS = [
         expected="proved",
         proof=UNBOUNDED_LIMIT,
         reading=pair_reading,
-        note=prose(marked("The support of $F$ reaches down to 0. "), PAIR_SYMBOLS),
+        note=prose(marked("The support of $F$ reaches down to 0. "), RULE_SYMBOLS),
         formula=Fraction(0),
         test=_test_zero,
         instances=_PAIRS,
@@ -191,7 +194,7 @@ CLAIMS = [
                 "gap inside its support does no harm. The speed of the approach is tested, not "
                 "proved. "
             ),
-            PAIR_SYMBOLS,
+            RULE_SYMBOLS,
         ),
         formula=Limits(_C / (1 + _C), APPROACH),
         test=_test_limit,
@@ -211,7 +214,7 @@ CLAIMS = [
                 "half-width 1 centred at $-1/4$ and $1/4$, the ratio of successive risks tends to "
                 "$7/8$. "
             ),
-            PAIR_SYMBOLS,
+            RULE_SYMBOLS,
         ),
         formula=Fraction(1),
         test=_ratio,

@@ -12,7 +12,13 @@ from numeric.recursion.solve import trajectory
 from numeric.scalar.maps import SymmetricPair
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
-from proofs_check.claims.scalar_maps import PAIR_SYMBOLS, pair_reading, ratio_laws, symmetric_pair
+from proofs_check.claims.scalar_maps import (
+    LAW_SYMBOLS,
+    RULE_SYMBOLS,
+    pair_reading,
+    ratio_laws,
+    symmetric_pair,
+)
 from proofs_check.claims.theorems.psi_map import PSI, PSI_CONCAVE, PSI_PRIME, PSI_SECOND
 from proofs_check.claims.theorems.shifts import SYMMETRY
 from proofs_check.document import Math, Text, formula, marked, prose
@@ -118,7 +124,7 @@ def _derivative_claim(
         place="Rukhin, Section 2",
         summary=summary,
         expected="proved",
-        note=prose(note, " ", PAIR_SYMBOLS),
+        note=prose(note, " ", LAW_SYMBOLS if order else RULE_SYMBOLS),
         proof=theorem,
         reading=pair_reading if order < 2 else None,
         formula=formulas,
@@ -185,7 +191,7 @@ CLAIMS = [
         reading=pair_reading,
         note=prose(
             marked("The first part needs no density, as the interval $(a, b)$ may be empty. "),
-            PAIR_SYMBOLS,
+            LAW_SYMBOLS,
         ),
         formula=-1,
         test=_test_concavity,
