@@ -13,6 +13,9 @@ from .results.bounds import bounds as bounds
 from .results.bounds_result import Bounds as Bounds
 from .results.compare import Comparison as Comparison
 from .results.compare import compare as compare
+from .results.decide import Decisions as Decisions
+from .results.decide import RecursiveRule as RecursiveRule
+from .results.decide import decide as decide
 from .results.derive import Derivation as Derivation
 from .results.derive import derive as derive
 from .results.efficiency import Efficiency as Efficiency
@@ -41,6 +44,8 @@ from .results.procedures import bayes_function as bayes_function
 from .results.rates import Rates as Rates
 from .results.rates import rates as rates
 from .results.result import Result as Result
+from .results.rule import Rule as Rule
+from .results.rule import rule as rule
 from .results.scorecard import check_implementation as check_implementation
 from .results.scorecard import validate_program as validate_program
 from .results.simulate import Simulation as Simulation

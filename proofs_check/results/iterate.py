@@ -1,6 +1,6 @@
 """The recursion (2.3) at given n, and the first n that reaches a given risk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
@@ -219,7 +219,7 @@ def iterate(
 
 
 def in_parts(
-    model: Model | Psi, ns: list[int], precision: Precision, size: int = PART_ROWS
+    model: Model | Psi, ns: Sequence[int], precision: Precision, size: int = PART_ROWS
 ) -> Iterator[Iteration]:
     """The rows, `size` at a time. The last part tells of ties and freezing."""
     batches = (ns[start : start + size] for start in range(0, len(ns), size))
@@ -280,7 +280,7 @@ def first_n(
     return FirstN(model, rows, exact=exact, target=target, rounded=rounded)
 
 
-def _symmetric_rows(ns: list[int], ys: list[Value]) -> tuple[Row, ...]:
+def _symmetric_rows(ns: Sequence[int], ys: list[Value]) -> tuple[Row, ...]:
     with working_precision(4 * ys[0].digits + 64):
         rhos = [Value(1 - y.raw, y.accuracy, y.digits) for y in ys]
     return tuple(

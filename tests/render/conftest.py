@@ -10,6 +10,7 @@ import pytest
 from proofs_check.results.result import Result
 
 RESULTS = Path(__file__).parents[1] / "data" / "outputs" / "bad-index-shift.csv"
+OBSERVATIONS = Path(__file__).parents[2] / "docs" / "examples" / "observations.csv"
 NORMAL = "'normal(-1,1)' 'normal(1,1)'"
 # A quick use of every command but `report`.
 EXAMPLES = {
@@ -17,6 +18,8 @@ EXAMPLES = {
     "explain": "eq-3.7",
     "derive": "--psi 'y - y^2' --y1 1/4",
     "iterate": "'normal(0,1)' 'normal(1,1)' 'normal(3,1)' --n 1,2",
+    "rule": "'normal(0,1)' 'normal(1,2)' --n 1..3",
+    "decide": f"{shlex.quote(str(OBSERVATIONS))} {NORMAL}",
     "envelopes": f"{NORMAL} --n 1..3",
     "rates": "--psi 'y - y^2' --y1 1/4 --n 10,1e1000",
     "bounds": "'laplace(0,1)' 'laplace(1,1)' --n 1..3",

@@ -27,6 +27,7 @@ RESULTS = {
     pc.Comparison: lambda: pc.compare([BETA, COINS]),
     pc.Sweep: lambda: pc.sweep("normal(0,1) normal({d},1)", "d=1,2"),
     pc.Efficiency: lambda: pc.efficiency(NORMAL),
+    pc.Rule: lambda: pc.rule(BETA),
     pc.Simulation: lambda: pc.simulate(BETA, samples=100),
     pc.Experience: lambda: pc.experience(n=100),
 }

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from numeric.core.errors import InputError, unknown
 from proofs_check.document import Style
-from proofs_check.render.figures import curves, paths
+from proofs_check.render.figures import curves, paths, thresholds
 from proofs_check.render.figures.canvas import Picture, house_style
 from proofs_check.render.styling import Styled
 from proofs_check.results.bounds_result import Bounds
@@ -17,6 +17,7 @@ from proofs_check.results.experience import Experience
 from proofs_check.results.iterate import Iteration
 from proofs_check.results.rates import Rates
 from proofs_check.results.result import Result
+from proofs_check.results.rule import Rule
 from proofs_check.results.simulate import Simulation
 from proofs_check.results.sweep import Sweep
 
@@ -37,6 +38,7 @@ FIGURES: dict[type[Result], dict[str | None, Painter]] = {
     Comparison: {"comparison": curves.comparison},
     Sweep: {"comparison": curves.sweep},
     Efficiency: {"efficiency": curves.efficiency},
+    Rule: {"thresholds": thresholds.thresholds},
     Simulation: {"simulation": curves.simulation},
     Experience: {"loss": curves.mean_loss},
 }
