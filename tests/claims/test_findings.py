@@ -122,7 +122,7 @@ def test_the_upper_envelope_needs_a_positive_psi():
     trial = try_instance(claim, Psi("y - 32*y^3", "1/4"))
     assert trial.status is Status.UNMET
     assert "psi is not positive" in trial.text
-    assert "psi is positive" in plain(claim.hypotheses)
+    assert "psi(t) > 0" in plain(claim.hypotheses)
 
 
 def test_the_risk_can_fall_geometrically_without_a_common_support():
@@ -132,7 +132,7 @@ def test_the_risk_can_fall_geometrically_without_a_common_support():
     claim = CLAIMS["no-exponential-rate"]
     trial = try_instance(claim, model)
     assert (trial.status, trial.text) == (Status.UNMET, "the hypotheses have different supports")
-    assert "same support" in plain(claim.hypotheses)
+    assert "(common support)" in plain(claim.hypotheses)
 
 
 @pytest.mark.parametrize("psi", [Psi("y/2", "1/4"), Psi("y - y^3", "1e-6")], ids=str)
@@ -212,9 +212,13 @@ WRONG = {  # by a factor of 1.1, and by a power
 
 @pytest.mark.parametrize("kind", ["factor", "power"])
 @pytest.mark.parametrize("id", WRONG)
-def test_the_proof_of_a_limit_rejects_a_wrong(id, kind):
-    claim = replace(CLAIMS[id], formula=WRONG[id][kind == "power"], test=None)
-    assert judge(claim).identities.status is not Status.HOLDS
+def test_the_symbolic_checks_of_a_limit_reject_a_wrong(id, kind):
+    claim = CLAIMS[id].with_formula(WRONG[id][kind == "power"])
+    if callable(claim.proof):
+        assert judge(replace(claim, test=None)).identities.status is not Status.HOLDS
+    else:
+        tried = (try_instance(claim, instance).status for instance in claim.instances)
+        assert any(status is not Status.HOLDS for status in tried)
 
 
 @pytest.mark.parametrize("id", ["rate-1", "rate-3"])

@@ -1,5 +1,6 @@
 """Section 2: the families that are given as examples of items 2 and 3."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -8,19 +9,20 @@ import sympy
 from numeric.core.arithmetic import Pointwise, R
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Value
-from numeric.families.gennorm import GeneralisedNormal
+from numeric.families.shift import Shift
 from numeric.model.model import Model
 from numeric.scalar.maps import ShiftPair, scalar_map
 from proofs_check.claims.examples import COSH, NORMAL, shifted
-from proofs_check.claims.framework.claim import Claim, Lines, check, require
+from proofs_check.claims.framework.claim import Claim, Lines, Unmet, check, require
 from proofs_check.claims.rates import DIGITS, form_of, listed, rate_like, shrinks, tends_to_one
-from proofs_check.document import marked, prose
+from proofs_check.document import Text, marked, prose
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
+from proofs_check.symbolic.arithmetic import SYMBOLIC
 from proofs_check.symbolic.display import math
 from proofs_check.symbolic.evaluation import evaluate
-from proofs_check.symbolic.functions import CoshTail, Expr, Magnitude
+from proofs_check.symbolic.functions import CoshTail, Expr, Magnitude, U
 from proofs_check.symbolic.leading import power_law_term
 from proofs_check.symbolic.pairs import ALPHA, LEVEL, B, every_family
 from proofs_check.symbolic.rate_formulas import FORMS, a, c, d, family_rate, p, q
@@ -38,7 +40,11 @@ def _same_constants(claimed: dict[Expr, Expr], derived: dict[Expr, Expr]) -> Lin
 def _prove_family(name: str, kind: str, claimed: dict[Expr, Expr]) -> Lines:
     forms = every_family()[name]
     rate = family_rate(forms)
-    yield check(rate.kind == kind, marked("integrating $-psi''$ twice gives "), form_of(rate.kind))
+    yield check(
+        rate.kind == kind,
+        marked("the leading term of $-psi''$, integrated twice, gives "),
+        form_of(rate.kind),
+    )
     yield from _same_constants(claimed, rate.constants)
 
 
@@ -47,7 +53,7 @@ def _prove_normal(claimed: dict[Expr, Expr]) -> Lines:
     forms = every_family()["normal"]
     curvature = forms.named.psi_second.xreplace({forms.end_symbols[0]: forms.ends[0]})
     found = limits.curvature_limit(curvature, FORMS["item 3"].xreplace(claimed))
-    yield tends_to_one(found, "by l'Hopital's rule, phi over that form")
+    yield tends_to_one(found, "to first order, the ratio of the second derivatives")
 
 
 def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
@@ -66,13 +72,18 @@ def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
     yield prose(marked("excluded: for $s = 3$, $phi$ has the further factor "), math(factor))
 
 
+def _is_like(name: str, family: Shift) -> bool:
+    if name == "gennorm":
+        return family.energy_power is not None
+    energy = family.energy(SYMBOLIC)(U)
+    return energy.diff(U, 2) == energy if name == "expcosh" else energy == U**2 / 2
+
+
 def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) -> Lines:
     pair = scalar_map(model)
-    require(
-        isinstance(pair, ShiftPair) and pair.family.name == name, f"it is not two {name} shifts"
-    )
-    assert isinstance(pair, ShiftPair)
-    shape = {_S: pair.family.shape} if isinstance(pair.family, GeneralisedNormal) else {}
+    if not (isinstance(pair, ShiftPair) and _is_like(name, pair.family)):
+        raise Unmet(f"it is not two {name} shifts")
+    shape = {_S: power} if (power := pair.family.energy_power) else {}
     require(1 < shape.get(_S, 2) <= 2, "the shape is not above 1 and at most 2")
     rate = rate_like(kind, model)
     constants = rate.constants | claimed
@@ -85,10 +96,24 @@ def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) 
 
     ratios = refine(compute, Precision(DIGITS), guard=96)
     logs = [Value(x.ball().log(), x.accuracy) for x in ratios]
-    yield shrinks(logs, "at y = 1e-300 and 1e-3000, phi over that form is ", tuple(ratios))
+    yield shrinks(
+        logs, marked("at $y = 10^-300$ and $10^-3000$, $phi$ over that form is "), tuple(ratios)
+    )
 
 
-def _family_claim(name: str, kind: str, constants: dict[Expr, Expr], **entry: object) -> Claim:
+def _family_claim(
+    name: str,
+    kind: str,
+    constants: dict[Expr, Expr],
+    *,
+    id: str,
+    summary: Text,
+    hypotheses: Text,
+    note: Text,
+    proof: Callable[[dict[Expr, Expr]], Lines],
+    proved_for: Text,
+    instances: Sequence[Model],
+) -> Claim:
     parts = [math(symbol, "=", value) for symbol, value in constants.items()]
     return Claim(
         place=f"Rukhin, Section 2, {kind}",
@@ -97,7 +122,13 @@ def _family_claim(name: str, kind: str, constants: dict[Expr, Expr], **entry: ob
         formula=constants,
         test=partial(_test_family, name, kind),
         kind=f"{name} shifts",
-        **entry,  # type: ignore[arg-type]
+        id=id,
+        summary=summary,
+        hypotheses=hypotheses,
+        note=prose(note, " That the expansion may be integrated term by term is not proved."),
+        proof=proof,
+        proved_for=proved_for,
+        instances=instances,
     )
 
 
@@ -117,7 +148,7 @@ CLAIMS = [
         ),
         note="The paper gives the form; the constants are derived.",
         proof=partial(_prove_family, "expcosh", "item 2"),
-        proved_for="all alpha, beta and b",
+        proved_for=marked("all $alpha$, $beta$ and $b$"),
         instances=[COSH, shifted("expcosh({},3,2)", "1/2")],
     ),
     _family_claim(
@@ -135,7 +166,7 @@ CLAIMS = [
         hypotheses=marked("Normal shifts by $b$ and $-b$ standard deviations."),
         note=marked("The paper does not give $a$."),
         proof=_prove_normal,
-        proved_for="all b > 0",
+        proved_for=marked("all $b > 0$"),
         instances=[NORMAL, shifted("normal({},3)")],
     ),
     _family_claim(
@@ -143,14 +174,16 @@ CLAIMS = [
         "item 3",
         {p: _GENNORM_P, q: _GENNORM_P, c: (2 * B * _S) ** -_GENNORM_P, d: sympy.S.Half},
         id="rate-3-gennorm",
-        summary=marked("The density exp(-|u|^s) gives item 3, for $s <= 2$"),
-        hypotheses=marked("Shifts by $b$ and $-b$ of the density exp(-|u|^s), with $1 < s <= 2$."),
+        summary=marked("The density $exp(-|u|^s)$ gives item 3, for $s <= 2$"),
+        hypotheses=marked(
+            "Shifts by $b$ and $-b$ of the density $exp(-|u|^s)$, with $1 < s <= 2$."
+        ),
         note=marked(
             "Above $s = 2$, $phi$ has a further factor $exp(-const |log y|^(2-p))$. The "
             "$c$ in the paper's density is not the $c$ of item 3."
         ),
         proof=_prove_gennorm,
-        proved_for="all b > 0 and 1 < s <= 2",
+        proved_for=marked("all $b > 0$ and $1 < s <= 2$"),
         instances=[shifted(f"gennorm({{}},1,{s})", "1/2") for s in ("3/2", "2", "3")],
     ),
 ]
