@@ -1,6 +1,5 @@
 """Certificates of a sign: sums and products of quantities whose signs are given."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy
@@ -64,11 +63,6 @@ class Cone:
         certificate = sympy.expand(target) if certificate is None else sympy.S(certificate)
         equal = identity(name, *sympy.Tuple(target, certificate).xreplace(self._meanings)).holds
         return Step(equal and self._shows(certificate, relation), name, certificate, relation)
-
-    def excludes(self, name: str, equations: Sequence[Expr], certificate: Expr) -> Step:
-        """The `equations` have no common zero, as the positive `certificate` would be 0 there."""
-        equal = vanishes(certificate.xreplace(self._meanings), equations)
-        return Step(equal and self._shows(certificate, ">"), f"{name}: 0", certificate, ">")
 
     def _shows(self, certificate: Expr, relation: str) -> bool:
         top, bottom = sympy.fraction(sympy.together(certificate))

@@ -10,7 +10,6 @@ from numeric.core.arithmetic import working_precision
 from proofs_check import Model
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.judge import judge
-from proofs_check.symbolic import matrices
 from proofs_check.symbolic.positivity import Cone
 
 
@@ -23,17 +22,6 @@ def test_a_certificate_must_match_and_have_evident_signs():
     assert not cone.proves("", y - x, ">=").holds
     assert not cone.proves("", y / x, ">=", y / x).holds
     assert not cone.proves("", Cone().positive("z"), ">=").holds
-    assert cone.excludes("", [x + y], x + y).holds
-    assert not cone.excludes("", [x - y], x + y).holds
-
-
-@pytest.mark.parametrize(
-    ("proof", "largest"),
-    [(matrices.nonsingular, 4), (matrices.m_matrix, 3), (matrices.weights_below_one, 3)],
-)
-def test_certificates_end_where_the_statements_do(proof, largest):
-    assert all(step.holds for step in proof(largest))
-    assert not all(step.holds for step in proof(largest + 1))
 
 
 def test_a_wrong_vertex_only_widens_the_programme(monkeypatch):

@@ -74,4 +74,4 @@ def SIGNS_PERSIST(proof: Proof) -> None:
         pivot = by_signs(proof, minor(k, n) != 0, pairs(k, n), of=NAMES)
         equal = proof.identity(minor(n, k, i) / minor(k, n) == _LAST, pivot)
         signs = pairs(i, n), pairs(k, n), gaps(i, n, j), triples(n, k, i)
-        by_signs(proof, _PERSIST, equal, *signs, of=[_LAST, *NAMES])
+        by_signs(proof, proof.goal_at(n, k, i, j), equal, *signs, of=[_LAST, *NAMES])

@@ -31,5 +31,7 @@ WRONG = {
     "eq-A.6": divides_by_pivot(lambda i, k: a(i, k) - a(i, n) * a(k, n) / a(n, n)),
     "eq-A.6-corrected": divides_by_pivot(lambda i, k: a(i, k) - a(i, n) * a(n, k)),
     "elimination-inequality": for_all([n, k, i, j], distinct(n, k, i, j), SECOND_STEP >= 0),
-    "elimination-inequality-corrected": for_all([n, k, i], distinct(n, k, i), slack(i, n, k) > 0),
+    "elimination-inequality-corrected": for_all(
+        [n, k, i, j], distinct(n, k, i), slack(i, n, j) > 0
+    ),
 }
