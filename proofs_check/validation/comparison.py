@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ class Grade(Enum):
     ROUNDED = "within the rounding of its column"
     COARSE = "within a rounding that leaves it no more than one digit, so it confirms nothing"
     WRONG = "wrong or missing"
+
+
+_CLOSE = Grade.CLOSE  # which is slow to look up for each cell of a long file
 
 
 class Judged(NamedTuple):
@@ -124,13 +127,20 @@ class Judge:
         return [cell for x in results.columns for cell in self._column(results.ns, x, outcomes)]
 
     def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
-        columns, faults = [], []
+        columns: list[Agreement] = []
+        faults: list[Judged] = []
         for column in results.columns:
+            before = zip(results.columns, columns, strict=False)
+            twins = (x for other, x in before if _repeats(column, other, outcomes))
+            if not (faults or self.sampling) and (twin := next(twins, None)):
+                columns.append(replace(twin, name=column.name))
+                continue
             cells = self._column(results.ns, column, outcomes)
-            others = [cell for cell in cells if cell.grade is not Grade.CLOSE]
+            others = [cell for cell in cells if cell.grade is not _CLOSE]
             faults += (wrong := [cell for cell in others if cell.grade is Grade.WRONG])
             missing = sum(cell.numeral is None for cell in wrong)
-            errors = [c.error for c in cells if c.grade is not Grade.COARSE and c.numeral]
+            errors = [cell.error for cell in cells if cell.grade is _CLOSE]
+            errors += (c.error for c in others if c.grade is not Grade.COARSE and c.numeral)
             agreement = Agreement(
                 name=column.name,
                 digits=self._digits(max(errors), column.printing) if errors else None,
@@ -155,10 +165,10 @@ class Judge:
                 found = arb(numeral.value if numeral else "nan")
                 if not (error := abs(float((found - expected) / expected))) < math.inf:
                     error = 0 if found == expected else math.inf  # 0 was expected
-                if numeral and error > rtol:
+                grade = _CLOSE if error <= rtol else Grade.WRONG
+                if grade is not _CLOSE and numeral:
                     outside.append(len(cells))
-                grade = Grade.CLOSE if error <= rtol else Grade.WRONG
-                cells.append(Judged(n, column, row, expected, error, grade))
+                cells.append(Judged._make((n, column, row, expected, error, grade)))
             grades = self._second_look([cells[index] for index in outside], rtol)
         for index, grade in zip(outside, grades, strict=True):
             cells[index] = cells[index]._replace(grade=grade)
@@ -178,6 +188,12 @@ class Judge:
         if error >= 0.5:
             return 0
         return min(math.floor(math.log10(5.01) - math.log10(error or 1e-300)), most)
+
+
+def _repeats(column: Found, other: Found, outcomes: Outcomes) -> bool:
+    """Whether they hold the same numbers and ought to, as in a symmetric matrix."""
+    ought = (row.get(column.name) is row.get(other.name) for row in outcomes.values())
+    return column.numerals is other.numerals and all(ought)
 
 
 def _by_sampling(cell: Judged, sampling: Sampling) -> Grade:

@@ -57,12 +57,12 @@ def explains(mistake: Mistake, subject: Subject, results: Results, judge: Judge)
         with working_precision(subject.precision.bits):
             cells = judge.cells(results, subject.right)
             return any(c.grade is Grade.WRONG for c in cells) and mistake.sign(subject, cells)
-    # Few mistakes survive the first rows, so those are tried before the rest is computed.
-    openings = (subject.at(subject.ns[:rows]) for rows in (1, 3) if rows < len(subject.ns))
-    if any(contradicts(mistake, opening, results, judge) for opening in openings):
+    faults = judge.compare(results, subject.right).faults
+    # Few mistakes survive the first row and the first fault, so the rest is seldom computed.
+    openings = [subject.ns[:1], *([fault.n] for fault in faults[:1])] if subject.ns[1:] else []
+    if any(contradicts(mistake, subject.at(ns), results, judge) for ns in openings):
         return False
     outcomes = mistake.outcomes(subject)
-    faults = judge.compare(results, subject.right).faults
     wrong = {(c.n, c.column.name) for c in faults if c.numeral and c.n in outcomes}
     grades = [((c.n, c.column.name), c.grade) for c in judge.cells(results, outcomes) if c.numeral]
     return (

@@ -20,6 +20,7 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.model.reduction import reduced
 from numeric.recursion.regions import RegionWalk
+from numeric.recursion.walk import ball
 from proofs_check.validation.comparison import Grade, Judged
 from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.names import entries
@@ -128,12 +129,12 @@ def nudged(subject: Subject) -> Outcomes:
         while walk and walk.n < max(ns, default=0):
             walk.advance()
             walk.columns = [
-                [(y + y * arb(noise.uniform(-2, 2) * _DOUBLE)).mid() for y in column]
+                [(ball(y) * (1 + arb(noise.uniform(-2, 2) * _DOUBLE))).mid() for y in column]
                 for column in walk.columns
             ]
             if walk.n in ns:
-                matrix = entries(list(zip(*walk.columns, strict=True)))
-                outcomes[walk.n] = {**risk_row(walk.risk()), **matrix}
+                matrix = entries([[*map(ball, row)] for row in zip(*walk.columns, strict=True)])
+                outcomes[walk.n] = risk_row(ball(walk.risk())) | matrix
     return outcomes
 
 

@@ -207,6 +207,10 @@ def test_a_column_is_held_to_the_precision_it_was_printed_at(style, digits):
         assert judged(printed(wrong), model, rtol=1e-12).first_bad_n == row + 1
 
 
+def test_a_copy_of_a_right_column_is_still_judged():
+    assert judged(f"n,risk,y12\n1,{R1},{R1}").faults[0].quantity == "y12"
+
+
 def test_zeros_of_a_fixed_format_are_not_counted():
     result = judged(table(TAIL, "{:.6f}"), B)
     assert (result.passed, result.compared, result.quantities[0].uninformative) == (True, 1, 9)
