@@ -46,12 +46,14 @@ from .results.rates import rates as rates
 from .results.result import Result as Result
 from .results.rule import Rule as Rule
 from .results.rule import rule as rule
+from .results.scorecard import Scorecard as Scorecard
 from .results.scorecard import check_implementation as check_implementation
 from .results.scorecard import validate_program as validate_program
 from .results.simulate import Simulation as Simulation
 from .results.simulate import simulate as simulate
 from .results.sweep import Sweep as Sweep
 from .results.sweep import sweep as sweep
+from .results.validate import Validation as Validation
 from .results.validate import validate as validate
 from .results.vectors import Vectors as Vectors
 from .results.vectors import vectors as vectors
