@@ -10,7 +10,7 @@ from benchmarks.harness import CLI, Measurement, run, seconds
 from numeric.core.arithmetic import Multiprecision
 from numeric.efficiency.chernoff import chernoff
 from numeric.efficiency.risk import Risks
-from numeric.efficiency.supports import common_intervals
+from numeric.model.supports import common_intervals
 from proofs_check import Model
 
 PAIRS = [
@@ -60,7 +60,9 @@ def measurements():
         ratio = seconds(lambda m=model: plain_exponent(m), 1) / seconds(
             lambda m=model: chernoff(m), 1
         )
-        yield Measurement(f"exponent, {model}", ratio, "x faster than uncertified mpmath")
+        yield Measurement(
+            f"exponent, {model}", ratio, "x faster than uncertified mpmath", at_least=3
+        )
     few, many = (Model(*(f"normal({k},{1 + k / 7})" for k in range(m))) for m in (2, 50))
     ratio = seconds(lambda: chernoff(many)) / seconds(lambda: chernoff(few))
     yield Measurement("exponent, 50 normals (1225 pairs)", ratio, "x the time of one pair")

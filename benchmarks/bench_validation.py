@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import CLI, Measurement, run, seconds, time_ratio
 from numeric.model.model import Model
+from proofs_check.document import model_arguments
 from proofs_check.results.iterate import iterate
 from proofs_check.results.validate import validate
 from proofs_check.results.vectors import vectors
@@ -50,7 +51,7 @@ def measurements():
     yield Measurement("1,000 matrices of an unsymmetric model, API", ratio, COMPUTING, at_most=2)
 
     with tempfile.TemporaryDirectory() as folder:
-        path, model = f"{folder}/rows.csv", SYMMETRIC.arguments()
+        path, model = f"{folder}/rows.csv", model_arguments(SYMMETRIC)
         writing = seconds(lambda: run(*CLI, "iterate", *model, "--n", f"1..{ROWS}", "-o", path), 1)
         reading = seconds(lambda: run(*CLI, "validate", path, *model), 1)
     yield Measurement("100,000 rows of 6 values, command", reading / writing, COMPUTING, at_most=2)

@@ -180,5 +180,8 @@ def settle(model: Model, precision: Precision, build: Callable[[Quantities], T])
 
 
 def _input_bits(model: Model, b: list[list[Value]]) -> int:
-    exact = [*map(to_fmpq, model.priors), *(x.raw for row in b for x in row if x.is_exact)]
+    exact = [
+        *map(to_fmpq, model.priors),
+        *(x.raw for row in b for x in row if isinstance(x.raw, fmpq)),
+    ]
     return max(*(int(x.height_bits()) for x in exact), *(law.detail for law in model.hypotheses))

@@ -1,6 +1,7 @@
 """A user's own density, written as an expression in x."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -31,7 +32,16 @@ from numeric.core.arithmetic import (
 )
 from numeric.core.errors import InputError, NotRational, quoted
 from numeric.core.value import Accuracy, Value, dyadic, exact_ball
-from numeric.families.base import REAL, Continuous, Distribution, Random, Reader, Samples
+from numeric.families.base import (
+    REAL,
+    Continuous,
+    Distribution,
+    Random,
+    Reader,
+    Samples,
+    in_doubles,
+    interval_in_doubles,
+)
 from numeric.families.quantiles import Table, quantiles
 from numeric.families.recognition import LogPart, recognise
 
@@ -112,6 +122,30 @@ class Density(Continuous):
         if log is None:
             raise ZeroDivisionError
         return log
+
+    def log_likelihood(self) -> Callable[[Samples], Samples]:
+        """From the logarithm of each part, since x^200 exp(-x) / 200! overflows as it stands."""
+        import numpy as np
+
+        ops, (low, high) = in_doubles(self), interval_in_doubles(self.support)
+
+        def function(log: Form | None) -> Callable[[Samples], Samples]:
+            if log is None:
+                return lambda x: np.full_like(x, -np.inf)
+            fixed = Form(term for term in log.terms.items() if Form([term]).is_constant)
+            with working_precision(_CHECK_BITS) as balls:
+                offset, rest = float(fixed.value(balls)), (log - fixed).function(ops)
+            return lambda x: rest(x) + offset + 0 * x
+
+        logs, kinks = [function(part.log) for part in self.parts], np.array(self.kinks, float)
+
+        def at(given: Samples) -> Samples:
+            x = np.clip(given, np.nextafter(low, high), np.nextafter(high, low))
+            x = np.where(np.isin(x, kinks), np.nextafter(x, high), x)
+            inside = np.piecewise(x, [kinks.searchsorted(x) == k for k in range(len(logs))], logs)
+            return np.where((low <= given) & (given <= high), inside, -np.inf)
+
+        return at
 
     def cdf(self, ops: Arithmetic[N]) -> Function[N]:
         return self._side(ops, -1)

@@ -100,10 +100,10 @@ class Geometric(_Failures):
         return lambda k: offset + k * log_failure
 
     def cdf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
-        if isinstance(ops, Rationals):
-            sf = self.sf(ops)
-            return lambda k: 1 - sf(k)
-        return lambda k: -ops.expm1((k + 1) * ops.log1p(ops.number(-self.p)))
+        sf, exact = self.sf(ops), isinstance(ops, Rationals)
+        return lambda k: (
+            1 - sf(k) if exact else -ops.expm1((k + 1) * ops.log1p(-ops.number(self.p)))
+        )
 
     def sf(self, ops: Arithmetic[R]) -> Callable[[int], R]:
         return lambda k: ops.power(ops.number(1 - self.p), k + 1)

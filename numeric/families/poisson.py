@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import ClassVar
 
 from numeric.calculus.forms.cell import Cell
@@ -30,7 +31,7 @@ class Poisson(Countable):
     keywords: ClassVar = {"lambda": "mean", "mu": "mean"}
     domains = (_MEAN,)
 
-    @property
+    @cached_property
     def natural(self) -> Natural:
         return Natural(_partition, (Cell().log(Form.of(self.mean)),), carrier="1/k!")
 

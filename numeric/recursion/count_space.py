@@ -1,8 +1,9 @@
 """Counts, of which some hypothesis has infinitely many. The edge at k lies just below count k."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
 from typing import Generic, cast
 
 from flint import fmpq
@@ -49,6 +50,8 @@ class CountSpace(Space, Generic[R]):
             law.mass(ops)(law.support[0])  # to raise `NotRational` early
         self._tails = [(law.tail(ops, False), law.tail(ops, True)) for law in self.laws]
         self._crossings: dict[tuple[int, int, int], int] = {}
+        self._verdicts: dict[tuple[int, int], deque[tuple[R | None, R | None, Partition]]]
+        self._verdicts = defaultdict(partial(deque, maxlen=2 * model.size))
         remember = lru_cache(_REMEMBERED)
         self._cumulative, self._runs = remember(self._below), remember(self._runs_of)
         self._log_mass = remember(lambda k, x: self._log_masses[k](x))
@@ -64,24 +67,46 @@ class CountSpace(Space, Generic[R]):
         return runs(self.laws[a], self.laws[b])
 
     def duel(self, weights: Weights, a: int, b: int) -> Partition:
+        """The verdict stands while the level stays between the same two values of the ratio."""
+        known, sign = self._verdicts[a, b], self.order.sign
+        if not self.exact:
+            level = cast(R, weights.logs[b] - weights.logs[a])
+            for below, above, verdict in known:
+                if (below is None or sign(level - below) > 0) and (
+                    above is None or sign(above - level) > 0
+                ):
+                    return verdict
         first, second, odds = weights.entries[a], weights.entries[b], None
         if isinstance(first, fmpq) and isinstance(second, fmpq):
             odds = self.priors[b] * second / (self.priors[a] * first)
+        seen: dict[int, list[R]] = {-1: [], 0: [], 1: []}
+
+        def lead(x: int | Form) -> int:
+            """The sign of w_a p_a - w_b p_b, at a count or at a limit of log(p_a/p_b)."""
+            if isinstance(x, Form):
+                value = x.value(self.logs)
+            else:
+                value = self._log_mass(a, x) - self._log_mass(b, x)
+            seen[clear := sign(value - level)].append(value)
+            return clear or self._close(odds, a, b, x)
+
         with self._precision():
             if self.exact and odds:
                 level = self.logs.log(self.logs.number(to_fraction(odds)))
-            else:
-                level = cast(R, weights.logs[b] - weights.logs[a])
-
-            def lead(x: int | Form) -> int:
-                """The sign of w_a p_a - w_b p_b, at a count or at a limit of log(p_a/p_b)."""
-                if isinstance(x, Form):
-                    return self._sign(x.value(self.logs) - level, odds, lambda: x)
-                excess = self._log_mass(a, x) - self._log_mass(b, x) - level
-                return self._sign(excess, odds, lambda: log_ratio_at(self.laws[a], self.laws[b], x))
-
             cuts = [cut for run in self._runs(a, b) for cut in self._cuts(run, lead, a, b)]
-        return _partition(cuts)
+        verdict = _partition(cuts)
+        if not (self.exact or seen[0]):
+            known.appendleft((self._extreme(seen[-1], 1), self._extreme(seen[1], -1), verdict))
+        return verdict
+
+    def _extreme(self, values: list[R], side: int) -> R | None:
+        """The greatest (1) or the least (-1)."""
+
+        def further(x: R, y: R) -> R:
+            lead = side * self.order.sign(x - y)
+            return x if lead > 0 else y if lead else self.logs.hull(x, y)
+
+        return reduce(further, values) if values else None
 
     def _cuts(
         self, run: Run, lead: Callable[[int | Form], int], a: int, b: int
@@ -109,11 +134,12 @@ class CountSpace(Space, Generic[R]):
         after = [(x, owners[0])] * tie + [(x + tie, owners[direction])]
         return cuts + [cut for cut in after if run.last is None or cut[0] <= run.last]
 
-    def _sign(self, excess: R, odds: fmpq | None, log_ratio: Callable[[], Form]) -> int:
-        if sign := self.order.sign(excess):
-            return sign
-        if odds is not None and (ratio := Cell().exp(log_ratio()).rational) is not None:
-            return int(to_fmpq(ratio) > odds) - int(to_fmpq(ratio) < odds)
+    def _close(self, odds: fmpq | None, a: int, b: int, x: int | Form) -> int:
+        """That sign, where the logarithms cannot tell it."""
+        if odds is not None:
+            log = x if isinstance(x, Form) else log_ratio_at(self.laws[a], self.laws[b], x)
+            if (ratio := Cell().exp(log).rational) is not None:
+                return int(to_fmpq(ratio) > odds) - int(to_fmpq(ratio) < odds)
         if self.exact:
             raise NotRational("a likelihood ratio is not a short fraction")
         if self.order.identify is None:

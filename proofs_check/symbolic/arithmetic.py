@@ -6,7 +6,7 @@ from typing import cast
 import sympy
 
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Formula, Function
+from numeric.core.arithmetic import Arithmetic, Formula, Function, Irrational
 from numeric.core.errors import InputError
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.functions import Expr, Power, U
@@ -19,6 +19,8 @@ def exact(x: Fraction | int | Expr) -> Expr:
     """An exact number as SymPy's. An expression stands for itself."""
     if not isinstance(x, Fraction | int):
         return x
+    if isinstance(x, Irrational):
+        return x.closed_form.value(SYMBOLIC)
     if max(abs(x.numerator), x.denominator) > _LARGEST:
         raise InputError(
             f"numbers in symbolic formulas are limited to {limits.SYMBOLIC_DIGITS} digits"

@@ -10,6 +10,8 @@ from typing import Generic, TypeAlias, cast
 import sympy
 from sympy.core.function import AppliedUndef
 
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.constant import constant
 from numeric.core.arithmetic import Arithmetic, Formula, Function, Multiprecision, N
 from proofs_check.symbolic import functions
 from proofs_check.symbolic.arithmetic import SYMBOLIC, as_parameter, exact
@@ -98,6 +100,13 @@ class _Evaluation(Generic[N]):
             expr = expr.xreplace({key: exact(x) for key, x in self.fractions.items()})
         return Fraction(expr.p, expr.q) if expr.is_Rational else as_parameter(expr)
 
+    def _shape(self, expr: Expr) -> Fraction:
+        """A parameter of a distribution function, which may be a constant such as sqrt(2)."""
+        found = self._parameter(expr)
+        if isinstance(found, sympy.Expr) and not found.free_symbols:
+            return constant(_Evaluation(Cell(), {}).of(found))
+        return found
+
     def _compute(self, expr: Expr) -> N:
         ops, kind, arguments = self.ops, expr.func, expr.args
         if expr.is_Rational or expr.is_Symbol:
@@ -112,7 +121,7 @@ class _Evaluation(Generic[N]):
         if kind in _ELEMENTARY:
             return cast(N, getattr(ops, _ELEMENTARY[kind])(self.of(arguments[0])))
         if kind in _SHAPED:
-            shapes = map(self._parameter, arguments[:-1])
+            shapes = map(self._shape, arguments[:-1])
             return cast(N, getattr(ops, _SHAPED[kind])(*shapes, self.of(arguments[-1])))
         if kind is functions.Gamma:
             return ops.exp(ops.log_gamma(self.of(arguments[0])))
@@ -121,7 +130,7 @@ class _Evaluation(Generic[N]):
             return ops.branch(self.of(x), lambda _: self.of(negative), lambda _: self.of(positive))
         if kind is functions.Root:
             f, level, *ends = arguments
-            low, high = (None if end.is_infinite else self._parameter(end) for end in ends)
+            low, high = (None if end.is_infinite else self._shape(end) for end in ends)
             return ops.inverse(as_formula(f, U, self.fractions), low, high)(self.of(level))
         if kind in (sympy.tan, sympy.cot):  # SymPy writes sin(atan x) and the like by itself
             sine, cosine = ops.sin(self.of(arguments[0])), ops.cos(self.of(arguments[0]))

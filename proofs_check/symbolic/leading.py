@@ -6,6 +6,7 @@ from functools import cache
 import sympy
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
+from numeric.core.arithmetic import Irrational
 from numeric.scalar.maps import Psi, SymmetricPair
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
@@ -55,8 +56,8 @@ def of_family(forms: PairForms) -> Leading:
     if isinstance(forms, ShiftForms) and forms.peak is not None:
         return _bounded(forms)
     if isinstance(forms, ShiftForms) and (s := forms.pair.family.energy_power) is not None:
-        if s.numerator.bit_length() * s > _SERIES_BITS:
-            raise NoExpansion("the shape has too many digits")
+        if isinstance(s, Irrational) or s.numerator.bit_length() * s > _SERIES_BITS:
+            raise NoExpansion("the shape is not a short fraction")
         size, scale = power_law_term(exact(s), int(s))
         return Leading(Term(size / forms.pair.family.normaliser(SYMBOLIC), scale))
     if isinstance(forms, BetaForms):
@@ -130,6 +131,8 @@ def _bounded(forms: ShiftForms) -> Leading:
     The set where the gain exceeds it has some probability F, and phi' = F + H ~ (1 + c) F.
     """
     summit = _summit(forms)
+    if not (forms.pair.family.elementary_tail or summit in (B, sympy.oo)):
+        return _round_peak(forms, summit)
     if summit == sympy.oo:
         paths, top = [-sympy.log(_X)], _term(forms.gain.xreplace({U: -sympy.log(_X)})).coefficient
     else:
@@ -147,6 +150,17 @@ def _bounded(forms: ShiftForms) -> Leading:
         slopes[r] = slopes.get(r, 0) + _short((1 + c) * mass.coefficient) * power(reach, r)
     r = min(slopes)
     return Leading(Term(slopes[r], ((POWER, r),) if r else ()).integral(), _short(c / (1 + c)))
+
+
+def _round_peak(forms: ShiftForms, summit: Expr) -> Leading:
+    """The same from the curvature at the summit, where c is too long a formula to multiply out."""
+    curvature = _short(forms.gain.diff(U, 2).xreplace({U: summit}))
+    if forms.peak is None or sign(curvature) != -1:
+        raise NoExpansion("the peak of its likelihood ratio is not shown to be round")
+    c = sympy.exp(-forms.peak)
+    width = 2 * (1 + c) * sympy.sqrt(2 / (-c * curvature))  # of that set, over sqrt(x)
+    slope = Term((1 + c) * width * forms.density(summit - B), ((POWER, sympy.S.Half),))
+    return Leading(slope.integral(), c / (1 + c))
 
 
 def _short(constant: Expr) -> Expr:

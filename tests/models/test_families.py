@@ -116,6 +116,21 @@ def test_density_and_both_tails(text, ops):
 
 
 @pytest.mark.parametrize("text", CONTINUOUS)
+def test_the_log_density_in_doubles(text):
+    x = np.array([*CONTINUOUS[text].ppf(LEVELS), -7.5, 0.01, 1.1, 9.5])
+    (found,) = statistic([parse_distribution(text)])(x)
+    assert np.exp(found) == pytest.approx(np.nan_to_num(CONTINUOUS[text].pdf(x)), rel=1e-8)
+
+
+def test_a_density_whose_factors_overflow_in_doubles():
+    x, law = (
+        np.array([1e-3, 200, 5000]),
+        parse_distribution("density(x^200*exp(-x)/gamma(201),0,oo)"),
+    )
+    assert statistic([law])(x)[0] == pytest.approx(stats.gamma(201).logpdf(x))
+
+
+@pytest.mark.parametrize("text", CONTINUOUS)
 def test_the_slope_of_the_cdf_is_the_density(text):
     law, x = parse_distribution(text), F(CONTINUOUS[text].ppf(0.3))
     with working_precision(200) as balls:

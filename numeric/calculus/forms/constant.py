@@ -3,8 +3,11 @@
 >>> from numeric.calculus.forms.cell import parse_constant
 >>> root = parse_constant("sqrt(2)")
 >>> root * root, str(1 / root), root < Fraction(3, 2)
-(Fraction(2, 1), '0.5*2^(1/2)', True)
+(Fraction(2, 1), 'sqrt(2)/2', True)
 """
+
+# It narrows what a fraction accepts: powers are whole, and there is no rounding to places.
+# mypy: disable-error-code="override"
 
 import math
 import operator
@@ -80,7 +83,7 @@ class Constant(Irrational, Typed):
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     @property
-    def text(self) -> str:  # type: ignore[override]
+    def text(self) -> str:
         return self._text or _written(self.closed_form)
 
     @cached_property
@@ -108,7 +111,7 @@ class Constant(Irrational, Typed):
     def __abs__(self) -> Fraction:
         return -self if self < 0 else self
 
-    def __pow__(self, exponent: int) -> Fraction:  # type: ignore[override]
+    def __pow__(self, exponent: int) -> Fraction:
         return constant(self.closed_form ** operator.index(exponent))
 
     def __float__(self) -> float:
@@ -117,19 +120,19 @@ class Constant(Irrational, Typed):
 
     def __floor__(self) -> int:
         near = round(self.rounded)
-        return near - (self < near)
+        return near - bool(self < near)
 
-    def __round__(self) -> int:  # type: ignore[override]
-        return math.floor(self + Fraction(1, 2))
+    def __round__(self) -> int:
+        return round(self.rounded)  # the nearest whole number, or one as near to 200 bits
 
     def __ceil__(self) -> int:
         return math.floor(self) + 1
 
     def __int__(self) -> int:
-        return math.floor(self) + (self < 0)
+        return math.floor(self) + bool(self < 0)
 
-    def __mod__(self, unit: int) -> Fraction:  # type: ignore[override]
-        return self - unit * math.floor(self / unit)
+    def __mod__(self, unit: int) -> Fraction:
+        return constant(self.closed_form - unit * math.floor(self / unit))
 
     def __reduce__(self) -> Any:
         return Constant, (self.closed_form, self._text)
@@ -151,8 +154,10 @@ def _written(form: Form) -> str:
     terms = []
     for monomial, c in form.terms.items():
         factors = sorted(_factor(*power) for power in monomial)
-        terms.append("*".join([number_text(c)] * (c != 1 or not factors) + factors))
-    return "+".join(sorted(terms, reverse=True)).replace("+-", "-")
+        top = [number_text(abs(c.numerator))] * (abs(c.numerator) != 1 or not factors) + factors
+        bottom = f"/{number_text(c.denominator)}" * (c.denominator != 1)
+        terms.append(("-" if c < 0 else "+") + "*".join(top) + bottom)
+    return "".join(sorted(terms)).removeprefix("+")
 
 
 def _factor(atom: Atom, exponent: Exact) -> str:
@@ -161,4 +166,6 @@ def _factor(atom: Atom, exponent: Exact) -> str:
     inside = _written(atom.argument) if isinstance(atom.argument, Form) else atom.argument
     shapes = {"pi": "pi", "root": "{}", "base": "({})", "log_gamma": "log(gamma({}))"}
     base = shapes.get(atom.head, f"{atom.head}({{}})").format(inside)
+    if exponent == Fraction(1, 2):
+        return f"sqrt({base})"
     return base if exponent == 1 else f"{base}^({exponent})"

@@ -83,7 +83,12 @@ def runs(p: Discrete, q: Discrete) -> tuple[Run, ...]:
 
 def log_ratio_at(p: Discrete, q: Discrete, k: int) -> Form:
     """log(p/q), exactly, at a count that both give."""
-    return p.log_mass_at(Cell())(k) - q.log_mass_at(Cell())(k)
+    return _log_mass(p, k) - _log_mass(q, k)
+
+
+@lru_cache(maxsize=1 << 10)
+def _log_mass(law: Discrete, k: int) -> Form:
+    return law.log_mass_at(Cell())(k)
 
 
 def least_ratio(p: Discrete, q: Discrete) -> Form:
