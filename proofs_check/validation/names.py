@@ -14,7 +14,7 @@ T = TypeVar("T")
 _SCALAR = re.compile(r"(?:bayes[ _.]?)?(risk|rho|y)(?:[ _.]?n|[(\[]n[)\]])?")
 _ENTRY = re.compile(r"y[ _.(\[{]*(\d{1,6})(?:[ _.,;\]\[]+(\d{1,3}))?[.)\]}]*", re.ASCII)
 _PERCENT = re.compile(r"[ _.,/]*[(\[]?(?:in )?(?:%|pct|per ?cent(?:age)?)[)\]]?")
-_MENTION = re.compile(r"risk|(?<![a-z])(?:rho|y[_\[(]?\d+[_,;]?\d+|y(?=_n))(?![a-z])")
+_MENTION = re.compile(r"risk|(?<![a-z])(?:rho|y[_\[(]?\d+[_,;]?\d+|y(?=_n))(?![a-z])", re.ASCII)
 # Words which say that a column is about a result, and is not one.
 _ABOUT = re.compile(
     r"se|sd|sem|std\w*|var|variance|ci|lo|hi|low(er)?|high|upper|bound|diff\w*|abs\w*|rel\w*|tol|time"

@@ -266,7 +266,9 @@ def test_a_column_that_looks_like_a_result_is_checked(header, right):
     assert judged(text.format(0.912345), ignore=[header]).passed
 
 
-@pytest.mark.parametrize("header", ["seconds", "risk_se", "abs_error", "error", "threshold"])
+@pytest.mark.parametrize(
+    "header", ["seconds", "y٣12", "risk_se", "abs_error", "error", "threshold"]
+)
 def test_other_columns_are_named_and_not_checked(header):
     result = judged(f"n,risk,{header}\n1,{R1},0.9\n")
     assert (result.passed, result.notes) == (True, [f"Columns not checked: {header}."])
