@@ -133,6 +133,7 @@ class _Panels:
         self._on_discs = _at_each_precision(lambda ops: half.integrands(Discs(ops)))
         self._on_series = _at_each_precision(lambda ops, n: half.in_w.function(Series(ops, n)))
         self._panel, self._primitive, self._work = cache(self._survey), cache(self._expand), 0
+        self._local = cache(lambda node: self._summed(p := self._panel(node), p.size))
         self._outside: dict[tuple[Node, bool], arb] = {}
 
     def partial(self, w: arb, outward: bool) -> arb:
@@ -145,7 +146,7 @@ class _Panels:
         for scale in range(octave, octave - 2 * self.bits - max(octave, 0), -1):
             shift = exponent - scale
             panel = self._panel((scale, mantissa << shift if shift >= 0 else mantissa >> -shift))
-            if (found := self._summed(panel, panel.size)) is not None:
+            if (found := self._local(panel.node)) is not None:
                 break
         upward = outward != smooth
         if (key := (panel.node, upward)) not in self._outside:

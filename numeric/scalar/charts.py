@@ -12,7 +12,7 @@ from flint import arb, arb_poly
 from numeric.calculus import taylor
 from numeric.core.arithmetic import Balls, Series, log2, working_precision
 from numeric.scalar.limit import Limit
-from numeric.scalar.maps import SymmetricPair
+from numeric.scalar.maps import SymmetricPair, net_gain
 
 _ROUGH_BITS = 64  # a remainder needs its size only
 
@@ -86,6 +86,7 @@ class LevelChart(Chart):
     def model(self, span: Span) -> arb_poly:
         h, length = span.h, span.length
         cancelled = int(max(log2(span.centre), -2 * log2(span.centre), -2 * log2(h)))
+        cancelled += self.pair.lost_bits(span.centre + h)
         if self.peak is not None:
             # Next to a cusp of the density, the threshold needs the digits of phi itself.
             small = -log2(self._at(self.ops, span.centre)[1])
@@ -128,7 +129,8 @@ class LevelChart(Chart):
     def _at(self, ops: Balls, x: arb) -> tuple[arb, arb]:
         """F and u at x."""
         y = self.leave(x)
-        return self.pair.laws(ops)(y)[0], self.pair.phi(ops)(y) / y
+        put_right, _, spoilt = self.pair.laws(ops)(y)
+        return put_right, net_gain(y, put_right, spoilt) / y
 
 
 class PlainChart(Chart):

@@ -16,11 +16,12 @@ from numeric.calculus.forms.cell import Cell, Kink
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.tails import Approach, Tail
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series, log2
+from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series, ceiling, log2
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous
 from numeric.families.shift import Shift
 from numeric.model.model import Exact, Model
+from numeric.scalar import mirror
 
 # y -> (F(z), 1 - F(z), H(z)) at the odds z = y / (1 - y)
 Laws: TypeAlias = Callable[[N], tuple[N, N, N]]
@@ -120,7 +121,7 @@ class Psi(ScalarMap):
         return f"Psi({str(self.expression)!r}, y1={number_text(self.y1)!r})"
 
 
-def _net_gain(y: N, put_right: N, spoilt: N) -> N:
+def net_gain(y: N, put_right: N, spoilt: N) -> N:
     """phi: the wrong decisions that are put right, less the right ones that are spoilt."""
     return y * put_right - (1 - y) * spoilt
 
@@ -144,6 +145,10 @@ class SymmetricPair(ScalarMap):
     def limit(self, ops: Arithmetic[N]) -> N | None:
         """c / (1 + c), with c the essential infimum of the likelihood ratio; None if c is 0."""
 
+    def lost_bits(self, level: arb) -> int:
+        """The bits that its formulas cancel at this level."""
+        return 0
+
     def psi(self, ops: Arithmetic[N]) -> Function[N]:
         laws = self.laws(ops)
 
@@ -158,7 +163,7 @@ class SymmetricPair(ScalarMap):
 
         def at(y: N) -> N:
             put_right, _, spoilt = laws(y)
-            return _net_gain(y, put_right, spoilt)
+            return net_gain(y, put_right, spoilt)
 
         return at
 
@@ -213,7 +218,7 @@ class ShiftPair(SymmetricPair):
         degree, masses = found
 
         def at(t: arb_series) -> arb_series:
-            return _net_gain(limit + ops.power(t, degree), *masses(t))
+            return net_gain(limit + ops.power(t, degree), *masses(t))
 
         return degree, at
 
@@ -264,6 +269,44 @@ class BetaPair(SymmetricPair):
         return None
 
 
+@dataclass(frozen=True)
+class MirrorPair(SymmetricPair):
+    """Any mirror images. A decision for q is reversed where p/q exceeds (1 - y) / y."""
+
+    p: Continuous
+    q: Continuous
+
+    def start(self, ops: Arithmetic[N]) -> N:
+        return mirror.mass(ops, self.q)(mirror.region(ops, self.p, self.q)(ops.number(1)))
+
+    def laws(self, ops: Arithmetic[N]) -> Laws[N]:
+        region = mirror.region(ops, self.p, self.q)
+        of_p, of_q = mirror.mass(ops, self.p), mirror.mass(ops, self.q)
+
+        def at(y: N) -> tuple[N, N, N]:
+            inside = of_p(found := region((1 - y) / y))
+            near_one = ops.is_negative(255 - 256 * inside)
+            return inside, of_p(mirror.complement(found)) if near_one else 1 - inside, of_q(found)
+
+        return at
+
+    def flux(self, ops: Series, level: arb_series) -> arb_series:
+        density, total = self.p.density(ops), ops.of(0)
+        for interval in mirror.region(ops, self.p, self.q)(ops.exp(level)):
+            for end, sign in zip(interval, (-1, 1), strict=True):
+                if end is not None and end.length() > 1:  # it moves with the level
+                    total += sign * density(end) * end.derivative()
+        return total
+
+    def lost_bits(self, level: arb) -> int:
+        """A threshold may near an end of the support as fast as y nears 0."""
+        return 0 if None in self.p.support else ceiling(3 * level)
+
+    def limit(self, ops: Arithmetic[N]) -> N | None:
+        greatest = mirror.greatest_ratio(ops, self.p, self.q)
+        return None if greatest is None else 1 / (1 + greatest)
+
+
 def scalar_map(model: Model | Psi) -> Psi | SymmetricPair | None:
     """The model's scalar map, if it has one: wherever the pair is centred, and in either order."""
     if isinstance(model, Psi):
@@ -271,19 +314,23 @@ def scalar_map(model: Model | Psi) -> Psi | SymmetricPair | None:
     if model.size != 2 or not model.has_equal_priors:
         return None
     first, second = model.hypotheses
+    if first.image and second.image and first.image[0] == second.image[0]:
+        first, second = first.image[1], second.image[1]
     if isinstance(first, Shift) and (b := first.separation(second)) is not None:
         return ShiftPair(first.standard, b)
     if isinstance(first, Continuous) and isinstance(second, Continuous):
         shapes = first.beta_shapes
         if shapes and second.beta_shapes == shapes[::-1]:
             return BetaPair(*sorted(shapes))
+        if mirror.are_mirror_images(first, second):
+            return MirrorPair(first, second)
     return None
 
 
 def require_scalar_map(model: Model | Psi) -> Psi | SymmetricPair:
     if (found := scalar_map(model)) is None:
         raise InputError(
-            "this model has no scalar map psi: that takes equal priors and two shifts of one "
-            "symmetric law, or beta(a,b) against beta(b,a)"
+            "this model has no scalar map psi: that takes equal priors and two densities that "
+            "are mirror images on one support, such as two shifts of a symmetric law"
         )
     return found

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from numeric.calculus.forms.cell import Cell, between, constant_sign, over_cells
+from numeric.calculus.forms.cell import Cell, between, over_cells
+from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Signs, sign_changes
 from numeric.core.arithmetic import working_precision

@@ -15,7 +15,7 @@ from numeric.core.precision import Precision, evaluate, is_tight, refuse_inexact
 from numeric.core.value import Accuracy, Value
 from numeric.scalar.fixed_point import slides_to
 from numeric.scalar.limit import Limit
-from numeric.scalar.maps import Psi, SymmetricPair
+from numeric.scalar.maps import MirrorPair, Psi, SymmetricPair
 from numeric.scalar.moebius import harmonic_orbit
 from numeric.scalar.orbit import PATIENCE, Walk
 from numeric.scalar.stepping import Map, exact_orbit
@@ -86,8 +86,11 @@ def _not_above_limit(pair: SymmetricPair, target: Fraction) -> bool:
             floor = Limit(pair).value(ops)
             if (below := ops.number(target) <= floor) or ops.number(target) > floor:
                 return below
-    with suppress(TypeError):
-        if pair.limit(Cell()) == Form.of(target):
+    with suppress(TypeError, NotRational):
+        if isinstance(pair, MirrorPair):
+            if pair.limit(Rationals()) == to_fmpq(target):
+                return True
+        elif pair.limit(Cell()) == Form.of(target):
             return True
     raise InputError("the target cannot be told from the limit of the risk")
 

@@ -22,10 +22,15 @@ def _wide_exp(z: _Ball) -> _Ball:
     return middle.exp() * (z - middle).exp()
 
 
+def _wide_cos(z: _Ball) -> _Ball:
+    """Near 0, Arb would take its slope for 1."""
+    return 1 - 2 * (half := (z / 2).sin()) * half if abs(z) < 0.5 else z.cos()
+
+
 class Intervals(Balls):
     def __init__(self, bits: int) -> None:
         super().__init__(bits)
-        self.exp = _wide_exp
+        self.exp, self.cos = _wide_exp, _wide_cos
 
 
 class Discs(Elementary[acb]):
@@ -36,7 +41,7 @@ class Discs(Elementary[acb]):
 
     def __init__(self, balls: Balls) -> None:
         self.balls = balls
-        self.exp, self.sin, self.cos, self.erfc = _wide_exp, acb.sin, acb.cos, acb.erfc
+        self.exp, self.sin, self.cos, self.erfc = _wide_exp, acb.sin, _wide_cos, acb.erfc
         self.log = lambda z: z.log() if z.real > 0 else self._undefined()
         self.atan = lambda z: (
             z.atan() if ball_sign(z.real) or abs(z.imag) < 1 else self._undefined()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, reduce
 
 from flint import acb, arb
 
@@ -56,7 +56,7 @@ class Half:
     def rigorous(self) -> bool:
         return self.smooth or self.decay is not None
 
-    @property
+    @cached_property
     def ends(self) -> tuple[Bound, Bound]:
         outer = self.approach.origin if self.approach.finite else None
         middle = self.approach.at(1)
@@ -73,7 +73,11 @@ class Half:
         path = self.approach.at(X**self.power if self.power else _EXPONENTIAL)
         speed = path.derivative() * (-self.side if self.smooth else self.side)
         f, x, slope = (form.function(ops) for form in (self.in_x, path, speed))
-        return self.in_w.function(ops), lambda w: f(x(w)) * slope(w)
+        # Terms that cancel, as in 1/x - exp(-x)/x, must do so before they are magnified.
+        shared = Form([(reduce(frozenset.intersection, self.in_w.terms or [frozenset()]), 1)])
+        factor, rest = shared.function(ops), (self.in_w / shared).function(ops)
+        direct = self.in_w.function(ops) if len(self.in_w.terms) < 2 else None
+        return direct or (lambda w: factor(w) * rest(w)), lambda w: f(x(w)) * slope(w)
 
     def beyond(self, balls: Balls) -> Function[arb]:
         """w -> a bound on the integral from w on, which is not finite if there is none yet."""

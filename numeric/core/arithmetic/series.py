@@ -86,17 +86,16 @@ class Series(Arithmetic[arb_series]):
         self, formula: Formula, low: Fraction | None, high: Fraction | None
     ) -> Function[arb_series]:
         root, f = self.balls.inverse(formula, low, high), formula(self)
+        return lambda level: self.reverted(f, root(level[0]), level)
 
-        def solve(level: arb_series) -> arb_series:
-            x = root(level[0])
-            if self.length == 1:
-                return self.of(x)
-            rise = self._with_constant(f(self.of(x, 1)), 0)
-            if not rise[1] > 0:
-                return self._undefined()
-            return x + rise.reversion()(self._with_constant(level, 0))
-
-        return solve
+    def reverted(self, f: Function[arb_series], root: arb, level: arb_series) -> arb_series:
+        """The x with f(x) = level, for an increasing f, given its constant term."""
+        if self.length == 1:
+            return self.of(root)
+        rise = self._with_constant(f(self.of(root, 1)), 0)
+        if not rise[1] > 0:
+            return self._undefined()
+        return root + rise.reversion()(self._with_constant(level, 0))
 
     def branch(
         self, x: arb_series, negative: Function[arb_series], positive: Function[arb_series]

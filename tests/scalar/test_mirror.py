@@ -1,0 +1,75 @@
+"""Mirror images get the scalar map, however they are written."""
+
+import pytest
+
+from numeric.core.precision import Precision
+from numeric.recursion.solve import trajectory
+from numeric.scalar.maps import MirrorPair, scalar_map
+from numeric.scalar.until import limit_of
+from proofs_check import Model, envelopes, iterate
+
+
+def shifts(text, first=0, second=1):
+    return Model(*(f"density({text.replace('u', f'(x-{c})')},-inf,inf)" for c in (first, second)))
+
+
+def pair_of(model):
+    return MirrorPair(*model.hypotheses)
+
+
+STUDENT = shifts("3/8*(1+u^2/4)^(-5/2)")
+BIMODAL = shifts("(exp(-(u-2)^2/2)+exp(-(u+2)^2/2))/2/sqrt(2*pi)", 100, 101)
+LINEAR = Model("density((1+x)/2,-1,1)", "density((1-x)/2,-1,1)")
+SKEW = Model(*(f"density(exp(-x^2/2)/sqrt(2*pi)*erfc({s}x/sqrt(2)),-inf,inf)" for s in "+-"))
+
+
+def test_two_shifts_of_students_density():
+    assert str(iterate(STUDENT, 1000).rows[0].y) == "0.224903354755446"
+    assert str(limit_of(scalar_map(STUDENT), Precision())) == "0.224900677510336"
+
+
+@pytest.mark.parametrize("arithmetic", ["arb", "mpmath"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        BIMODAL,
+        shifts("(1+abs(u))*exp(-abs(u))/4"),
+        shifts("sech(pi*u/2)/2", 1000, "1000.5"),
+        Model("density(exp(-x-exp(-x)),-inf,inf)", "density(exp(x-exp(x)),-inf,inf)"),
+        Model(*(f"mixture(0.9*normal({c},1),0.1*normal({c},3))" for c in (0, 1))),
+    ],
+    ids=str,
+)
+def test_the_map_is_the_matrix_recursion(model, arithmetic):
+    assert scalar_map(model) == pair_of(model)
+    (state,) = trajectory(model, [12], Precision()).states
+    assert str(iterate(model, 12, arithmetic=arithmetic).rows[0].y) == str(state.risk)
+
+
+@pytest.mark.parametrize("model", [LINEAR, SKEW], ids=str)
+def test_images_of_the_linear_beta_pair_share_its_orbit(model):
+    beta = Model("beta(1,2)", "beta(2,1)")
+    for found, known in zip(
+        *(iterate(m, "3,1e5", digits=8).rows for m in (model, beta)), strict=True
+    ):
+        assert found.accuracy != "estimated"
+        assert found.y.decimal() == known.y.decimal()
+    found, known = (envelopes(m, 4, digits=8).rows[0] for m in (model, beta))
+    assert float(found.lower_corrected) == pytest.approx(float(known.lower_corrected), rel=1e-8)
+
+
+def test_polynomial_densities_keep_their_fractions():
+    assert str(iterate(LINEAR, 3, exact=True).rows[0].y.fraction()) == "39/256"
+
+
+@pytest.mark.parametrize(
+    "hypotheses",
+    [
+        ("density(exp(-x-exp(-x)),-inf,inf)", "density(exp(1-x-exp(1-x)),-inf,inf)"),
+        ("density((1+x)/2,-1,1)", "density((1-x*(1-1e-40))/2,-1,1)"),
+        ("density(1-abs(x+1/4),-5/4,3/4)", "density(1-abs(x-1/4),-3/4,5/4)"),
+        ("normal(0,1)", "logistic(1,1)"),
+    ],
+)
+def test_other_pairs_have_no_map(hypotheses):
+    assert scalar_map(Model(*hypotheses)) is None
