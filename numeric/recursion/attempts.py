@@ -15,7 +15,8 @@ from numeric.core.value import Value
 from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous
-from numeric.recursion.cycles import CountCycles, FiniteCycles
+from numeric.recursion.cycles.counts import CountCycles
+from numeric.recursion.cycles.finite import FiniteCycles
 from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
 from numeric.recursion.finite import IntegerWalk, RoundedWalk
 from numeric.recursion.goals import Goal, Steps
@@ -65,7 +66,8 @@ class Attempts:
         self.start = self.walk = start
         self.rigorous = is_proved(model)
         self.assume = False  # that numbers which no precision separates are equal
-        self.jumps, self.certify, self.uncertified = True, True, 0
+        self.jumps = self.certify = True
+        self.uncertified = self.unstable = 0  # attempts that failed so, after a jump
         self.guard = self._first_guard()
         self.attempts: dict[int, _Attempt] = {}
         self.batch = _BATCH // model.size**2 + 1
@@ -120,7 +122,7 @@ class Attempts:
                     numbers += walk.numbers()
             except Undecided as reason:
                 attempt.failure = reason
-                self._learn_from(reason, walk, attempt.bits)
+                self._learn_from(reason, attempt.course, attempt.bits)
                 raise
         attempt.passed = self.given + len(self.ns)
         if ops.rigorous and self.is_rigorous:
@@ -129,18 +131,24 @@ class Attempts:
         # until the precision resolves it, while an equality is met at the same steps every time.
         return [*numbers, *(ops.number(x) for x in (walk.assumed, walk.n))]
 
-    def _learn_from(self, reason: Undecided, walk: Walk, bits: int) -> None:
+    def _learn_from(self, reason: Undecided, course: Course, bits: int) -> None:
         """More precision is worth trying while it carries the walk further."""
-        force, spare = self.precision.force, bits - self.precision.bits
+        walk, force, spare = course.walk, self.precision.force, bits - self.precision.bits
         if isinstance(reason, Uncertified):
             self.uncertified += 1
-            if self.uncertified < _CERTIFYING + force:
+            far = self.goal.horizon.bit_length() > 1.5 * walk.n.bit_length()
+            if self.uncertified < _CERTIFYING + force and (reason.curable or force or not far):
                 return
             if not self.estimate:
                 raise Unverified(str(reason))
             self.jumps = self.goal.horizon > (_INSISTED if force else _AFFORDABLE)
             self.certify, self.guard = not self.jumps, self._first_guard()
             raise _Relaxed
+        jumped = course.leaps and isinstance(self.model.hypotheses[0], Continuous)
+        if jumped and isinstance(reason, Unstable) and not force:
+            self.unstable += 1  # Each change of the regions may cost bits, and they may never end.
+            far = self.goal.horizon.bit_length() > 2 * walk.n.bit_length()
+            self.jumps &= self.unstable < 3 - far
         stuck, self.failed_at = self.failed_at == walk.n, walk.n
         if stuck and isinstance(reason, Coincidence) and not self.assume and walk.may_assume():
             self.assume, self.guard = True, spare

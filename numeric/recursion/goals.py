@@ -24,6 +24,7 @@ SEARCH_SECONDS = 3  # of stepping towards a target before its distance is judged
 _EXACT_STEPS = 30_000  # beyond which a leap is better than fractions, even if they stay short
 _FIRST_STEPS = 256  # in fractions, before they are given up for a leap
 _ALL_DIGITS = 60  # of the first n; a longer one gets its leading digits only
+_LIMIT_ATTEMPTS = 2  # that start again with more bits
 _LIMIT_STEPS = 1 << 12  # without a leap, after which the limit is left as wide as it is
 
 
@@ -108,10 +109,11 @@ class Limit(_Watch):
 
     def __init__(self, model: Model, precision: Precision, seconds: float) -> None:
         super().__init__(model, precision)
-        self.deadline = time.process_time() + seconds
+        self.deadline, self.attempts = time.process_time() + seconds, 0
 
     def stops(self, course: Course) -> Iterator[int]:
         walk, started = course.walk, time.process_time()
+        self.attempts += self.n > 0
         marks: list[tuple[int, arb]] = []  # the bits of n, and the width
         for end in course(self.horizon, known=False):
             course.land(end)
@@ -122,13 +124,14 @@ class Limit(_Watch):
             ):
                 raise NotRational("there are too many steps")
             late = time.process_time() > self.deadline or course.stepped > _LIMIT_STEPS
+            late |= self.attempts > _LIMIT_ATTEMPTS
             if late or _is_due(course, started):
                 risk = self.look(walk)
                 marks.append((walk.n.bit_length(), risk))
                 # Since the square root of n, the risk has closed little of the gap.
                 earlier = [x for bits, x in marks if 16 < 2 * bits <= marks[-1][0]]
                 stalled = earlier and (earlier[-1] - risk) * 1024 < self.high - self.low
-                if late or stalled or self.is_narrow:
+                if late or stalled or (self.is_narrow and (self.low > 0 or not course.stepped)):
                     break
         yield walk.n
 

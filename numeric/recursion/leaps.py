@@ -16,6 +16,10 @@ _HOPE_SECONDS = 3  # of stepping without a leap, before none is counted on
 class Uncertified(Undecided):
     """The orbit is smooth, but the errors of a leap along it cannot be bounded."""
 
+    def __init__(self, reason: str, curable: bool = True) -> None:
+        super().__init__(reason)
+        self.curable = curable  # by more bits, for all that is known
+
 
 class Leaper(ABC):
     """A way to pass over many steps of one walk."""
@@ -37,7 +41,7 @@ class Course:
 
     def __init__(self, walk: Walk, leaper: Leaper | None, force: bool) -> None:
         self.walk, self.leaper, self.force = walk, leaper, force
-        self.stepped = 0  # since the last leap
+        self.leaps = self.stepped = 0  # the steps are those since the last leap
         self._since = time.process_time()
 
     def land(self, n: int) -> None:
@@ -73,6 +77,7 @@ class Course:
             for _ in paced(None, self.force) if leaper and not walk.frozen_at else ():
                 if not (leaper and walk.n < horizon and (end := leaper.leap(horizon))):
                     break
+                self.leaps += 1
                 self.stepped, self._since = 0, time.process_time()
                 yield end
                 self.land(end)

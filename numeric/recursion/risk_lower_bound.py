@@ -37,7 +37,8 @@ class RiskLowerBound:
         """An exact ball below every later risk."""
         with working_precision(self.bits):
             overall = risk.min(reduce(arb.min, self.b.values()) * reduce(arb.min, self.priors) / 2)
-            found = sum(self.floors(state, risk), arb(0)), risk - self._movement(state), overall
+            found = [sum(self.floors(state, risk), arb(0)), risk - self._movement(state), overall]
+            found += (self._shut_in(state, risk, j) for j in range(self.model.size))
             return max([arb(0), *(x.lower() for x in found if x.is_finite())])
 
     def floors(self, state: list[list[arb]], risk: arb) -> list[arb]:
@@ -97,6 +98,20 @@ class RiskLowerBound:
             cutter = RegionWalk(self.model, balls)
         cutter.columns = [[arb(1)] * self.model.size] * self.model.size  # no fractions to go by
         return cutter
+
+    def _shut_in(self, state: list[list[arb]], risk: arb, first: int) -> arb:
+        """The chance of deciding within a set that can no longer be left, when outside it is true.
+
+        The set is the least that holds `first` and that no unbounded ratio leads out of.
+        """
+        inside, indices = [first], range(self.model.size)
+        for j in inside:
+            inside += [k for k in indices if k not in inside and not self.b[j, k] > 0]
+        pairs = [(j, k) for j in inside for k in indices if k not in inside]
+        total = sum((state[j][k] for j, k in pairs), arb(0))
+        # While it is shut, `total` cannot fall. So the errors under j are at most the rest.
+        shut = all(risk < self.b[j, k] * (self.priors[j] - (risk - total)) for j, k in pairs)
+        return total if shut else arb(0)
 
     def _movement(self, state: list[list[arb]]) -> arb:
         """A bound on all that will ever move, if decisions can only be revised in one order.

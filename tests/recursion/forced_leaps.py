@@ -9,7 +9,8 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import NotRational, Undecided
 from numeric.families.base import Continuous
 from numeric.model.reduction import reduced
-from numeric.recursion.cycles import CountCycles, FiniteCycles
+from numeric.recursion.cycles.counts import CountCycles
+from numeric.recursion.cycles.finite import FiniteCycles
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.finite import IntegerWalk, RoundedWalk
 from numeric.recursion.jump.panels import Jump

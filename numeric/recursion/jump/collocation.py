@@ -117,7 +117,8 @@ class Collocation:
         grid, size = self.grid, len(guess[0])
         counts = [span.time(s).exp().mid() for s in grid.nodes]
         differences, values = _differences(grid, span, counts), arb_mat(guess)
-        inverse, last, setbacks = None, arb(8), 0
+        reach = 8 + max(abs(u.mid()) for u in guess[-1]) / 8
+        inverse, last, setbacks = None, reach, 0
         for _ in range(_ITERATIONS):
             rows = values.tolist()[1:]
             nodes = [
@@ -132,7 +133,7 @@ class Collocation:
             if change * max([arb(1), *speeds]) * (1 << self.bits + 6) < 1:
                 break
             setbacks += not change < last
-            if setbacks > 2 or not change < 8:
+            if setbacks > 2 or not change < reach:
                 raise Undecided("Newton's method does not converge")
             values = (values - arb_mat(len(counts), size, [0] * size + correction)).mid()
             if change * max([arb(1), *speeds]) > 2.0**-24 or change * 2**12 > last:

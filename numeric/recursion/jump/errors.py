@@ -62,14 +62,28 @@ def _sizes(matrix: arb_mat, sides: list[arb]) -> list[arb]:
     return [x.abs_upper() for x in spread.entries()]
 
 
-@dataclass
 class _Bounds:
-    """On a part of the panel, row a of A and of d lies in `scales[a]` times these."""
+    """M and |d| on a part of the panel, where row a of A and of d is a scale times these.
 
-    matrix: list[list[arb]]
-    forcing: list[arb]
-    scales: list[tuple[arb, arb]]  # the least and the most
-    counts: list[arb]  # the least t over the scale
+    `scales` has the least and the most of each, and `counts` the least t over the scale.
+    """
+
+    def __init__(
+        self,
+        rows: list[list[arb]],
+        forcing: list[arb],
+        scales: list[tuple[arb, arb]],
+        counts: list[arb],
+    ) -> None:
+        self.forcing, self.scales = forcing, scales
+        # A step multiplies an error by 1 + A_aa / t, which may be negative.
+        self.own = [
+            row[a].upper().max(-2 * counts[a] - row[a].lower()).upper()
+            for a, row in enumerate(rows)
+        ]
+        self.others = arb_mat([list(map(arb.abs_upper, row)) for row in rows])
+        for a in range(len(rows)):
+            self.others[a, a] = 0
 
 
 @dataclass
@@ -91,7 +105,7 @@ class Propagation:
         first, largest = self.span.first, box.radius
         width = (arb(last) / first).log().mid()
         for _ in range(_PARTS):
-            stop = min(last, later(first, width))
+            stop = last if later(first, width * 1.2) > last else later(first, width)
             if (passage := self._best(box, first, stop, bool(width < _SHORT))) is None:
                 if (width := width / 2) < _SHORTEST:
                     break
@@ -130,7 +144,7 @@ class Propagation:
                 (x, t), (y, u) = ((scale(s).exp(), t) for s, t in ends)
                 scales.append((x.min(y).lower(), x.max(y).upper()))
                 counts.append((t / x).min(u / y).lower())
-            return _Bounds(matrix, self._forcing, scales, counts)
+            return _Bounds(matrix, self.forcing, scales, counts)
         if self._turned is None or self._turned[0] is not frame:
             matrices, residuals = self._coefficients
             turned = (frame.inverse * residuals).tolist()
@@ -161,7 +175,7 @@ class Propagation:
         ]
 
     @cached_property
-    def _forcing(self) -> list[arb]:
+    def forcing(self) -> list[arb]:
         return list(map(chebyshev.bound, self.system.residuals))
 
     @cached_property
@@ -193,20 +207,26 @@ def _horner(coefficients: list[arb_mat], s: arb) -> arb_mat:
 
 def _passage(box: Box, bounds: _Bounds, first: int, last: int, factor: float) -> _Passage | None:
     """The box that changes by `factor` from one count to the other, if there is one."""
-    power = arb(factor).log() / (arb(last - first) / first).log1p()
+    time = (arb(last - first) / first).log1p()
+    power = arb(factor).log() / time
     # t ((1 + 1/t)^power - 1) is at least this.
     rate = (power if factor < 1 else power * first / (first + 1)).lower()
-    rows = []
-    for a, row in enumerate(bounds.matrix):
-        # A step multiplies an error by 1 + A_aa / t, which may be negative.
-        own = row[a].upper().max(-2 * bounds.counts[a] - row[a].lower())
-        rows.append([-x.abs_upper() for x in row])
-        rows[a][a] = (rate / bounds.scales[a][factor > 1] - own).lower()
+    matrix = -bounds.others
+    for a, own in enumerate(bounds.own):
+        matrix[a, a] = (rate / bounds.scales[a][factor > 1] - own).lower()
     forcing = [(x / min(factor, 1)).upper() for x in bounds.forcing]
-    if (sides := _least_solution(arb_mat(rows), forcing, box.sides)) is None:
+    if (sides := _least_solution(matrix, forcing, box.sides)) is None:
         return None
-    largest = (Box(sides, box.frame).radius * max(factor, 1)).upper()
-    return _Passage(Box([(x * factor).upper() for x in sides], box.frame), largest, factor)
+    widest, ends = [(x * max(factor, 1)).upper() for x in sides], [x * factor for x in sides]
+    # A direction that settles quickly ends near the level to which the others drive it.
+    for a, drive in enumerate(_sizes(bounds.others, widest)):
+        if (own := bounds.own[a]) < 0:
+            level = (drive + bounds.forcing[a]) / -own
+            decay = (own * bounds.scales[a][0] * time).exp()
+            ends[a] = ends[a].min(level + (box.sides[a] - level).max(0) * decay)
+    return _Passage(
+        Box([x.upper() for x in ends], box.frame), Box(widest, box.frame).radius, factor
+    )
 
 
 def _least_solution(matrix: arb_mat, forcing: list[arb], floor: list[arb]) -> list[arb] | None:

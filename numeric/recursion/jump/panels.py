@@ -47,6 +47,7 @@ class _Run:
     width: float = _FIRST_WIDTH
     widest: float = math.inf
     slopes: list[tuple[arb, arb]] | None = None  # the first two derivatives by the time
+    fit: Fit | None = None  # the last
 
 
 class Jump(Leaper):
@@ -64,7 +65,6 @@ class Jump(Leaper):
         self.working_bits = self.strikes = 0
         self.origin = 0  # where the last leap ended, and the orbit may have turned a corner
         self.run: _Run | None = None
-        self.fading = False  # on the last panel
         self.state: Callable[[int], dict[Entry, arb]]
 
     def _prepare(self, bits: int) -> None:
@@ -165,7 +165,7 @@ class Jump(Leaper):
             span = Span(run.count, last)
             width = 2 * float(span.time[1])
             try:
-                fit = collocation.fit(span, self._guess(run, collocation, span))
+                fit = self._from_a_guess(run, collocation, span)
             except Imprecise:
                 raise
             except Undecided:
@@ -177,6 +177,16 @@ class Jump(Leaper):
             if excess < 4:
                 return fit
         return None
+
+    def _from_a_guess(self, run: _Run, collocation: Collocation, span: Span) -> Fit:
+        """The last polynomials are the better guess where they reach, and else far worse."""
+        if run.fit:
+            times = [span.time(s) - run.fit.span.time[0] for s in self.grid.nodes[1:]]
+            places = [(time / run.fit.span.time[1]).mid() for time in times]
+            if run.fit.truncation * (2 * places[-1].max(1)) ** self.degree < 2.0**-16:
+                rows = [[u(s).mid() for u in run.fit.unknowns] for s in places]
+                return collocation.fit(span, [run.values, *rows])
+        return collocation.fit(span, self._guess(run, collocation, span))
 
     def _guess(self, run: _Run, collocation: Collocation, span: Span) -> list[list[arb]]:
         """Each unknown goes on with a slope that changes exponentially."""
@@ -199,23 +209,32 @@ class Jump(Leaper):
         misses = (u(arb(-1)) - x for u, x in zip(fit.unknowns, run.values, strict=True))
         box = run.box.widened([x.abs_upper() for x in misses])
         allowed = max(arb(2) ** (_SLACK - self.bits), box.radius)
-        certificate = Certificate(flows, fit, allowed * (self.certify << _TUBE), ops)
-        last = self._in_order_until(run, splits, certificate)
-        if last == span.first:
-            if self.certify and span.first * allowed * (1 << _TUBE) > self.patience:
-                raise Uncertified("a jump is too coarse to come near a change of the regions")
-            return None
-        if self.certify:
+        tube, error = allowed * (self.certify << _TUBE), arb(0)
+        for _ in range(2):  # the second time in a tube that the errors are known to need
+            certificate = Certificate(flows, fit, tube, ops)
+            if (last := self._in_order_until(run, splits, certificate)) == span.first:
+                if span.first * tube > self.patience:
+                    raise Uncertified("a jump is too coarse to come near a change of the regions")
+                return None
+            if not self.certify:
+                if _oscillates(fit):
+                    return None
+                end = Box([arb(0)] * len(fit.unknowns))
+                break
             propagation = Propagation(certificate.linearisation(), span, self.length, allowed)
-            box, error = propagation.carry(box, last)
-            if not error <= allowed * (1 << _TUBE):
-                raise Undecided("the errors of a jump grow too fast")
-            if not (error * (1 << self.needed) < 1 and (lenient or box.radius < 4 * allowed)):
-                raise Undecided("the errors of a jump are too large")
-        elif _oscillates(fit):
-            return None
+            if not (lenient or all(x < allowed * (1 << _TUBE) for x in propagation.forcing)):
+                raise Undecided("the Taylor models are too short")
+            end, error = propagation.carry(box, last)
+            if not error * (1 << self.needed) < 1:
+                # If the tube is narrow for the stiffness, a narrower one will not help.
+                stiffness = max(abs(x) for row in fit.ends[1].jacobian for x in row.values())
+                curable = run.origin > 0 or not tube * stiffness**2 < 2.0**-16
+                raise Uncertified("the errors of a jump are too large", curable)
+            if error <= tube:
+                break
+            tube = 4 * error
         else:
-            box, error = Box([arb(0)] * len(fit.unknowns)), arb(0)
+            raise Undecided("the errors of a jump grow too fast")
 
         def state(n: int, origin: int = run.origin) -> dict[Entry, arb]:
             s = span.place(n - origin)
@@ -224,10 +243,10 @@ class Jump(Leaper):
         s, half = span.place(last), span.time[1]
         values = [u(s) for u in fit.unknowns]
         run.count, run.values = last, [x.mid() for x in values]
-        run.box = box.widened([x.rad() for x in values])
+        run.box = end.widened([x.rad() for x in values])
         slopes = (u.derivative() for u in fit.unknowns)
         run.slopes = [((p(s) / half).mid(), (p.derivative()(s) / half**2).mid()) for p in slopes]
-        self.state, self.fading = state, _fades(fit)
+        self.state, run.fit = state, fit
         return run.origin + last
 
     def _in_order_until(self, run: _Run, splits: dict[int, Split], certificate: Certificate) -> int:
@@ -285,7 +304,7 @@ class Jump(Leaper):
                 entries[k, k] = 1 - entries[j, k]
             if any(y.rel_accuracy_bits() < self.needed for y in entries.values()):
                 return False
-        elif not self.fading:
+        elif not (run.fit and _fades(run.fit)):
             return False
         self.state = lambda _: entries
         return True

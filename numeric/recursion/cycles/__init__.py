@@ -1,0 +1,1 @@
+"""Many steps of (2.3) at once, for discrete hypotheses."""
