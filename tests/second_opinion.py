@@ -3,12 +3,7 @@
 import cvc5
 
 _WORK = (20_000, 300_000, 3_000_000)
-_SETTINGS = (
-    {"nl-cov": "true", "nl-ext": "none"},
-    {},
-    {"nl-cov": "true"},
-    {"nl-ext-tplanes": "true"},
-)
+_SETTINGS = ({}, {"nl-cov": "true", "nl-ext": "none"}, {"nl-cov": "true"})
 
 
 def cvc5_answer(script):

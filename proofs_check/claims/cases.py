@@ -22,7 +22,7 @@ from proofs_check.claims.framework.evidence import Line, Relation, shown
 from proofs_check.document import Cell, Prose, marked, prose
 
 STEPS = 8
-FOLLOWED = f"finite and continuous models, n <= {STEPS}"
+FOLLOWED = marked(f"finite and continuous models, $n <= {STEPS}$")
 MODELS = "finite and continuous models"
 
 _PRECISION, _GUARD = Precision(digits=25), 256

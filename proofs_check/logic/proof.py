@@ -1,6 +1,6 @@
 """Writing a proof: numbered steps, each with its reasons, and each checked as it is made."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -149,7 +149,6 @@ class Proof:
         source: Fact | Lemma,
         /,
         *reasons: Reason,
-        sorts: Mapping[Sort, Sort] | None = None,
         **meanings: Meaning,
     ) -> Step:
         """The conclusion of a fact or a theorem, with new meanings for the symbols named.
@@ -159,7 +158,7 @@ class Proof:
         general = self._cited(source).sequent
         domains = {symbol.name: symbol.domain for symbol in general.formula.free}
         values = {k: as_term(v, domains.get(k, ())) for k, v in meanings.items()}
-        rule, names = instance(general, values, sorts), list(source.statement.given)
+        rule, names = instance(general, values), list(source.statement.given)
         for definition in source.statement.where if not meanings else ():
             self._adopt(definition, rule.formula)
         if not names:

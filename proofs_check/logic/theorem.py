@@ -30,7 +30,7 @@ class Example:
     is that hypothesis, and its name. It may make steps, and returns the reasons.
     """
 
-    meanings: Mapping[Symbol | str, Meaning]
+    meanings: Mapping[Symbol | str, Meaning] | Mapping[Symbol, Meaning] | Mapping[str, Meaning]
     sizes: Mapping[Sort, int] = field(default_factory=dict)
     reasons: Callable[[Proof, str], Sequence[Reason]] = lambda proof, hypothesis: ()
 

@@ -219,6 +219,14 @@ CASES = {
         {"integrable": {"f": cube}},
     ),
     facts.INTERVAL: ({"a": -1, "b": 2}, {"ordered": {"a": 3}}),
+    facts.FUNDAMENTAL_THEOREM: (
+        {"f": lambda t: 3 * mp.exp(-3 * t), "g": lambda t: 2 - mp.exp(-3 * t), "a": 1, "L": 2},
+        {
+            "antiderivative": {"f": lambda t: mp.exp(-3 * t)},
+            "sign": {"f": lambda t: mp.cospi(t) * mp.pi, "g": mp.sinpi, "L": 0},
+            "converges": {"L": 3},
+        },
+    ),
     facts.EXPONENTIAL: ({}, {}),
     facts.LOGARITHM: ({}, {}),
     facts.POWER: ({}, {}),

@@ -116,7 +116,7 @@ class Claim:
     reading: Callable[[Any], Reading | None] | None = None
     test: Callable[[Any, Any], Evidence] | None = None
     instances: Sequence[Any] = ()  # all are tried; put the simplest counterexample first
-    kind: str = ""  # what the instances are and how far each is followed: "finite models, n <= 8"
+    kind: Text = ""  # what the instances are, and how far each is followed
     search: "SearchStrategy[Any] | None" = None  # draws instances; it must not hold the witnesses
     draws: int = 200  # that a search makes by default
     seed: int | None = None  # that the checks use, if they simulate

@@ -79,14 +79,14 @@ class Judgement:
             return prose(why, found.lines[-1], drawn)
         if self.verdict is Verdict.UNDECIDED:
             return prose(self._obstacle(), drawn)
-        kind = f" ({self.claim.kind})" if self.claim.kind and not (search or self.model) else ""
-        held = f"held in {counted(finding.held, 'case')}{kind}"
+        kind = self.claim.kind and not (search or self.model) and prose(" (", self.claim.kind, ")")
+        held = prose(f"held in {counted(finding.held, 'case')}", kind or "")
         if unsettled := finding.unsettled:
-            held += f", and {unsettled} more could not be settled"
+            held = prose(held, f", and {unsettled} more could not be settled")
         agreements = [t.agreement for t in finding.having(Status.HOLDS) if t.agreement is not None]
         if agreements:
-            held += f"; equalities to at least {min(agreements)} digits"
-        also = f"; {held}" * bool(finding.held)
+            held = prose(held, f"; equalities to at least {min(agreements)} digits")
+        also = prose("; ", held) if finding.held else ""
         if proof := finding.proof:
             limit = prose(" for ", self.claim.limited_to) if self.claim.limited_to else ""
             steps = counted(len(proof.scripts), "solver step")

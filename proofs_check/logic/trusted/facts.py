@@ -211,6 +211,18 @@ INTERVAL = _fact(
     integrable(t, _INDICATOR) & (integral(t, _INDICATOR) == b - a),
     ordered=a <= b,
 )
+FUNDAMENTAL_THEOREM = _fact(
+    "the fundamental theorem of calculus, on a half-line",
+    all_of(
+        *(
+            integrable(t, when(beyond, f(t))) & (integral(t, when(beyond, f(t))) == L - g(a))
+            for beyond in (t > a, t >= a)
+        )
+    ),
+    antiderivative=for_all(t, t >= a, has_slope(t, g(t), f(t))),
+    sign=for_all(t, t >= a, f(t) >= 0),
+    converges=tends_to(n, g(n), L),
+)
 EXPONENTIAL = _fact(
     "laws of the exponential",
     all_of(

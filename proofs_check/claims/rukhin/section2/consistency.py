@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
-
-import sympy
+from typing import TypeAlias
 
 from numeric.bounds.consistency import Consistency, consistency
 from numeric.bounds.formulas import pairs
@@ -18,7 +16,6 @@ from numeric.recursion.states import State
 from numeric.scalar.maps import scalar_map
 from numeric.scalar.orbit import orbit
 from proofs_check.claims.cases import STEPS, Case, follow, on_model, require_common_support
-from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.framework.claim import (
     Claim,
@@ -32,10 +29,11 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import shown
 from proofs_check.claims.framework.strategies import family_models, ratios, symmetric_pairs
+from proofs_check.claims.readings import first_column_reading
 from proofs_check.claims.theorems.consistency import CONSISTENT
+from proofs_check.claims.theorems.exponential_pair import CLOSED_FORM
 from proofs_check.claims.theorems.inconsistency import ROW_WITHOUT_ZERO
-from proofs_check.document import Math, formula, marked, prose
-from proofs_check.symbolic.positivity import identity
+from proofs_check.document import formula, marked, prose
 
 Hypothesis: TypeAlias = Callable[[Case], None]
 
@@ -122,35 +120,6 @@ def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
         yield check(False, f"there is no floor: {reason}")
 
 
-def _prove_example(risk: Formula) -> Lines:
-    n, t, x = sympy.symbols("n t x", positive=True)
-    rates, half = (1, 2), sympy.Rational(1, 2)
-    densities = [rate * sympy.exp(-rate * x) for rate in rates]
-
-    def first_column(n: Any) -> list[Any]:
-        return [n / (n + 1), half * n / (n + 1)]
-
-    yield (
-        marked(
-            "Suppose $y_11 = n/(n+1)$ and $y_21 = y_11/2$, as at $n = 0$. With $t = exp(-x)$ "
-            "in (0, 1), $p_2/p_1 = 2t$. So decision 1 is always kept, and decision 2 is left "
-            "where $t$ is small."
-        )
-    )
-    y11, y21 = first_column(n)
-    ratio = sympy.expand(densities[1] / densities[0]).subs(sympy.exp(-x), t)
-    (cut,) = sympy.solve((1 - y21) * ratio - (1 - y11), t)
-    tails = [sympy.integrate(p, (x, -sympy.log(t), sympy.oo)).subs(t, cut) for p in densities]
-    after = [y + (1 - y) * tail for y, tail in zip((y11, y21), tails, strict=True)]
-    yield from proved(
-        identity(marked("$y_21 p_2 / (y_11 p_1)$"), y21 * ratio / y11, t),
-        identity(marked("the $t$ below which decision 2 is left"), cut, 1 / (n + 2)),
-        identity(marked("$y_11$ at $n + 1$"), after[0], first_column(n + 1)[0]),
-        identity(marked("$y_21$ at $n + 1$"), after[1], first_column(n + 1)[1]),
-        identity(marked("$risk_n = (1 - y_11 + y_21)/2$"), half * (1 - y11 + y21), risk(n)),
-    )
-
-
 def _example(risk: Formula, name: str) -> Lines:
     rows = (
         (f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n)))
@@ -193,12 +162,14 @@ CLAIMS = [
         id="theorem-2.1-example",
         place="Rukhin, Theorem 2.1",
         summary="For exponential rates 1 and 2 the risk tends to 1/4",
-        statement=Math("risk_n = 1/4 + 1/(4(n+1))", r"1 - \rho_n = \frac14 + \frac{1}{4(n+1)}"),
-        hypotheses="exponential(1) against exponential(2), with equal priors.",
-        expected="supported",
+        expected="proved",
+        proof=CLOSED_FORM,
+        reading=lambda name: first_column_reading(EXPONENTIAL_PAIR),
+        note=marked(
+            "$y_k1(n)$ is the chance under $k$ of deciding 1 at step $n$; $A_n$ and $B_n$ are "
+            "the observations that then lead to 1 from 1, and from 2."
+        ),
         formula=lambda n: (1 + 1 / (n + 1)) / 4,
-        proof=_prove_example,
-        proved_for="every n, by induction",
         test=_example,
         instances=[str(EXPONENTIAL_PAIR)],
         kind="the iteration, n <= 20",

@@ -4,13 +4,11 @@ from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Any
 
-import sympy
-
-from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transposed, weighted
+from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transposed
 from numeric.bounds.linear import all_signs, greatest
 from numeric.core.arithmetic import to_fmpq
-from numeric.families.exponential import Exponential
 from numeric.model.model import Model
+from numeric.model.ratios.hazards import exponential_rates
 from numeric.recursion.states import State
 from proofs_check.claims.cases import (
     FOLLOWED,
@@ -21,7 +19,6 @@ from proofs_check.claims.cases import (
     follow,
     on_model,
 )
-from proofs_check.claims.certificates import proved
 from proofs_check.claims.examples import FIGURES, SAMPLE, finite
 from proofs_check.claims.framework.claim import (
     Claim,
@@ -37,12 +34,12 @@ from proofs_check.claims.framework.evidence import plain, shown
 from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
 from proofs_check.claims.readings import entries, rule_reading
 from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
+from proofs_check.claims.theorems.exponential_pair import LIMITS
 from proofs_check.claims.theorems.monotone import STOPPING
 from proofs_check.claims.theorems.programmes import BY_COLUMNS
-from proofs_check.document import Math, marked
+from proofs_check.document import formula, marked
 from proofs_check.logic import Reading
 from proofs_check.symbolic import matrices
-from proofs_check.symbolic.positivity import Cone, identity
 
 _FIGURE_STEPS = 40
 
@@ -138,7 +135,8 @@ _NAMED = {f"Figure {number}: {model}": model for number, model in enumerate(FIGU
 
 @on_model
 def _exponential(limit: Formula, case: Case) -> Lines:
-    rates = [h.rate for h in case.model.hypotheses if isinstance(h, Exponential)]
+    found = exponential_rates(case.model.hypotheses) or ()  # in units of the first
+    rates = [rate.rational for rate in found if rate.rational]
     require(len(rates) == case.size == 2, "it is not a pair of exponential laws")
     slow, fast = sorted((0, 1), key=rates.__getitem__)
     final = limit(*(to_fmpq(rates[k]) for k in (slow, fast)), case.w[slow], case.w[fast])
@@ -164,44 +162,6 @@ def _exponential(limit: Formula, case: Case) -> Lines:
         yield relate(
             name, y[fast][slow], "==", marked("(1 - the limit) $y_11$"), (1 - final) * y[slow][slow]
         )
-
-
-def _prove_exponential(limit: Formula) -> Lines:
-    slow, fast, w1, w2, y, u = sympy.symbols("lambda_1 lambda_2 w_1 w_2 y U", positive=True)
-    c = 1 - limit(slow, fast, w1, w2)
-    yield marked(
-        "Put $c = 1 -$ the limit, and say $y_11 = y$ and $y_21 = c y$; so it is at $y = "
-        "0$, before $n = 1$."
-    )
-    a = weighted([[1, slow / fast], [0, 1]], [w1, w2])
-    stays, moves = stopping_slacks(a, [[y, 1 - y], [c * y, 1 - c * y]])
-    yield from proved(
-        identity(marked("A decision for 1 is final, as $a_12 y_11 - y_21$"), stays, 0)
-    )
-    yield (
-        marked(
-            "A decision for 2 is revised beyond the point $x$ at which $w_1 y_12 p_1 = w_2 "
-            "y_22 p_2$. There $U$ and $V$ are the two tails, and $p_1 = lambda_1 U$ and $p_2 = "
-            "lambda_2 V$."
-        )
-    )
-    v = u * (w1 * (1 - y) * slow) / (w2 * (1 - c * y) * fast)
-    cone = Cone()
-    spare, wrong = cone.nonnegative("g", 1 - c), cone.positive("h", 1 - c * y)
-    yield marked("That $x$ is not negative, as $g = 1 - c >= 0$ and $h = 1 - c y > 0$:")
-    yield from proved(
-        cone.proves("1 - V/U", 1 - v / u, ">=", spare / wrong),
-        identity(
-            marked("the next $y_21 - c y_11$"), c * y + (1 - c * y) * v - c * (y + (1 - y) * u), 0
-        ),
-        identity(marked("$a_21 y_22 - y_12$"), moves, y - 1),
-    )
-    yield (
-        marked(
-            "Every limit point of $Y$ lies in the stopping set (see theorem-3.1-limit), where "
-            "that is not negative. So $y_11$ tends to 1, and $y_22$ to $1 - c$."
-        )
-    )
 
 
 CLAIMS = [
@@ -245,10 +205,8 @@ CLAIMS = [
         id="figures",
         summary="In both figures the rule improves, and then stops",
         place="Rukhin, Figures 1 and 2",
-        statement=Math(
-            "y_11(n) + y_22(n) increases until Y(n) is in the stopping set, and then stays",
-            r"y_{11}(n) + y_{22}(n) \mbox{ increases until } Y(n) \in \mathcal{Y}"
-            r"\mbox{, and then stays}",
+        statement=formula(
+            "y_11(n) + y_22(n) increases until Y(n) is in the stopping set, and then stays"
         ),
         hypotheses="The two Bernoulli pairs of the figures, with equal priors.",
         expected="supported",
@@ -261,19 +219,15 @@ CLAIMS = [
         id="exponential-limit",
         summary="For exponential laws one error does not tend to 0",
         place="Rukhin, end of Section 3",
-        statement=Math(
-            "y_11(n) -> 1 and y_22(n) -> 1 - lambda_1 w_1 / (lambda_2 w_2)",
-            r"y_{11}(n) \to 1, \quad y_{22}(n) \to 1 - \frac{\lambda_1 w_1}{\lambda_2 w_2}",
+        expected="proved",
+        proof=LIMITS,
+        note=marked(
+            "$y_k1(n)$ is the chance under $k$ of deciding 1 at step $n$; $A_n$ and $B_n$ are "
+            "the observations that then lead to 1 from 1, and from 2. The text checked omits the "
+            "condition on the priors. Without it the printed limit is negative, and the rule "
+            "always decides 1."
         ),
-        hypotheses=marked(
-            "Exponential laws with $lambda_1 < lambda_2$, and $lambda_1 w_1 <= lambda_2 w_2$."
-        ),
-        expected="supported",
-        note="The text checked omits the last condition. Without it the printed limit is "
-        "negative, and the rule always decides 1.",
         formula=lambda slow, fast, w1, w2: 1 - slow * w1 / (fast * w2),
-        proof=_prove_exponential,
-        proved_for="all such rates and priors",
         test=_exponential,
         instances=[
             Model("exponential(1)", "exponential(2)"),
