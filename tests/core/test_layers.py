@@ -15,6 +15,7 @@ LAYERS = [
     ["numeric.model"],
     ["numeric.scalar"],
     ["numeric.recursion", "numeric.model_file"],
+    ["numeric.decisions"],
     ["numeric.bounds", "numeric.efficiency", "numeric.experience", "numeric.simulation"],
     ["numeric.optimal"],
     ["proofs_check.document"],

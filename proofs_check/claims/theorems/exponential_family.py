@@ -103,7 +103,7 @@ def uniform(meanings: dict[Symbol | str, Meaning], sizes: dict[Sort, int]) -> Ex
 
 
 def at_theta(proof: Proof, lemma: Theorem, **meanings: Meaning) -> Step:
-    return proof.use(lemma, sorts=None, a=a, **meanings)
+    return proof.use(lemma, a=a, **meanings)
 
 
 chi = Definition("chi", [k, s], log(_mass.body))

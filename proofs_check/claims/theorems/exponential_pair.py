@@ -335,7 +335,7 @@ def ON_LINE(proof: Proof) -> None:
             known[4],
             rounds=0,
         )
-        line = proof.have(_on_line(n + 1).args[1], known[2], known[3], apart, rounds=0)
+        line = proof.have(_on_line(n + 1).args[1], known[2], known[3], apart, algebraic=True)
         within = all_of(_on_line(n + 1).args[0], _on_line(n + 1).args[2])
         bounds = proof.have(within, known[0], known[2], known[3], sizes, at_zero, rounds=0)
         proof.have(_on_line(n + 1), line, bounds, rounds=0)

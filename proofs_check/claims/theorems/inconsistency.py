@@ -172,7 +172,7 @@ _INCONSISTENT = exists(L, tends_to(n, rho(n), L), L < 1)
 
 
 @theorem(
-    "a set of decisions that cannot be left",
+    "closed-set",
     about(
         (*STEPS, "ratio bounds"),
         _INCONSISTENT,
