@@ -12,11 +12,11 @@ from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Lines, every, relate, require
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
-from proofs_check.claims.labels import label
 from proofs_check.claims.rukhin.section3.matrix_b import matrix_reading
 from proofs_check.claims.theorems.minors import M_MATRIX, NONSINGULAR, POSITIVE_MINORS
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Theorem
+from proofs_check.symbolic.matrices import label
 
 _LEMMA, _PROOF = "Rukhin, Lemma A.3", "Rukhin, proof of Lemma A.3"
 POSITIVE = "Positive functions with bounded ratios, no two of them proportional."

@@ -11,12 +11,12 @@ from proofs_check.claims.cases import MODELS, Case, case_of, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.claims.labels import label
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
 from proofs_check.claims.theorems.elimination import PIVOTS, SIGNS_PERSIST
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Reading, Symbol
 from proofs_check.logic.evaluation import Meaning
+from proofs_check.symbolic.matrices import label
 
 
 def _eliminate(a: Matrix[N]) -> Matrix[N]:

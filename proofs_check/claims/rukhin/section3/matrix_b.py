@@ -11,13 +11,13 @@ from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, every
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.claims.labels import label
 from proofs_check.claims.theorems.ratio_bounds import POSITIVE_SOLUTION, TRIANGLE, V
 from proofs_check.claims.theorems.rule import b, p
 from proofs_check.claims.theorems.similarity import COFACTORS
 from proofs_check.document import Math, formula, marked
 from proofs_check.logic import INDEX, POINT, Reading, Symbol
 from proofs_check.logic.evaluation import Meaning
+from proofs_check.symbolic.matrices import label
 
 
 def matrix_reading(model: Model) -> Reading:
