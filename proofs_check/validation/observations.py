@@ -27,6 +27,7 @@ _LIKE_DATA = re.compile(r"(?i)[<>~=+\-−.,$(\s]*\d|np\.|(true|false|#?n/?a|nan|
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([.,'’_\s])\d{3}(\1\d{3})*(?!\1)([.,]\d*)?")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+(,\d+)?([eE][-+]?\d+)?")
 _SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average|median)\b.{0,12}")
+_SPOILT = re.compile(r"^(#.*|\W*)$|\d[.,．]\d+$")  # an observation with a flaw, and no header
 _USUAL_NAMES = ("x", "observation", "observations", "obs", "value")
 
 
@@ -151,7 +152,10 @@ class _Layout:
         comments = [(k, x.lstrip("# ")) for k, x in filled if k < start and _is_comment(x)]
         above = above or [(k, split_line(x, self.separator)) for k, x in comments[-1:]]
         data = [(k, cells) for k, cells in data if k >= start]
-        self.header_line, self.header = self._header(above, data, asked) or (start - 1, [])
+        self.header_line, self.header = self._header(above, data, asked) or (0, [])
+        if not self.header:  # what stands above the numbers is a title, unless it looks spoilt
+            spoilt = (k for k, cells in above if self.width == 1 and _SPOILT.search(cells[0]))
+            self.header_line = next(spoilt, start) - 1
         body = [cells + [""] * self.width for k, cells in data if k > self.header_line]
         columns = [[cells[index] for cells in body] for index in range(self.width)]
         self.index = self._chosen(columns, asked)
@@ -166,7 +170,12 @@ class _Layout:
 
     def _header(self, above: list[_Row], data: list[_Row], asked: str | None) -> _Row | None:
         used = max(index for _, cells in data for index, cell in enumerate(cells) if cell)
-        for number, cells in above if self.width > 1 else above[-1:]:
+        if self.width == 1:
+            # A title has several words. After a line of one, all must be observations.
+            names = [row for row in above if row[1][0] and not _SPOILT.search(row[1][0])]
+            single = (row for row in names if row[1] == [asked] or len(row[1][0].split()) == 1)
+            above = [next(single, names[-1])] if names else []
+        for number, cells in above:
             if len(cells) == self.width - 1 > 0 and cells[-1] and (number, cells) == above[-1]:
                 return number, ["", *cells]  # R gives its row names no header
             if len(cells) >= self.width and (cells[min(used, self.width - 1)] or asked in cells):
@@ -227,7 +236,8 @@ class _Layout:
         if label := next(filter(_SUMMARY.fullmatch, cells), None):
             raise InputError(f"{quoted(label)} marks a summary, not an observation; delete it")
         if (x := _number(text := "".join(cells[self.index : self.index + 1]), self.mark)) is None:
-            raise InputError("the observation is missing" + f" ({quoted(text)})" * bool(text))
+            shown = quoted(text) if text else "the cell is empty" if cells else "the line is empty"
+            raise InputError(f"the observation is missing ({shown})")
         return x
 
 
