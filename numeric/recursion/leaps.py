@@ -1,15 +1,18 @@
 """Carrying a walk forward: by steps, and by leaps where many steps can be had at once."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from numeric.core.errors import Undecided
+from numeric.core import limits
+from numeric.core.errors import InputError, Undecided, option
 from numeric.core.progress import paced
 from numeric.recursion.walk import Walk
 
 TRIAL_SECONDS = 0.3  # of stepping, from which the whole time is estimated
 FREEZING_SECONDS = 1.0  # given to a discrete rule to freeze in, before a long run is refused
+_PACE_SECONDS = 10  # of leaping, over which its pace is measured
 _HOPE_SECONDS = 3  # of stepping without a leap, before none is counted on
 
 
@@ -43,6 +46,7 @@ class Course:
         self.walk, self.leaper, self.force = walk, leaper, force
         self.leaps = self.stepped = 0  # the steps are those since the last leap
         self._since = time.process_time()
+        self._mark = self._since, -math.inf  # a time, and log log n then
 
     def land(self, n: int) -> None:
         if self.leaper and n != self.walk.n and not self.stepped:
@@ -74,10 +78,26 @@ class Course:
                 yield walk.n
                 if walk.frozen_at or done == steps:
                     break
-            for _ in paced(None, self.force) if leaper and not walk.frozen_at else ():
-                if not (leaper and walk.n < horizon and (end := leaper.leap(horizon))):
-                    break
-                self.leaps += 1
-                self.stepped, self._since = 0, time.process_time()
-                yield end
-                self.land(end)
+            if leaper and not walk.frozen_at:
+                yield from self._leaps(leaper, horizon, known)
+
+    def _leaps(self, leaper: Leaper, horizon: int, known: bool) -> Iterator[int]:
+        for _ in paced(None, self.force):
+            if not (self.walk.n < horizon and (end := leaper.leap(horizon))):
+                return
+            self.leaps += 1
+            self.stepped, self._since = 0, time.process_time()
+            self._judge_pace(end, horizon if known else end * end)
+            yield end
+            self.land(end)
+
+    def _judge_pace(self, n: int, horizon: int) -> None:
+        """Refuse leaps that crawl. Sound ones gain log log n at a steady pace."""
+        (then, before), now = self._mark, math.log(math.log(n + 2))
+        if (seconds := self._since - then) > _PACE_SECONDS:
+            self._mark, left = (self._since, now), math.log(math.log(horizon + 2)) - now
+            if not self.force and seconds * left > limits.STEPPING_SECONDS * (now - before):
+                raise InputError(
+                    f"the orbit is too rough near n = 10^{math.log10(n):.0f} to be followed in "
+                    f"an hour; ask for less, or insist with {option('force')}"
+                )

@@ -184,7 +184,7 @@ class _Inverse:
             for b, x in row.items():
                 matrix[i * size + a, i * size + b] -= float(x * scale)
         try:
-            self.rough = np.linalg.inv(matrix)
+            self.rough = np.linalg.inv(matrix.T).T  # so that it is accurate from the left
             if np.abs(self.rough).max() < _DOUBLES_SUFFICE:
                 return
         except np.linalg.LinAlgError:
