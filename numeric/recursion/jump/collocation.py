@@ -133,6 +133,8 @@ class Collocation:
             if change * max([arb(1), *speeds]) * (1 << self.bits + 6) < 1:
                 break
             setbacks += not change < last
+            if setbacks > 2 and change * (1 << self.bits) < 1:
+                raise Imprecise("Newton's method is down to its rounding errors")
             if setbacks > 2 or not change < reach:
                 raise Undecided("Newton's method does not converge")
             values = (values - arb_mat(len(counts), size, [0] * size + correction)).mid()

@@ -88,7 +88,7 @@ class Jump(Leaper):
                     end = self._leap(horizon)
                     break
                 except Imprecise:
-                    if self.working_bits > 8 * self.bits + 2 * horizon.bit_length():
+                    if self.working_bits > 8 * self.bits + 4 * self.walk.n.bit_length():
                         raise
             self._prepare(self.working_bits * 3 // 2)
         if end is None:
