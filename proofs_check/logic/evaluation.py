@@ -59,8 +59,8 @@ class Evaluator:
     def compute(self, t: Term, bound: tuple[_Known, ...]) -> _Known:
         if isinstance(t.data, Fraction):
             return _number(t.data)
-        if isinstance(t.data, tuple):
-            return bound[t.data[0]]
+        if t.op == "bound":
+            return bound[t.loose - 1]
         values = (self.value(a, bound) for a in t.args)  # lazily, so that a guard protects
         match t.op:
             case "true":

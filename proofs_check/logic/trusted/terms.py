@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import count
-from typing import Literal, NoReturn, TypeAlias
+from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 
 class Refused(Exception):
@@ -22,8 +22,7 @@ def need(condition: object, otherwise: str) -> None:
         raise Refused(otherwise)
 
 
-@dataclass(frozen=True)
-class Sort:
+class Sort(NamedTuple):
     """A non-empty set. A `finite` one has any size, and a `space` has any measure."""
 
     name: str
@@ -54,6 +53,9 @@ class Symbol:
     domain: tuple[Sort, ...] = ()
     sort: Sort = REAL
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def __post_init__(self) -> None:
         is_label = self.sort.kind == "finite" and self.name.partition("#")[0].isdigit()
         need(is_label or is_name(self.name), f"{self.name!r} is no name for a symbol")
@@ -63,7 +65,7 @@ class Symbol:
 
 
 Data: TypeAlias = Symbol | Sort | Fraction | tuple[int, Sort] | None
-_KEYS: dict[tuple[str, Data, tuple[int, ...]], int] = {}
+_KNOWN: dict[tuple[object, ...], tuple[int, Sort, frozenset[Symbol], int]] = {}
 _SERIALS = count()
 
 
@@ -74,7 +76,6 @@ def _operator(op: str, swap: bool = False) -> Callable[["Term", "Operand"], "Ter
 class Term:
     """Two terms have one `key` if they differ at most in the names of bound variables."""
 
-    __slots__ = ("args", "data", "free", "hint", "key", "loose", "op", "sort")
     op: str
     args: tuple["Term", ...]
     data: Data  # a number, a symbol, a lambda's domain, or a bound variable's position and sort
@@ -85,22 +86,14 @@ class Term:
     loose: int  # how many more lambdas it takes to bind all its variables
 
     def __init__(self, op: str, *operands: "Operand", data: Data = None, hint: str = "") -> None:
-        args = tuple(map(term, operands))
-        inner = max((a.loose for a in args), default=0) - (op == "lambda")
-        fields = {
-            "op": op,
-            "args": args,
-            "data": data,
-            "hint": hint,
-            "sort": _sort_of(op, [a.sort for a in args], data),
-            "key": _KEYS.setdefault((op, data, tuple(a.key for a in args)), next(_SERIALS)),
-            "free": frozenset([data] if isinstance(data, Symbol) else []).union(
-                *(a.free for a in args)
-            ),
-            "loose": data[0] + 1 if isinstance(data, tuple) else max(inner, 0),
-        }
-        for name, value in fields.items():
-            object.__setattr__(self, name, value)
+        args = tuple([x if type(x) is Term else term(x) for x in operands])
+        shape = (op, data, *[a.key for a in args])
+        if (known := _KNOWN.get(shape)) is None:
+            known = _KNOWN.setdefault(shape, _examine(op, args, data))
+        key, sort, free, loose = known
+        vars(self).update(
+            op=op, args=args, data=data, hint=hint, key=key, sort=sort, free=free, loose=loose
+        )
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise Refused("a term cannot be changed")
@@ -141,14 +134,16 @@ class Term:
         return Term("power", self, exponent)
 
     def __call__(self, *values: "Operand") -> "Term":
-        """A lambda's body, with a value in the place of its variable."""
-        if not values:
-            return self
-        value = term(values[0])
-        need(self.op == "lambda" and not self.loose and not value.loose, "not a function")
-        need(self.domain.holds(value.sort), f"{value.sort.name} where {self.domain.name} belong")
-        body = _leaves(self.args[0], lambda t, depth: t.loose > depth, lambda depth: value)
-        return body(*values[1:])
+        """The body of so many lambdas, with the values in the places of their variables."""
+        given, body = [term(value) for value in values], self
+        for value in given:
+            need(body.op == "lambda" and not self.loose and not value.loose, "not a function")
+            if not body.domain.holds(value.sort):
+                raise Refused(f"{value.sort.name} where {body.domain.name} belong")
+            body = body.args[0]
+        return _leaves(
+            body, lambda t, depth: t.loose > depth, lambda t, depth: given[depth - t.loose]
+        )
 
     @property
     def domain(self) -> Sort:
@@ -175,6 +170,16 @@ class Term:
 
 
 Operand: TypeAlias = Term | int | Fraction
+
+
+def _examine(op: str, args: tuple[Term, ...], data: Data) -> tuple[int, Sort, frozenset[Symbol], int]:
+    """The key, sort, free symbols and looseness of a term not met before."""
+    free, loose = frozenset([data] if isinstance(data, Symbol) else ()), 0
+    for arg in args:
+        free = arg.free if free <= arg.free else free | arg.free
+        loose = max(loose, arg.loose - (op == "lambda"))
+    sort = _sort_of(op, [arg.sort for arg in args], data)
+    return next(_SERIALS), sort, free, data[0] + 1 if type(data) is tuple else loose
 
 
 def _rebuilt(op: str, args: tuple[Term, ...], data: Data, hint: str) -> Term:
@@ -241,7 +246,7 @@ def _sort_of(op: str, given: list[Sort], data: Data) -> Sort:
     return wanted[-1]
 
 
-def _leaves(root: Term, within: Callable[[Term, int], bool], new: Callable[[int], Term]) -> Term:
+def _leaves(root: Term, within: Callable[[Term, int], bool], new: Callable[[Term, int], Term]) -> Term:
     """Replace the leaves that `within` leads to. Both are told the number of lambdas above."""
     done: dict[tuple[int, int], Term] = {}
 
@@ -250,7 +255,7 @@ def _leaves(root: Term, within: Callable[[Term, int], bool], new: Callable[[int]
             return t
         if (place := (id(t), depth)) not in done:
             args = [visit(a, depth + (t.op == "lambda")) for a in t.args]
-            done[place] = t.having(*args) if args else new(depth)
+            done[place] = t.having(*args) if args else new(t, depth)
         return done[place]
 
     return visit(root, 0)
@@ -261,7 +266,7 @@ def function(variable: Term, body: Operand) -> Term:
     symbol, body = variable.symbol, term(body)
     need(not body.loose, "a bound variable is outside its lambda")
     inner = _leaves(
-        body, lambda t, _: symbol in t.free, lambda depth: Term("bound", data=(depth, symbol.sort))
+        body, lambda t, _: symbol in t.free, lambda _, depth: Term("bound", data=(depth, symbol.sort))
     )
     return Term("lambda", inner, data=symbol.sort, hint=symbol.name.partition("#")[0])
 
