@@ -18,37 +18,42 @@ from flint import acb, arb
 
 from numeric.calculus.forms.cell import Bound, Cell, between, over_cells
 from numeric.calculus.forms.discs import Discs
-from numeric.calculus.forms.form import X
+from numeric.calculus.forms.form import Form, X
+from numeric.calculus.forms.half_intervals import Dividing
 from numeric.core import limits
 from numeric.core.arithmetic import Balls, Function, working_precision
+from numeric.core.value import exact_ball
 from numeric.families.base import Continuous
 from numeric.model.supports import lives_on, probability, stretches
 
 _RHO = 5  # of Bernstein's ellipse about a panel, in which the integrand must be analytic
 _ELLIPSE = acb(arb(0, 2.61), arb(0, 2.41))  # a box about it, for the panel from -1 to 1
-_BOUND_BITS = 96
+_BOUND_BITS = 48
 
 Row: TypeAlias = tuple[arb, list[arb]]  # a node's weight, and t there
 
 
 class _Ray:
-    """x = anchor + unit y, for y from 0 to 1 or to infinity, where each density has one form."""
+    """x = anchor + unit y, for y from 0 to 1 or to infinity, where each density has one form.
+
+    `forms` are the log-densities of y. In them, what cancels at the anchor has cancelled exactly.
+    """
 
     def __init__(self, laws: Sequence[Continuous], cell: Cell, anchor: Fraction, unit: Fraction):
         self.laws, self.anchor, self.unit = laws, anchor, unit
-        self.forms = [law.log_density(cell)(X) for law in laws]
+        endless = None in (cell.low, cell.high)
+        along = Dividing(Fraction(0), None) if endless else Cell(Fraction(0), Fraction(1))
+        in_x = (law.log_density(cell)(X).function(along) for law in laws)
+        self.forms = [log(X * unit + anchor) + along.log(Form.of(abs(unit))) for log in in_x]
+        self.densities = list(map(along.exp, self.forms))
         self.offset = max(math.frexp(abs(anchor / unit))[1], 0)
-        self.logs, self.bounds = cache(self._logs), cache(self._bounds)
+        self.logs, self.on_discs = cache(self._logs), cache(self._on_discs)
 
-    def _logs(self, bits: int) -> tuple[arb, arb, list[Function[arb]]]:
-        with working_precision(bits) as ops:
-            functions = [form.function(ops) for form in self.forms]
-            return ops.number(self.anchor), ops.number(self.unit), functions
+    def _logs(self, bits: int) -> list[Function[arb]]:
+        return [form.function(Balls(bits)) for form in self.forms]
 
-    def _bounds(self, bits: int) -> list[tuple[Function[arb], Function[acb]]]:
-        with working_precision(bits) as ops:
-            pairs = zip(self.laws, self.forms, strict=True)
-            return [(law.density(ops), form.function(Discs(ops))) for law, form in pairs]
+    def _on_discs(self, bits: int) -> list[Function[acb]]:
+        return [form.function(Discs(Balls(bits))) for form in self.forms]
 
 
 @dataclass(eq=False)
@@ -66,28 +71,32 @@ class _Panel:
         return [_Panel(self.ray, self.scale - 1, 2 * self.index + k) for k in (0, 1)]
 
     def _bits(self, least: int) -> int:
-        """Enough to tell the panel's points apart."""
-        depth = self.ray.offset - self.scale if self.ray.anchor else 0
-        return -(-(least + max(depth, (self.index or 0).bit_length())) // 32) * 32
+        """Enough to tell the panel's points apart, and for what cancels as 1 - cos y does."""
+        cancelled = min(4 * max(-self.scale, 0), 2 * least)
+        return -(-(least + self.ray.offset + (self.index or 0).bit_length() + cancelled) // 64) * 64
 
-    def _place(self, bits: int) -> tuple[arb, arb]:
+    @cached_property
+    def _place(self) -> tuple[arb, arb]:
         """The centre and the radius."""
-        anchor, unit, _ = self.ray.logs(bits)
-        half = unit * arb((1, self.scale - 1))
-        return anchor + half * (2 * (self.index or 0) + 1), abs(half)
+        return exact_ball((2 * (self.index or 0) + 1, self.scale - 1)), exact_ball(
+            (1, self.scale - 1)
+        )
 
     @cached_property
     def log_masses(self) -> list[arb]:
         """Bounds on the logarithms of its probabilities."""
-        ray, masses = self.ray, []
-        with working_precision(bits := self._bits(_BOUND_BITS - 32)) as ops:
-            centre, radius = self._place(bits)
-            for law, (density, _) in zip(ray.laws, ray.bounds(bits), strict=True):
-                mass = density(centre + arb(0, radius)) * 2 * radius
-                if self.index is None or not mass < 1:
-                    mass = probability(ops, law, *self._ends())
-                masses.append(mass.abs_upper().log() if mass.is_finite() else arb(0))
-        return masses
+        (centre, radius), bounds = self._place, []
+        with working_precision(bits := self._bits(_BOUND_BITS)):
+            whole, ray = (centre + arb(0, radius)).nonnegative_part(), self.ray
+            for law, log, density in zip(ray.laws, ray.logs(bits), ray.densities, strict=True):
+                bound = log(whole) + (2 * radius).log()
+                if self.index == 0 and not bound.is_finite():  # the density may vanish there
+                    bound = (density.function(Balls(bits))(whole).abs_upper() * 2 * radius).log()
+                if self.index is None or not bound < 0:
+                    with working_precision(bits + max(-self.scale, 0) // 64 * 64) as ops:
+                        bound = probability(ops, law, *self._ends()).abs_upper().log()
+                bounds.append(bound.upper() if bound < 0 else arb(0))
+        return bounds
 
     def _ends(self) -> tuple[Bound, Bound]:
         step = self.ray.unit * Fraction(2) ** self.scale
@@ -98,18 +107,19 @@ class _Panel:
     @cached_property
     def around(self) -> tuple[arb, list[acb], list[arb]] | None:
         """The radius, t on the ellipse, and t at the centre; None unless t is analytic there."""
-        with working_precision(bits := self._bits(_BOUND_BITS - 32)):
-            centre, radius = self._place(bits)
-            t = [log(centre + radius * _ELLIPSE) for _, log in self.ray.bounds(bits)]
+        centre, radius = self._place
+        with working_precision(bits := self._bits(_BOUND_BITS)):
+            t = [log(centre + radius * _ELLIPSE) for log in self.ray.on_discs(bits)]
             if self.index is None or not all(z.is_finite() for z in t):
                 return None
-            return radius, t, [log(centre) for log in self.ray.logs(bits)[2]]
+            return radius, t, [log(centre) for log in self.ray.logs(bits)]
 
     def tabulate(self, count: int, least_bits: int) -> None:
+        centre, radius = self._place
         with working_precision(bits := self._bits(least_bits + 16)):
-            (centre, radius), logs = self._place(bits), self.ray.logs(bits)[2]
+            logs = self.ray.logs(bits)
             points = ((centre + radius * u, radius * w) for u, w in _nodes(count, least_bits + 32))
-            self.rows = [(weight, [log(x) for log in logs]) for x, weight in points]
+            self.rows = [(weight, [log(y) for log in logs]) for y, weight in points]
 
 
 class GaussPanels:

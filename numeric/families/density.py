@@ -101,6 +101,11 @@ class Density(Continuous):
     def rigorous(self) -> bool:
         return all(p.proved and all(half.rigorous for half in p.halves) for p in self.parts)
 
+    @property
+    def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
+        paths = (half.approach for part in self.parts for half in part.halves)
+        return tuple({(path.at(1), abs(path.step)): None for path in paths if not path.finite})
+
     def canonical(self) -> Distribution:
         return recognise(self.law) or self
 
@@ -124,7 +129,7 @@ class Density(Continuous):
         return log
 
     def log_likelihood(self) -> Callable[[Samples], Samples]:
-        """From the logarithm of each part, since x^200 exp(-x) / 200! overflows as it stands."""
+        """Where it overflows as it is written, like x^200 exp(-x) / 200!, from its logarithm."""
         import numpy as np
 
         ops, (low, high) = in_doubles(self), interval_in_doubles(self.support)
@@ -143,6 +148,9 @@ class Density(Continuous):
             x = np.clip(given, np.nextafter(low, high), np.nextafter(high, low))
             x = np.where(np.isin(x, kinks), np.nextafter(x, high), x)
             inside = np.piecewise(x, [kinks.searchsorted(x) == k for k in range(len(logs))], logs)
+            with suppress(OverflowError):  # in a constant
+                direct = self.log_density(ops)(x)
+                inside = np.where(abs(direct) < 700, direct, inside)
             return np.where((low <= given) & (given <= high), inside, -np.inf)
 
         return at
@@ -164,7 +172,8 @@ class Density(Continuous):
 
             coarse = _integral(self, _CHECK_BITS)
             return np.vectorize(lambda x: float(coarse.side(arb(float(x)), direction)))
-        integral = _integral(self, -(-ops.bits // 32) * 32)
+        unit = 32 << max(ops.bits.bit_length() - 8, 0)  # each new precision redoes the integral
+        integral = _integral(self, -(-ops.bits // unit) * unit)
         if isinstance(ops, Multiprecision):
             return lambda x: from_ball(ops, integral.side(exact_ball(dyadic(x)), direction))
 

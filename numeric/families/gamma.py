@@ -17,12 +17,11 @@ from numeric.families.base import (
     Samples,
     within,
 )
-from numeric.families.exponential import Exponential
 from numeric.families.natural import Natural, gamma_partition
 from numeric.families.sums import Sum, gamma_errors
 
 
-class _GammaLaw(Continuous):
+class GammaLaw(Continuous):
     shape: Fraction
     rate: Fraction
     costly_tails = True
@@ -69,7 +68,7 @@ class _GammaLaw(Continuous):
 
 
 @dataclass(frozen=True)
-class Gamma(_GammaLaw):
+class Gamma(GammaLaw):
     shape: Fraction
     rate: Fraction = Fraction(1)
     name = "gamma"
@@ -90,12 +89,9 @@ class Gamma(_GammaLaw):
 
         return super().parse(list(map(as_rate, arguments)), read)
 
-    def canonical(self) -> Distribution:
-        return Exponential(self.rate) if self.shape == 1 else self
-
 
 @dataclass(frozen=True)
-class ChiSquare(_GammaLaw):
+class ChiSquare(GammaLaw):
     df: Fraction
     name = "chisq"
     domains = (within(limits.GAMMA_SHAPE),)

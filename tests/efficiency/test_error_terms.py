@@ -7,8 +7,9 @@ from fractions import Fraction as F
 
 import mpmath
 import pytest
-from flint import arb
+from flint import arb, fmpq
 
+from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import Balls, working_precision
 from numeric.efficiency.chernoff_function import curve
 from numeric.efficiency.cumulant import cumulant
@@ -81,6 +82,23 @@ def test_the_least_value_between_two_slopes():
     s, least = found._between(F(2, 5), F(1, 2))
     assert holds(s, 1 / mp.ln2 - 1)
     assert holds(least, 1 - mp.ln2 + mp.log(mp.ln2))
+    rough = curve(Balls(8), found.p, found.q)
+    assert holds(rough.minimum[1], 1 - mp.ln2 + mp.log(mp.ln2))
+
+
+def test_the_counts_skipped_below_the_bulk(monkeypatch):
+    monkeypatch.setattr("numeric.efficiency.cumulant._bulk_start", lambda *_: 3)
+    laws = Model("shifted(poisson(20),1)", "shifted(poisson(22),1)").hypotheses
+    (found,) = cumulant(Balls(20), laws, unit_sum=True).coefficients([F(1, 2)] * 2, [-1, 1], 1)
+    assert holds(found, mp.sqrt(440) - 21)
+
+
+@pytest.mark.parametrize("basis", [([0], [0]), ([1], [1]), ([0, 1], [0, 1])])
+def test_a_wrong_vertex_still_encloses_the_programme(monkeypatch, basis):
+    monkeypatch.setattr("numeric.bounds.programme._optimal_basis", lambda *_: basis)
+    # Under z_1 + z_2 / 2 <= 1 and z_1 / 2 + z_2 <= 1, the most of 0.9 z_1 + 0.1 z_2 is 0.9.
+    b = [[fmpq(1), fmpq(1, 2)], [fmpq(1, 2), fmpq(1)]]
+    assert arb(optimum(b, [fmpq(9, 10), fmpq(1, 10)], 64, 1000)).contains(arb(fmpq(9, 10)))
 
 
 @pytest.mark.parametrize(

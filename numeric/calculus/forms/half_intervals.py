@@ -100,7 +100,7 @@ class _Factoring(Cell):
         return super().apply(head, u)
 
 
-class _Dividing(Cell):
+class Dividing(Cell):
     """Takes the largest exponential out of sums, which then stay clear of 0 on wide discs."""
 
     def power(self, x: Form, exponent: Fraction | int) -> Form:
@@ -194,7 +194,7 @@ def _open(balls: Balls, form: Form, approach: Approach, side: int) -> Half:
     end = number_text(approach.origin) if approach.finite else "-inf" if side < 0 else "inf"
 
     def half(power: int, path: Form) -> Half:
-        in_w = form.function(_Dividing(Fraction(1), None))(path) * path.derivative() * side
+        in_w = form.function(Dividing(Fraction(1), None))(path) * path.derivative() * side
         try:
             decay = _TO_INFINITY.settle(balls, in_w, _decay)
         except _Diverges:
