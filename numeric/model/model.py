@@ -25,7 +25,7 @@ Priors: TypeAlias = str | Iterable[Exact] | None
 class Model:
     """Two or more different hypotheses, all continuous or all discrete.
 
-    A hypothesis is its notation or a frozen `scipy.stats` distribution. Priors are exact and
+    A hypothesis is its notation or a `scipy.stats` distribution. Priors are exact and
     positive, and equal by default.
 
     >>> Model("normal(0,1)", "normal(1,1)", prior="0.3,0.7")
@@ -82,11 +82,6 @@ class Model:
             {} if self.has_equal_priors else {"prior": ",".join(map(number_text, self.priors))}
         )
         return options if self.ties == "keep" else {**options, "ties": self.ties}
-
-    def arguments(self) -> list[str]:
-        """The words that name this model on the command line, unquoted."""
-        options = [word for key, value in self.options().items() for word in (f"--{key}", value)]
-        return [*map(str, self.hypotheses), *options]
 
     def __str__(self) -> str:
         options = [f"{key} {value}" for key, value in self.options().items()]

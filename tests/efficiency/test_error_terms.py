@@ -64,6 +64,13 @@ def test_the_errors_of_gauss_panels(laws, bits):
     assert total.rad() < 2.0 ** (14 - bits)
 
 
+def test_the_panels_that_are_left_out():
+    panels = GaussPanels(Balls(100), Model("normal(0,1)", "normal(1,1)").hypotheses)
+    panels.moments(F(1, 2), 1)
+    panels.bits = 4  # the nodes stay, so that only what is left out matters
+    assert holds(panels.moments(F(1, 2), 1)[0], mp.exp(-0.125))
+
+
 def test_the_error_of_gauss_s_rule_alone():
     # Polynomials are analytic up to the ends, so that no panel is left out.
     laws = Model("density(1/2+x,0,1)", "uniform(0,1)").hypotheses
@@ -87,13 +94,13 @@ def test_the_least_value_between_two_slopes():
 
 
 def test_the_counts_skipped_below_the_bulk(monkeypatch):
-    monkeypatch.setattr("numeric.efficiency.cumulant._bulk_start", lambda *_: 3)
-    laws = Model("shifted(poisson(20),1)", "shifted(poisson(22),1)").hypotheses
-    (found,) = cumulant(Balls(20), laws, unit_sum=True).coefficients([F(1, 2)] * 2, [-1, 1], 1)
-    assert holds(found, mp.sqrt(440) - 21)
+    monkeypatch.setattr("numeric.efficiency.cumulant._bulk_start", lambda *_: 2)
+    laws = Model("shifted(poisson(10),1)", "shifted(poisson(11),1)").hypotheses
+    (found,) = cumulant(Balls(10), laws, unit_sum=True).coefficients([F(1, 2)] * 2, [-1, 1], 1)
+    assert holds(found, mp.sqrt(110) - 10.5)
 
 
-@pytest.mark.parametrize("basis", [([0], [0]), ([1], [1]), ([0, 1], [0, 1])])
+@pytest.mark.parametrize("basis", [([0], [0]), ([1], [1]), ([1], [0]), ([0, 1], [0, 1])])
 def test_a_wrong_vertex_still_encloses_the_programme(monkeypatch, basis):
     monkeypatch.setattr("numeric.bounds.programme._optimal_basis", lambda *_: basis)
     # Under z_1 + z_2 / 2 <= 1 and z_1 / 2 + z_2 <= 1, the most of 0.9 z_1 + 0.1 z_2 is 0.9.

@@ -1,3 +1,0 @@
-from numeric.model.statistic import statistic
-
-__all__ = ["statistic"]
