@@ -39,6 +39,12 @@ def test_a_short_series_near_zero_has_its_remainder(name):
         assert model[0].rad() < 1e-4
 
 
+def test_a_short_sine_has_its_remainder():
+    with working_precision(128) as balls:
+        ops = TaylorArithmetic(balls, 4, 8)
+        assert ops.sin(ops.of(arb_poly([2, 0.5]))).model()(1).contains(arb(2.5).sin())
+
+
 def test_what_may_be_undefined_is_not_finite():
     with working_precision(64) as balls:
         ops = TaylorArithmetic(balls, 30, 50)

@@ -13,7 +13,9 @@ from numeric.core.value import dyadic, exact_ball
 from numeric.model.model import Model
 from numeric.recursion.ellipsoid import Ellipsoid, assembled
 from numeric.recursion.enclosure import EnclosingWalk
+from numeric.recursion.partition import Edge
 from numeric.recursion.regions import RegionWalk
+from numeric.recursion.split import Split
 from numeric.recursion.walk import Origin
 from tests import oracle
 
@@ -43,6 +45,15 @@ def test_tracked_balls_hold_the_oracle(hypotheses, n):
     for j, column in enumerate(walk.columns):
         for k, y in enumerate(column):
             assert y.contains(exact_ball(dyadic(expected[k][j])) if expected[k][j] else arb(0))
+
+
+def test_a_zone_in_doubt_may_go_either_way():
+    with working_precision(100) as balls:
+        walk = RegionWalk(Model("normal(0,1)", "normal(1,1)"), balls)
+        edges = [Edge(arb(0), arb(0))]
+        moves = walk.moves(Split([0, 1], [(0,), (0, 1)], edges, {1}), edges)
+        assert moves[1][0].contains(0)
+        assert moves[1][0].contains(0.5)
 
 
 def test_few_bits_are_lost_where_plain_balls_lose_them_all():

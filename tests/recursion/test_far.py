@@ -13,6 +13,7 @@ from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.model.model import Model
 from numeric.recursion import attempts
+from numeric.recursion.cycles.counts import CountCycles
 from numeric.recursion.cycles.lasting_signs import lasting_sign
 from numeric.recursion.cycles.powers import Powers, future, projector
 from numeric.recursion.jump.errors import Propagation
@@ -47,7 +48,7 @@ def test_reference_risks(case):
     [
         ("normal(0,1) normal(0.2,1) normal(0.5,1)", None, None, 300),  # needs eigenvectors
         ("normal(-1,1) normal(0,1) normal(1,1)", "0.495,0.01,0.495", None, 900),  # one revives
-        ("normal(0,1) laplace(1,2) uniform(0,3)", None, None, 300),
+        ("normal(0,1) uniform(-2,2)", None, None, 300),
         ("exponential(1) exponential(2)", None, None, 300),  # on a kink
         ("density(exp(-x-exp(-x)),-inf,inf) logistic(0,1)", None, None, 120),
         ("poisson(1) poisson(3)", None, None, 2000),
@@ -161,6 +162,33 @@ def test_no_later_risk_is_below_a_lower_bound(hypotheses, priors, share):
                 bounds.append(lower.bound(walk.joint(), arb(walk.risk())))
         assert share * walk.risk() < max(bounds)
         assert not max(bounds) > walk.risk()
+
+
+def test_what_enters_a_decision_may_move_on_from_it():
+    model = Model("normal(0,1)", "normal(0,3)", "normal(0,9)")
+    with working_precision(100):
+        small = arb(2) ** -20
+        state = [
+            [arb(0.3), small, arb(0)],
+            [arb(0.01), arb(0.3), arb(0)],
+            [arb(0.01)] * 2 + [arb(0.3)],
+        ]
+        assert RiskLowerBound(model)._movement(state) >= 2 * small
+
+
+def test_remote_counts_are_in_the_radii():
+    model = Model("poisson(1)", "poisson(2)", "poisson(9)")
+    with working_precision(200) as balls:
+        leaper = CountCycles(walk := walk_of(model, balls, 100), 64)
+        leaper.negligible = arb(2) ** -30  # so that they show
+        while walk.n < 100:
+            walk.advance()
+        rule = walk.history[-1][0]
+        assert len(leaper._near(rule).edges) < len(rule.edges)
+        loose, exact = leaper._moves(rule), walk.moves(rule, rule.edges)
+        assert all(
+            a.contains(b.mid()) for i in exact for a, b in zip(loose[i], exact[i], strict=True)
+        )
 
 
 def test_boxes_hold_every_power():

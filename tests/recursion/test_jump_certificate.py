@@ -1,11 +1,12 @@
 """Each part of the jump's certificate, where its error terms are large enough to matter."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
-from flint import arb, arb_poly
+from flint import arb, arb_mat, arb_poly
 
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
 from numeric.core.arithmetic import working_precision
@@ -13,13 +14,14 @@ from numeric.core.errors import Undecided
 from numeric.model.model import Model
 from numeric.recursion.jump.certificate import Certificate, Linearisation
 from numeric.recursion.jump.collocation import Collocation, Span
-from numeric.recursion.jump.errors import Box, Propagation
+from numeric.recursion.jump.errors import Box, Frame, Propagation
 from numeric.recursion.jump.flows import Flows
 from numeric.recursion.jump.panels import Jump
 from numeric.recursion.regions import RegionWalk
 from tests.recursion.forced_leaps import walk_of
 
 NORMALS = Model("normal(-1,1)", "normal(1,1)", prior="0.3,0.7")
+REVIVING = Model("normal(-1,1)", "normal(0,1)", "normal(1,1)", prior="0.495,0.01,0.495")
 SCALES = Model("normal(0,1)", "normal(1,2)", "normal(3,2)")
 
 
@@ -151,6 +153,76 @@ def test_a_box_holds_the_worst_errors(matrix, drift, forcing, start, last, balls
     assert max(worst) <= largest < 200 * max(worst)
 
 
+@pytest.mark.parametrize("turned", [False, True])
+def test_the_bounds_on_a_part_cover_its_ends_and_the_radii(turned, balls):
+    span, entry = Span(100, 400), arb_poly([arb(-3, 0.5), 1])
+    system = Linearisation([arb_poly()], [arb_poly()], [{0: entry}])
+    frame = Frame(arb_mat([[2]]), arb_mat([[0.5]])) if turned else None
+    (own,) = Propagation(system, span, 4, arb(1))._bounds(frame, arb(0, 1), 100, 400).own
+    assert -1.5 <= own < -1.49
+
+
+@pytest.mark.parametrize("rate", [-0.3, 0.04])
+def test_a_box_follows_an_error_that_changes_slowly(rate, balls):
+    system = Linearisation([arb_poly()], [arb_poly()], [{0: arb_poly([rate])}])
+    box, largest = Propagation(system, Span(100, 400), 4, arb(1)).carry(Box([arb(1)]), 400)
+    end = np.prod(1 + rate / np.arange(100, 400))
+    assert end <= box.radius < 1.1 * end
+    assert max(1, end) <= largest
+
+
+def test_a_tail_may_be_guessed_to_dip_where_it_does_not(balls):
+    flows, fit = fitted(NORMALS, balls)
+    ops, threshold = TaylorArithmetic(balls, 40, 90), flows.thresholds[0]
+    # A threshold at rest has a constant tail. This guess is right at both ends.
+    z = fit.places[0][0]
+    tail = threshold.tail(flows.line, 0, z.sinh())
+    dip = arb_poly([tail.log().mid() - 3, 0, 3])
+    fit = replace(fit, places=[arb_poly([z])], log_tails={(0, 0): dip})
+    found = Certificate(flows, fit, arb(0), ops)._tail(0, threshold, 0, ops.number(0))
+    assert found.model()(0).contains(tail)
+
+
+def test_a_flux_is_enclosed_where_the_ratio_bends_sharply(balls):
+    model = Model("normal(0,30)", "gennorm(0,1,8)")
+    flows, fit = fitted(model, balls)
+    tube, s = arb(2) ** -20, arb(0)
+    certificate = Certificate(flows, fit, tube, TaylorArithmetic(balls, 40, 90))
+    certificate.linearisation()
+    _, logs = flows.entries(balls, [u(s) + tube * 0.99 for u in fit.unknowns])
+    threshold = flows.thresholds[0]
+    x = threshold.piece.crossing(threshold.difference(logs) + threshold.log_odds)
+    flux = model.hypotheses[0].density(balls)(x) / threshold.piece.slope(x)
+    assert certificate.fluxes[0, 0].model()(s).contains(flux)
+
+
+def test_errors_that_leave_their_tube_are_not_accepted(balls, monkeypatch):
+    tubes = []
+    monkeypatch.setattr(Propagation, "carry", lambda _, box, last: (box, 2 * tubes[-1]))
+    prepare = Certificate.__init__
+    monkeypatch.setattr(
+        Certificate, "__init__", lambda *given: tubes.append(given[3]) or prepare(*given)
+    )
+    with suppress(Undecided):
+        assert started(NORMALS, balls, 60).leap(10**6) is None
+
+
+def test_the_regions_must_hold_for_every_state_in_the_tube(balls):
+    jump = started(REVIVING, balls, 45)
+    jump._prepare(200)
+    run = jump._start(None)
+    flows = Flows(jump.line, splits := jump._splits(run), run.unknowns)
+    fit, ops = (
+        jump._fit(run, Collocation(flows, jump.grid, 45), 10**6),
+        TaylorArithmetic(balls, 30, 50),
+    )
+    narrow, wide = (
+        jump._in_order_until(run, splits, Certificate(flows, fit, arb(tube), ops))
+        for tube in (0, 0.5)
+    )
+    assert wide < narrow
+
+
 def contains_the_steps(jump, model, balls, first, last):
     stepped = walk_of(model, balls, last)
     while stepped.n < last:
@@ -181,7 +253,7 @@ def test_a_polynomial_that_starts_in_the_wrong_place_is_allowed_for(balls, monke
 
 
 def test_a_panel_ends_where_the_regions_change(balls):
-    model = Model("normal(-1,1)", "normal(0,1)", "normal(1,1)", prior="0.495,0.01,0.495")
+    model = REVIVING
     stepped = walk_of(model, balls, 1000)
     while stepped.columns[1][1] == 0:
         stepped.advance()
