@@ -8,7 +8,8 @@ from fractions import Fraction
 
 from flint import arb, arb_mat, arb_poly
 
-from numeric.calculus.forms.cell import Bound
+from numeric.calculus.forms.cell import Bound, between
+from numeric.calculus.forms.constant import rounded
 from numeric.core.arithmetic import Balls, Series
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous, Discrete, Distribution
@@ -121,8 +122,8 @@ class _Subdivision:
 
 def _halves(low: Bound, high: Bound) -> list[tuple[Bound, Bound]]:
     if low is not None and high is not None:
-        middle = Fraction(low + high) / 2
+        middle = between(low, high)
     else:
-        end = Fraction(low or high or 0)
+        end = rounded(low or high or Fraction(0))
         middle = end + (1 + abs(end)) * (1 if high is None else -1)
     return [(low, middle), (middle, high)]
