@@ -4,9 +4,11 @@ What a truncation drops is added to the radius of the constant term. A model enc
 only; its derivative says nothing of f'.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from flint import arb, arb_poly, arb_series
+from flint import arb, arb_poly, arb_series, ctx
+
+from numeric.core.arithmetic import log2, working_precision
 
 
 def norm(p: arb_poly) -> arb:
@@ -19,8 +21,28 @@ def with_error(p: arb_poly, error: arb) -> arb_poly:
 
 
 def product(p: arb_poly, q: arb_poly, length: int) -> arb_poly:
-    full = p * q
-    return with_error(full.truncate(length), norm(full.right_shift(length)))
+    return _shortened(p * q, length)
+
+
+def horner(terms: Sequence[arb_poly | arb], x: arb_poly, length: int, bits: float) -> arb_poly:
+    """The sum of terms[k] x^k, where `length` coefficients give about `bits` bits of the largest.
+
+    A term that adds few bits is taken with that share of the length and of the precision.
+    """
+    polynomials = [arb_poly([term]) if isinstance(term, arb) else term for term in terms]
+    scale = max(log2(norm(x)), -bits)
+    sizes = [log2(norm(term)) + k * scale for k, term in enumerate(polynomials)]
+    total, share, precision, largest = arb_poly([]), 0.0, ctx.prec, max(sizes)
+    for term, size in zip(polynomials[::-1], sizes[::-1], strict=True):
+        share = max(share, 1 - (largest - size) / bits)
+        short = min(length, int(share * length) + 16)
+        with working_precision(min(precision, int(share * precision) + 64)):
+            total = product(total, _shortened(x * 1, short), short) + _shortened(term, short)
+    return total
+
+
+def _shortened(p: arb_poly, length: int) -> arb_poly:
+    return with_error(p.truncate(length), norm(p.right_shift(length)))
 
 
 def scaled(coefficients: Iterable[arb], factor: arb) -> list[arb]:
@@ -61,10 +83,9 @@ def log1p(p: arb_poly, length: int, tolerance: arb) -> arb_poly:
     terms, remainder = 1, size * size
     while remainder > tolerance:
         terms, remainder = terms + 1, remainder * size
-    total = arb_poly([arb(1) / terms])
-    for k in range(terms - 1, 0, -1):
-        total = arb(1) / k - product(total, p, length)
-    return with_error(product(total, p, length), remainder) + centre.log1p()
+    series = [arb(0), *(arb(1 if k % 2 else -1) / k for k in range(1, terms + 1))]
+    total = horner(series, p, length, max(log2(size) - log2(tolerance), 1))
+    return with_error(total, remainder) + centre.log1p()
 
 
 def inverse(p: arb_poly, length: int) -> arb_poly:

@@ -34,7 +34,7 @@ class Span:
     @property
     def working_bits(self) -> int:
         """The function's size varies over the span, and the small end needs its digits too."""
-        return self.bits * 3 // 2 + 64
+        return self.bits * 9 // 8 + 64
 
     def log1p(self, p: arb_poly, least: arb) -> arb_poly:
         return taylor.log1p(p, self.length, least.abs_upper() / 2 ** (self.bits + 24))
@@ -226,7 +226,5 @@ class DepthChart(Chart):
             terms += terms // 2
         with working_precision(span.working_bits + int(log2(span.centre))):
             t = taylor.exponential(-centre, -h, span.length)
-            pace = arb_poly([])
-            for coefficient in reversed(coefficients):
-                pace = taylor.product(pace, t, span.length) + coefficient
+            pace = taylor.horner(coefficients, t, span.length, span.bits + 24)
             return pace if self.flow else -span.log1p(-pace, least)

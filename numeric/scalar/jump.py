@@ -1,4 +1,4 @@
-"""Many steps at once, at a cost that does not grow with their number. See docs/jump.md."""
+"""Many steps at once, at a cost that does not grow with their number. See docs/internals/scalar.md."""
 
 import math
 from contextlib import AbstractContextManager

@@ -3,7 +3,7 @@
 How the polynomial is found does not matter to the certificate; only `_defect` does.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flint import arb, arb_poly
@@ -102,7 +102,7 @@ def _span(chart: Chart, start: arb, h: arb, steps: arb, budget: arb) -> Span:
     near, far = (-limit.gap(ops, chart.leave(x)).log().mid() for x in (start, start + 2 * h))
     carried = min(log2((far - near) / limit.pace(far)), log2(arb(steps)))
     bits = max(int(carried - log2(budget)) + 8, 20)
-    return Span((start + h * 0.999).mid(), h, bits * 3 // 5 + 12, bits)
+    return Span((start + h * 0.999).mid(), h, bits * 2 // 5 + 24, bits)
 
 
 def _growth(span: Span, stride: arb_poly, error: arb, flow: bool) -> float:
@@ -124,9 +124,7 @@ def _increase(clock: arb_poly, stride: arb_poly, span: Span, bits: float) -> arb
         if log2(remainder) < -bits:
             break
         terms.append(following)
-    total = arb_poly([])
-    for term in reversed(terms):
-        total = taylor.product(total + term, stride, span.length)
+    total = taylor.horner([arb(0), *terms], stride, span.length, bits + 16)
     return taylor.with_error(total, remainder)
 
 
@@ -140,22 +138,28 @@ def _improve(rate: arb_poly, stride: arb_poly, span: Span) -> arb_poly:
     In the clock's own time a step is a shift by 1, so Euler and Maclaurin's formula sums e:
     the rate is to be multiplied by 1 - (e - e'/2 + e''/12 - ...).
     """
-    stride, length = taylor.midpoints(stride), span.length
+    stride = taylor.midpoints(stride)
     known = -log2(norm(rate.derivative() * stride * stride))
     while known < span.bits + 2:
         goal = min(2 * known + 8, span.bits + 8)
-        error = taylor.midpoints(_increase(rate.integral(), stride, span, goal) - 1)
+        length = min(span.length, int(span.length * goal / span.bits) + 24)
+        error = taylor.midpoints(
+            _increase(rate.integral(), stride, replace(span, length=length), goal) - 1
+        )
         found = -log2(norm(error))
         if not found > known / 1.9:
             break
-        speed, total = taylor.reciprocal(rate, length), error
-        for k in range(1, span.bits):
-            error = (error.derivative() * speed).truncate(length)
-            if k == 1 or k % 2 == 0:
-                term = error * (arb.bernoulli(k) / arb.fac_ui(k))
-                total += term
-                if log2(norm(term)) < -goal:
-                    break
-        rate = taylor.midpoints(rate - (rate * total).truncate(length))
+        # Only the bits by which the error exceeds the goal are needed of it.
+        with working_precision(max(int(1.5 * (goal - found)), 0) + 96):
+            speed, total = taylor.reciprocal(rate, length), error * 1
+            for k in range(1, span.bits):
+                error = (error.derivative() * speed).truncate(length)
+                if k == 1 or k % 2 == 0:
+                    term = error * (arb.bernoulli(k) / arb.fac_ui(k))
+                    total += term
+                    if log2(norm(term)) < -goal:
+                        break
+            total = taylor.midpoints((rate * total).truncate(length))
+        rate = taylor.midpoints(rate - total)
         known = min(2 * found, goal)
     return rate

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from flint import acb, arb, ctx
 
@@ -97,18 +97,7 @@ class Balls(Pointwise[arb]):
         return ((s - 1) * t.log() - t - s.lgamma()).exp()
 
     def beta_cdf(self, a: Fraction, b: Fraction, x: arb) -> arb:
-        def at(t: arb) -> arb:
-            if not 0 < t < 1:
-                return arb(int(t > 0))
-            # Arb is a hundred times slower on large shapes that it knows to be whole numbers.
-            first = self.number(a) + arb(0, (int(a + b > 100), -2 * ctx.prec))
-            return t.beta_lower(first, self.number(b), regularized=1)
-
-        def slope(t: arb) -> arb:
-            p, q, offset = _beta_constants(a, b)
-            return (p * t.log() + q * (-t).log1p() + offset).exp()
-
-        return self._monotone(at, slope, x)
+        return self._monotone(*_beta(a, b), x)
 
     def _monotone(self, f: Function[arb], slope: Function[arb], x: arb) -> arb:
         """f on x, given |f'|. Arb's hypergeometric series widen a ball far more than f does."""
@@ -125,8 +114,11 @@ class Balls(Pointwise[arb]):
     def _at_point(self, f: Function[arb], x: arb) -> arb:
         extra, bits = 16, max(self.bits, ctx.prec)
         while True:
-            with self.extra_bits(extra):
+            ctx.prec += extra  # a context manager would cost as much as f
+            try:
                 value = f(x)
+            finally:
+                ctx.prec -= extra
             if value.rel_accuracy_bits() >= bits - 8 or extra > 64 * bits:
                 return value
             extra *= 4
@@ -199,11 +191,21 @@ def _erfc(x: arb) -> arb:
 
 
 @lru_cache(maxsize=256)
-def _beta_constants(a: Fraction, b: Fraction) -> tuple[arb, arb, arb]:
-    """a - 1, b - 1 and -log B(a, b), roughly."""
+def _beta(a: Fraction, b: Fraction) -> tuple[Function[arb], Function[arb]]:
+    """The beta distribution function at a point, and its density, roughly."""
     with working_precision(64) as ops:
         p, q = ops.number(a), ops.number(b)
-        return p - 1, q - 1, (p + q).lgamma() - p.lgamma() - q.lgamma()
+        offset, p, q = (p + q).lgamma() - p.lgamma() - q.lgamma(), p - 1, q - 1
+
+    @cache
+    def shapes(bits: int) -> tuple[arb, arb]:
+        # Arb is a hundred times slower on large shapes that it knows to be whole numbers.
+        return ops.number(a) + arb(0, (int(a + b > 100), -2 * bits)), ops.number(b)
+
+    def cdf(t: arb) -> arb:
+        return t.beta_lower(*shapes(ctx.prec), regularized=1) if 0 < t < 1 else arb(int(t > 0))
+
+    return cdf, lambda t: (p * t.log() + q * (-t).log1p() + offset).exp()
 
 
 def log2(x: arb | int) -> float:
