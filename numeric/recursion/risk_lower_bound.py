@@ -1,4 +1,4 @@
-"""Lower bounds on all later risks, and so on the limit. The arguments are in docs/recursion.md.
+"""Lower bounds on all later risks, and so on the limit. See docs/internals/recursion.md.
 
 With b_ki the infimum of p_k/p_i and pi_ij = w_i Y[i][j], nobody goes from decision k to i while
 b_ki pi_kk > pi_ik. A state is the columns of pi, as balls.

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from flint import arb, arb_mat, arb_poly
 
+from numeric.calculus.forms.form import X
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.model.model import Model
-from numeric.recursion.jump.certificate import Certificate, Linearisation
+from numeric.recursion.jump.certificate import Certificate, Linearisation, slope_near
 from numeric.recursion.jump.collocation import Collocation, Span
 from numeric.recursion.jump.errors import Box, Frame, Propagation
 from numeric.recursion.jump.flows import Flows
@@ -183,17 +184,11 @@ def test_a_tail_may_be_guessed_to_dip_where_it_does_not(balls):
     assert found.model()(0).contains(tail)
 
 
-def test_a_flux_is_enclosed_where_the_ratio_bends_sharply(balls):
-    model = Model("normal(0,30)", "gennorm(0,1,8)")
-    flows, fit = fitted(model, balls)
-    tube, s = arb(2) ** -20, arb(0)
-    certificate = Certificate(flows, fit, tube, TaylorArithmetic(balls, 40, 90))
-    certificate.linearisation()
-    _, logs = flows.entries(balls, [u(s) + tube * 0.99 for u in fit.unknowns])
-    threshold = flows.thresholds[0]
-    x = threshold.piece.crossing(threshold.difference(logs) + threshold.log_odds)
-    flux = model.hypotheses[0].density(balls)(x) / threshold.piece.slope(x)
-    assert certificate.fluxes[0, 0].model()(s).contains(flux)
+def test_the_slope_is_enclosed_near_a_threshold(balls):
+    ops, distance = TaylorArithmetic(balls, 8, 90), arb(0, 0.125)
+    x = ops.of(arb_poly([2, 0.5]))
+    found = slope_near(ops, X * X * X, x, x + distance, ops.constant(distance))
+    assert found.model()(0).contains(3 * 2.12**2)
 
 
 def test_errors_that_leave_their_tube_are_not_accepted(balls, monkeypatch):

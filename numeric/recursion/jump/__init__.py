@@ -1,1 +1,1 @@
-"""Many steps of (2.3) at once, for continuous hypotheses. docs/recursion.md has the argument."""
+"""Many steps of (2.3) at once, for continuous hypotheses. See docs/internals/recursion.md."""

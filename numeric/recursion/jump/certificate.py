@@ -108,10 +108,9 @@ class Certificate:
         near, near_stretch = threshold.place(
             ops, ops.of(around := with_error(z, reach)), ops.constant
         )
-        # By the mean value, since a slope is often a small difference of its terms.
-        slope, bend = _derivatives(log_ratio)
-        drift = bend.function(ops)(near) * near_stretch * arb(0, reach)
-        speed = 1 / ((slope.function(ops)(x) + drift) * near_stretch)
+        speed = 1 / (
+            slope_near(ops, log_ratio, x, near, near_stretch * arb(0, reach)) * near_stretch
+        )
         moves = [miss * speed for miss in misses]
         inside = threshold.room is None or _most(around).exp() < threshold.room
         if not (inside and moves[1].bound() <= reach):
@@ -141,6 +140,14 @@ class Certificate:
         rate = (log.derivative() * -end)(_WHOLE).lower()
         error = miss + defect * (1 / rate if rate > 0.5 else 2)
         return guess * ops.of(with_error(arb_poly([1]), error * (-2 * rate.min(0)).exp()))
+
+
+def slope_near(
+    ops: TaylorArithmetic, form: Form, x: Enclosed, near: Enclosed, distance: Enclosed
+) -> Enclosed:
+    """The derivative near x, by the mean value: it is often a small difference of its terms."""
+    slope, bend = _derivatives(form)
+    return slope.function(ops)(x) + bend.function(ops)(near) * distance
 
 
 @lru_cache(maxsize=1 << 10)
