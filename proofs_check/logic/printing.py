@@ -9,9 +9,15 @@ from typing import TypeAlias
 
 from proofs_check.document import Math, Prose, Text, formula, prose
 from proofs_check.logic.tactics.matching import match
-from proofs_check.logic.trusted.language import maximum, minimum
+from proofs_check.logic.trusted.language import (
+    diverges,
+    eventually,
+    maximum,
+    minimum,
+    tends_at_zero,
+)
 from proofs_check.logic.trusted.statement import Definition, Statement
-from proofs_check.logic.trusted.terms import INTEGER, REAL, Sort, Symbol, Term
+from proofs_check.logic.trusted.terms import INTEGER, REAL, TRUTH, Sort, Symbol, Term, fresh
 
 
 class _Level(IntEnum):
@@ -88,7 +94,36 @@ class Printer:
             return self._formula(t)
         return self._arithmetic(t)
 
+    def _asymptotic(self, t: Term) -> _Shown | None:
+        """The short form of a statement with epsilon or N. It is written out again, to compare."""
+        inner, binders = t, list[Term]()
+        while len(binders) < (2 if t.op == "not" else 3):
+            if inner.op == "forall":
+                binders.append(f := inner.args[0])
+                inner = f(fresh("x", f.domain))
+            elif inner.op in ("not", "and", "implies") and t.op in ("not", "forall"):
+                inner = inner.args[-1]
+            else:
+                return None
+        last = binders[-1]
+        name, inner = self._open(last)
+        x, inner = Symbol(name, (), last.domain)(), inner.args[-1] if inner.args else inner
+        if inner.sort != TRUTH or not REAL.holds(x.sort):
+            return None
+        if x.sort == INTEGER and t.key == eventually(x, inner).key:
+            return f"for large {name}: {self._at(0, inner)}", _Level.QUANTIFIER
+        if x.sort == INTEGER and inner.op == ">" and t.key == diverges(x, inner.args[0]).key:
+            return f"{self._at(_Level.SUM, inner.args[0])} -> inf as {name} -> inf", _Level.RELATION
+        if inner.op == "<" and inner.args[0].op == "if" and inner.args[0].args[1].op == "-":
+            sides = inner.args[0].args[1].args
+            if x.symbol not in sides[1].free and t.key == tends_at_zero(x, *sides).key:
+                shown = " -> ".join(self._at(_Level.SUM, side) for side in sides)
+                return f"{shown} as {name} -> 0^+", _Level.RELATION
+        return None
+
     def _formula(self, t: Term) -> _Shown:
+        if short := self._asymptotic(t):
+            return short
         match t.op, t.args:
             case "true", _:
                 return "true", _Level.ATOM
@@ -241,6 +276,7 @@ def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
     beside = [text for (text, _), is_low in zip(args, low, strict=True) if not is_low]
     if below:
         simple = len(below) < 3 and all(len(text) == 1 for text in below)
+        simple = simple or (len(below) == 1 and below[0].isalpha() and len(below[0]) > 2)
         name += f"_{''.join(below)}" if simple else f"_({', '.join(below)})"
     return f"{name}({', '.join(beside)})" if beside else name
 

@@ -13,7 +13,7 @@ from proofs_check.logic.tactics.termwise import Unshown, regular, termwise
 from proofs_check.logic.trusted import kernel
 from proofs_check.logic.trusted.facts import Fact
 from proofs_check.logic.trusted.kernel import Sequent
-from proofs_check.logic.trusted.language import exists, for_all, implies
+from proofs_check.logic.trusted.language import eventually, implies
 from proofs_check.logic.trusted.statement import Definition, Statement
 from proofs_check.logic.trusted.terms import (
     INTEGER,
@@ -238,10 +238,8 @@ class Proof:
     def from_some_point(self, tail: Step) -> Step:
         """From `for_all(n, n >= start, P)`: for some N, P holds for all n >= N."""
         (f,) = tail.formula.args
-        n, start = fresh(f.hint, INTEGER), fresh("N", INTEGER)
-        bound, holds = f(n).args
-        goal = exists(start, for_all(n, n >= start, holds))
-        return self.have(goal, tail, bound.args[1], rounds=1)
+        bound, holds = f(n := fresh(f.hint, INTEGER)).args
+        return self.have(eventually(n, holds), tail, bound.args[1], rounds=1)
 
     def converges(self, goal: Term, *reasons: Reason) -> Step:
         """A limit, from reasons that give its definition with epsilon and N."""

@@ -5,9 +5,20 @@ from fractions import Fraction
 import pytest
 
 from proofs_check.claims.theorems.limit_steps import for_large, in_the_limit, limit, near
-from proofs_check.claims.theorems.limits import diverges, eventually, n, r, s
+from proofs_check.claims.theorems.limits import n, r, s
 from proofs_check.claims.theorems.logarithms import by_logarithms
-from proofs_check.logic import Refused, Statement, Theorem, exp, for_all, log, tends_to, variables
+from proofs_check.logic import (
+    Refused,
+    Statement,
+    Theorem,
+    diverges,
+    eventually,
+    exp,
+    for_all,
+    log,
+    tends_to,
+    variables,
+)
 
 a, x = variables("a x")
 GIVEN = {

@@ -14,10 +14,13 @@ from proofs_check.logic import (
     Reading,
     Statement,
     Symbol,
+    diverges,
+    eventually,
     exists,
     for_all,
     implies,
     sum_over,
+    tends_at_zero,
     variables,
     when,
 )
@@ -27,7 +30,7 @@ from proofs_check.logic.trusted.terms import substitute, term
 
 x, y = variables("x y")
 j, k = variables("j k", INDEX)
-(n,) = variables("n", INTEGER)
+n, N = variables("n N", INTEGER)
 f, s = Symbol("f", (INDEX,)), Symbol("s", (INTEGER,))
 P, Q, R = x > 0, y > 0, x > y
 
@@ -68,6 +71,11 @@ def test_python_reads_printed_arithmetic_as_the_same_number(t):
         (sum_over(k, f(k)) + 1 == 0, "sum_k f_k + 1 = 0"),
         (sum_over(k, f(k)) * f(j) == 0, "(sum_k f_k)*f_j = 0"),
         (when(P, x, y) == s(n + 1), "(x if x > 0, else y) = s_(n + 1)"),
+        (eventually(n, s(n) > 0), "for large n: s_n > 0"),
+        (diverges(n, s(n)), "s_n -> inf as n -> inf"),
+        (tends_at_zero(x, x / x, y), "x/x -> y as x -> 0^+"),
+        (exists(N, for_all(n, n >= N, s(n) > N)), "for some N: for all n >= N: s_n > N"),
+        (for_all(x, eventually(n, x * s(n) > x)), "for all x: for large n: x*s_n > x"),
         (substitute(exists(y, y > x), {x.symbol: y}), "for some y': y' > y"),
     ],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
-from proofs_check.claims.theorems.limits import epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.limits import epsilon, n, t
 from proofs_check.logic import (
     INTEGER,
     REAL,
@@ -21,6 +21,7 @@ from proofs_check.logic import (
     function,
     implies,
     maximum,
+    tends_at_zero,
     tends_to,
     theorem,
     variables,

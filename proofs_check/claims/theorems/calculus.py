@@ -1,12 +1,13 @@
 """What derivatives say of a function: extrema, monotonicity, tangents and small increments."""
 
 from proofs_check.claims.theorems.limit_steps import for_large, limit, near
-from proofs_check.claims.theorems.limits import M, epsilon, eventually, f, n, r, s, t
+from proofs_check.claims.theorems.limits import M, epsilon, f, n, r, s, t
 from proofs_check.logic import (
     Proof,
     Statement,
     chain,
     differentiable,
+    eventually,
     facts,
     for_all,
     minimum,

@@ -14,7 +14,7 @@ from proofs_check.claims.theorems.growth import (
     SAME_ORDER,
 )
 from proofs_check.claims.theorems.limit_steps import for_large, limit, near
-from proofs_check.claims.theorems.limits import b, diverges, n, s, t
+from proofs_check.claims.theorems.limits import b, n, s, t
 from proofs_check.claims.theorems.logarithms import LOG_INCREASES, POWER_OF_ONE, by_logarithms
 from proofs_check.logic import (
     INTEGER,
@@ -23,6 +23,7 @@ from proofs_check.logic import (
     Statement,
     Symbol,
     all_of,
+    diverges,
     exists,
     exp,
     facts,

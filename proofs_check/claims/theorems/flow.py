@@ -6,7 +6,7 @@ from proofs_check.claims.theorems.clock import p, q
 from proofs_check.claims.theorems.equation_steps import differentiated
 from proofs_check.claims.theorems.growth import DECAY
 from proofs_check.claims.theorems.limit_steps import for_large, large_enough, limit, near
-from proofs_check.claims.theorems.limits import LATE, b, diverges, epsilon, f, n, t
+from proofs_check.claims.theorems.limits import LATE, b, epsilon, f, n, t
 from proofs_check.claims.theorems.logarithms import LOG_INCREASES, by_logarithms
 from proofs_check.claims.theorems.orbits import phi, with_constants
 from proofs_check.claims.theorems.power_rates import INVERSION, rate, x
@@ -19,6 +19,7 @@ from proofs_check.logic import (
     Symbol,
     Term,
     chain,
+    diverges,
     exists,
     exp,
     facts,

@@ -1,12 +1,13 @@
 """Sequences that tend to infinity, and how exp, log and powers act on them."""
 
 from proofs_check.claims.theorems.limit_steps import for_large, limit, near
-from proofs_check.claims.theorems.limits import b, diverges, n, r, s
+from proofs_check.claims.theorems.limits import b, n, r, s
 from proofs_check.claims.theorems.logarithms import LOG_BOUNDS, LOG_INCREASES, by_logarithms
 from proofs_check.logic import (
     Proof,
     Statement,
     chain,
+    diverges,
     exp,
     facts,
     for_all,

@@ -24,6 +24,7 @@ from proofs_check.logic import (
     Term,
     chain,
     differentiable,
+    eventually,
     facts,
     function,
     tends_to,
@@ -80,7 +81,7 @@ def for_large(proof: Proof, n: Term, formula: Term, *reasons: Reason) -> Step:
     def derive() -> Sequent:
         return _Limits(proof, n, proof.grounds(*reasons)).eventually(formula)
 
-    return proof.step(limits.eventually(n, formula), derive, "", *reasons)
+    return proof.step(eventually(n, formula), derive, "", *reasons)
 
 
 @contextmanager
@@ -136,7 +137,7 @@ def _tail(formula: Term, n: Term) -> Term | None:
         body = formula.args[0].args[0](start).args[0].args[0](n).args[1]
     except (IndexError, Refused):
         return None
-    shaped = body.sort.kind == "truth" and limits.eventually(n, body).key == formula.key
+    shaped = body.sort.kind == "truth" and eventually(n, body).key == formula.key
     return body if shaped else None
 
 

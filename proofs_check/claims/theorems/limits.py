@@ -3,16 +3,16 @@
 from proofs_check.logic import (
     INTEGER,
     TRUTH,
-    Operand,
     Proof,
     Statement,
     Symbol,
-    Term,
     chain,
-    exists,
+    diverges,
+    eventually,
     facts,
     for_all,
     maximum,
+    tends_at_zero,
     tends_to,
     theorem,
     variables,
@@ -23,22 +23,6 @@ b, delta, epsilon, t, L, M = variables("b delta epsilon t L M")
 s, r, middle = (Symbol(name, (INTEGER,)) for name in "srq")
 P, Q = (Symbol(name, (INTEGER,), TRUTH) for name in "PQ")
 f = Symbol("f", (t.sort,))
-
-
-def eventually(index: Term, formula: Term) -> Term:
-    """The formula holds for all large values of the index."""
-    return exists(N, for_all(index, index >= N, formula))
-
-
-def diverges(index: Term, sequence: Operand) -> Term:
-    """The sequence tends to infinity."""
-    return for_all(b, eventually(index, sequence > b))
-
-
-def tends_at_zero(variable: Term, formula: Term, limit: Operand) -> Term:
-    """The formula tends to the limit as the variable falls to 0."""
-    close = for_all(variable, chain(0, "<", variable, "<", delta), abs(formula - limit) < epsilon)
-    return for_all(epsilon, epsilon > 0, exists(delta, delta > 0, close))
 
 
 @theorem("large numbers pass any bound", Statement(then=diverges(n, n)))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from proofs_check.claims.theorems.clock import FALLS, y
 from proofs_check.claims.theorems.growth import DEPTH_DIVERGES
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
-from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t
 from proofs_check.claims.theorems.logarithms import LOG_BOUNDS, by_logarithms
 from proofs_check.logic import (
     REAL,
@@ -27,6 +27,7 @@ from proofs_check.logic import (
     function,
     log,
     recursion,
+    tends_at_zero,
     tends_to,
     theorem,
 )

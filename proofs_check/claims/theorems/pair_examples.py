@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from proofs_check.claims.theorems.equation_steps import differentiated
-from proofs_check.claims.theorems.limits import epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.limits import epsilon, n, t
 from proofs_check.claims.theorems.symmetric_pair import (
     EQUAL_ERRORS,
     HALF,
@@ -33,6 +33,7 @@ from proofs_check.logic import (
     for_all,
     has_slope,
     recursion,
+    tends_at_zero,
     theorem,
     when,
 )

@@ -1,7 +1,7 @@
 """Where the error of a symmetric pair starts, what it tends to, and how slowly."""
 
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
-from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t, tends_at_zero
+from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t
 from proofs_check.claims.theorems.pair_examples import BETA_EXAMPLE, THREE_POINT_EXAMPLE
 from proofs_check.claims.theorems.psi_map import PSI
 from proofs_check.claims.theorems.symmetric_pair import (
@@ -28,6 +28,7 @@ from proofs_check.logic import (
     facts,
     for_all,
     minimum,
+    tends_at_zero,
     tends_to,
     theorem,
     variables,

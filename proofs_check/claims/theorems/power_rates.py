@@ -3,7 +3,7 @@
 from proofs_check.claims.theorems.clock import FALLS, ORBIT_TIME, V, W, a, depth, p, q, y
 from proofs_check.claims.theorems.growth import DEPTH_DIVERGES, LOG_DIVERGES, LOG_OVER_ITSELF
 from proofs_check.claims.theorems.limit_steps import limit
-from proofs_check.claims.theorems.limits import LATE, diverges, n, t
+from proofs_check.claims.theorems.limits import LATE, n, t
 from proofs_check.claims.theorems.logarithms import LOG_INCREASES, by_logarithms
 from proofs_check.claims.theorems.orbits import about, example, steps_like, with_constants
 from proofs_check.logic import (
@@ -13,6 +13,7 @@ from proofs_check.logic import (
     Symbol,
     Term,
     all_of,
+    diverges,
     exp,
     function,
     log,

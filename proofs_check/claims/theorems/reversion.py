@@ -5,7 +5,7 @@ from fractions import Fraction
 from proofs_check.claims.theorems.clock import C, p
 from proofs_check.claims.theorems.equation_steps import differentiated, inequality
 from proofs_check.claims.theorems.limit_steps import large_enough, limit, near
-from proofs_check.claims.theorems.limits import eventually, f, n, s, t
+from proofs_check.claims.theorems.limits import f, n, s, t
 from proofs_check.claims.theorems.logarithms import LOG_INCREASES, POWER_OF_ONE, by_logarithms
 from proofs_check.logic import (
     INTEGER,
@@ -16,6 +16,7 @@ from proofs_check.logic import (
     Symbol,
     Term,
     chain,
+    eventually,
     exists,
     facts,
     for_all,

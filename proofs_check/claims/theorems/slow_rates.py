@@ -21,7 +21,7 @@ from proofs_check.claims.theorems.growth import (
     SAME_ORDER,
 )
 from proofs_check.claims.theorems.limit_steps import for_large, large_enough, limit
-from proofs_check.claims.theorems.limits import LATE, b, eventually, n, t
+from proofs_check.claims.theorems.limits import LATE, b, n, t
 from proofs_check.claims.theorems.logarithms import by_logarithms
 from proofs_check.claims.theorems.orbits import about, example, steps_like, with_constants
 from proofs_check.claims.theorems.reversion import REVERSION, series
@@ -32,6 +32,7 @@ from proofs_check.logic import (
     Term,
     all_of,
     chain,
+    eventually,
     exists,
     exp,
     function,

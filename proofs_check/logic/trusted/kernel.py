@@ -8,7 +8,7 @@ from proofs_check.logic.trusted import solver
 from proofs_check.logic.trusted.derivatives import differentiate
 from proofs_check.logic.trusted.facts import FACTS
 from proofs_check.logic.trusted.identities import divisors_of_identity
-from proofs_check.logic.trusted.language import exists, for_all, has_slope, implies
+from proofs_check.logic.trusted.language import eventually, for_all, has_slope, implies
 from proofs_check.logic.trusted.terms import (
     INTEGER,
     REAL,
@@ -145,8 +145,8 @@ def recursive_definition(value: Term) -> Sequent:
 def limit_definition(convergence: Term) -> Sequent:
     need(convergence.op == "limit", "not a limit")
     sequence, limit = convergence.args
-    epsilon, start, n = fresh("epsilon", REAL), fresh("N", INTEGER), fresh("n", INTEGER)
-    near = exists(start, for_all(n, n >= start, abs(sequence(n) - limit) < epsilon))
+    epsilon, n = fresh("epsilon", REAL), fresh("n", INTEGER)
+    near = eventually(n, abs(sequence(n) - limit) < epsilon)
     return _infer(convergence == for_all(epsilon, epsilon > 0, near))
 
 

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
 
-from proofs_check.logic.trusted.terms import REAL, Operand, Sort, Symbol, Term, function, term
+from proofs_check.logic.trusted.terms import (
+    INTEGER,
+    REAL,
+    Operand,
+    Sort,
+    Symbol,
+    Term,
+    fresh,
+    function,
+    term,
+)
 
 TRUE = Term("true")
 FALSE = ~TRUE
@@ -92,6 +102,25 @@ def measurable(point: Term, condition: Term) -> Term:
 def tends_to(n: Term, sequence: Operand, limit: Operand) -> Term:
     """The sequence converges to the real number `limit` as the integer n grows."""
     return Term("limit", function(n, sequence), limit)
+
+
+def eventually(n: Term, formula: Term) -> Term:
+    """The formula holds for all large n."""
+    start = fresh("N", INTEGER)
+    return exists(start, for_all(n, n >= start, formula))
+
+
+def diverges(n: Term, sequence: Operand) -> Term:
+    """The sequence tends to infinity."""
+    bound = fresh("b", REAL)
+    return for_all(bound, eventually(n, term(sequence) > bound))
+
+
+def tends_at_zero(variable: Term, formula: Term, limit: Operand) -> Term:
+    """The formula tends to the limit as the variable falls to 0."""
+    delta, epsilon = fresh("delta", REAL), fresh("epsilon", REAL)
+    close = for_all(variable, chain(0, "<", variable, "<", delta), abs(formula - limit) < epsilon)
+    return for_all(epsilon, epsilon > 0, exists(delta, delta > 0, close))
 
 
 def differentiable(variable: Term, formula: Operand, at: Operand | None = None) -> Term:

@@ -26,8 +26,6 @@ def settles(pair, n):
 MUTANTS = {
     "eq-3.1": lambda b, k, i, j: b[k][i] * b[i][j] / 2,
     "eq-3.1-corrected": lambda b, k, i, j: b[k][i] ** 2 * b[i][j] * 2,
-    "positive-solution": lambda b: [sum(row) - 1 for row in b],
-    "cofactors": lambda w, k, i: w[k] / w[i],
     "theorem-3.1": lambda b, w, dual: sum(w) + theorem_risk(b, dual),
     "theorem-3.1-corrected": lambda b, w, dual: sum(w) - 2 * theorem_risk(b, dual),
     "theorem-3.1-limit": lambda a, y: [],

@@ -11,10 +11,20 @@ from proofs_check.claims.theorems import (
     slow_rates,
 )
 from proofs_check.claims.theorems.clock import a, p, q
-from proofs_check.claims.theorems.limits import f, n, t, tends_at_zero
+from proofs_check.claims.theorems.limits import f, n, t
 from proofs_check.claims.theorems.pair_limits import c
 from proofs_check.claims.theorems.symmetric_pair import HALF, F, against, odds, psi, y, z
-from proofs_check.logic import all_of, chain, for_all, has_slope, log, slope, tends_to, variables
+from proofs_check.logic import (
+    all_of,
+    chain,
+    for_all,
+    has_slope,
+    log,
+    slope,
+    tends_at_zero,
+    tends_to,
+    variables,
+)
 
 _WITHIN = chain(variables("a")[0], "<", t, "<", variables("b")[0])
 _X, _P = flow.x(n), slow_rates.scale(n)
