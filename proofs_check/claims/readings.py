@@ -44,8 +44,10 @@ def first_column_reading(model: Model) -> Reading:
     """The chance of deciding 1 under each of two hypotheses. At n = 0 it is 0."""
     states = case_of(model).states
     columns = [[0, *(state.matrix[k][0].raw for state in states)] for k in (0, 1)]
-    meanings = {"y_11": columns[0].__getitem__, "y_21": columns[1].__getitem__}
-    return Reading(meanings, integers=range(STEPS + 1))
+    return Reading(
+        {"y_11": lambda n: columns[0][n], "y_21": lambda n: columns[1][n]},
+        integers=range(STEPS + 1),
+    )
 
 
 def entries(vector: Sequence[Number]) -> Meaning:

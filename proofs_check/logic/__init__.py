@@ -2,7 +2,7 @@
 
 from proofs_check.logic.evaluation import Reading
 from proofs_check.logic.proof import Proof, Reason, Step
-from proofs_check.logic.theorem import Example, Theorem, tabled, theorem
+from proofs_check.logic.theorem import Example, Theorem, routine, tabled, theorem
 from proofs_check.logic.trusted import facts
 from proofs_check.logic.trusted.language import (
     FALSE,
@@ -89,6 +89,7 @@ __all__ = [
     "measurable",
     "minimum",
     "recursion",
+    "routine",
     "slope",
     "sum_over",
     "tabled",

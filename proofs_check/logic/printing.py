@@ -17,7 +17,16 @@ from proofs_check.logic.trusted.language import (
     tends_at_zero,
 )
 from proofs_check.logic.trusted.statement import Definition, Statement
-from proofs_check.logic.trusted.terms import INTEGER, REAL, TRUTH, Sort, Symbol, Term, fresh
+from proofs_check.logic.trusted.terms import (
+    INTEGER,
+    REAL,
+    TRUTH,
+    Sort,
+    Symbol,
+    Term,
+    fresh,
+    function,
+)
 
 
 class _Level(IntEnum):
@@ -44,18 +53,22 @@ class Printer:
     def __init__(self, definitions: Iterable[Definition] = ()) -> None:
         self.definitions = list(definitions)
         self.used: list[Definition] = []
-        self.ranges: dict[Sort, dict[str, None]] = {}  # the variables shown, by their sorts
+        self.sorts: dict[str, Sort] = {}  # of the variables shown; a letter keeps to one
 
     def math(self, t: Term) -> Math:
         return formula(self._show(t)[0])
 
     def definition(self, definition: Definition) -> Text:
-        head = formula(
-            _applied(definition.name, [self._argument(p) for p in definition.parameters])
-        )
+        """Its parameters are bound, and so are named like any other bound variable."""
+        parameters, body = list[Term](), definition.body
+        for parameter in reversed(definition.parameters):
+            body = function(parameter, body)
+        for _ in definition.parameters:
+            parameter, body = self._open(body)
+            parameters.append(parameter)
+        head = formula(_applied(definition.name, [self._argument(p) for p in parameters]))
         sign = "<=>" if definition.body.sort.kind == "truth" else "="
-        body = self._show(definition.body, unfolded=definition)[0]
-        shown = formula(f"{head} {sign} {body}")
+        shown = formula(f"{head} {sign} {self._show(body, fold=False)[0]}")
         return prose(shown, f" ({definition.meaning})") if definition.meaning else shown
 
     def _at(self, level: int, t: Term) -> str:
@@ -65,19 +78,24 @@ class Printer:
     def _argument(self, t: Term) -> tuple[str, Sort]:
         return self._at(_Level.SUM, t), t.sort
 
-    def _open(self, f: Term) -> tuple[str, Term]:
-        """A lambda's variable, under a name that is not in use, and its body."""
-        name = f.hint or "x"
-        taken = {_name(s) for s in f.free} | {d.name for d in self.definitions}
-        while name in taken:
+    def _open(self, f: Term) -> tuple[Term, Term]:
+        """A lambda's variable, under a name that cannot be mistaken, and its body."""
+        taken = {s.letter for s in f.free} | {d.name for d in self.definitions}
+        name = f.hint if f.hint[:1].isalpha() else "x"
+        if name.partition("_")[0] in taken:
+            name = name.partition("_")[0]
+        while name in taken or self.sorts.setdefault(name, f.domain) != f.domain:
             name += "'"
-        self.ranges.setdefault(f.domain, {})[name] = None
-        return name, f(Symbol(name, (), f.domain)())
+        return (variable := fresh(name, f.domain)), f(variable)
 
-    def _show(self, t: Term, unfolded: Definition | None = None) -> _Shown:
-        for definition in self.definitions if t.args else ():
+    def _named(self, f: Term) -> tuple[str, Term]:
+        variable, body = self._open(f)
+        return variable.symbol.letter, body
+
+    def _show(self, t: Term, fold: bool = True) -> _Shown:
+        for definition in self.definitions if t.args and fold else ():
             unknowns = [p.symbol for p in definition.parameters]
-            found = None if definition is unfolded else match(definition.body, t, unknowns)
+            found = match(definition.body, t, unknowns)
             if found is not None and len(found) == len(unknowns) and definition.body.args:
                 self.used += [definition] * (definition not in self.used)
                 args = [(self._argument(found[p])[0], p.sort) for p in unknowns]
@@ -87,9 +105,9 @@ class Printer:
             return str(t.data), _Level.SUM if t.data < 0 else level
         if isinstance(t.data, Symbol):
             if not t.args:
-                self.ranges.setdefault(t.sort, {})[_name(t.data)] = None
+                self.sorts.setdefault(t.data.letter, t.sort)
             args = [(self._argument(a)[0], s) for a, s in zip(t.args, t.data.domain, strict=True)]
-            return _applied(_name(t.data), args), _Level.ATOM
+            return _applied(t.data.letter, args), _Level.ATOM
         if t.sort.kind == "truth":
             return self._formula(t)
         return self._arithmetic(t)
@@ -100,14 +118,14 @@ class Printer:
         while len(binders) < (2 if t.op == "not" else 3):
             if inner.op == "forall":
                 binders.append(f := inner.args[0])
-                inner = f(fresh("x", f.domain))
+                inner = f(fresh("probe", f.domain))
             elif inner.op in ("not", "and", "implies") and t.op in ("not", "forall"):
                 inner = inner.args[-1]
             else:
                 return None
         last = binders[-1]
-        name, inner = self._open(last)
-        x, inner = Symbol(name, (), last.domain)(), inner.args[-1] if inner.args else inner
+        x, inner = self._open(last)
+        name, inner = x.symbol.letter, inner.args[-1] if inner.args else inner
         if inner.sort != TRUTH or not REAL.holds(x.sort):
             return None
         if x.sort == INTEGER and t.key == eventually(x, inner).key:
@@ -151,16 +169,16 @@ class Printer:
             case op, args if op in _RELATIONS:
                 return f" {op} ".join(self._at(_Level.SUM, a) for a in args), _Level.RELATION
             case "limit", (f, limit):
-                n, body = self._open(f)
+                n, body = self._named(f)
                 sides = (self._at(_Level.SUM, side) for side in (body, limit))
                 return f"{' -> '.join(sides)} as {n} -> inf", _Level.RELATION
             case "differentiable", _:
                 return f"{self._slope(*t.args)[0]} is defined", _Level.RELATION
             case "integrable", (f,):
-                x, body = self._open(f)
+                x, body = self._named(f)
                 return f"{self._at(_Level.SUM, body)} is integrable over {x}", _Level.RELATION
             case "measurable", (f,):
-                x, body = self._open(f)
+                x, body = self._named(f)
                 return f"{{{x}: {self._at(0, body)}}} is measurable", _Level.RELATION
         return self._arithmetic(t)
 
@@ -171,7 +189,7 @@ class Printer:
             return " != ".join(self._at(_Level.SUM, a) for a in t.args), _Level.RELATION
         names, t = [], ~t
         while t.op == "not" and t.args[0].op == "forall" and t.args[0].args[0].args[0].op == "not":
-            name, body = self._open(t.args[0].args[0])
+            name, body = self._named(t.args[0].args[0])
             names.append(name)
             t = body.args[0]
         if names:
@@ -181,7 +199,7 @@ class Printer:
     def _quantified(self, t: Term) -> _Shown:
         names = []
         while t.op == "forall":
-            name, t = self._open(t.args[0])
+            name, t = self._named(t.args[0])
             names.append(name)
         head = ", ".join(names)
         if t.op == "implies":
@@ -223,20 +241,26 @@ class Printer:
             case "exp" | "log", (a,):
                 return f"{t.op}({self._at(0, a)})", _Level.ATOM
             case "sum", (f,):
-                k, body = self._open(f)
+                k, body = self._named(f)
                 return (
                     f"{_applied('sum', [(k, f.domain)])} {self._at(_Level.BIG, body)}",
                     _Level.BIG,
                 )
             case "integral", (f,):
-                x, body = self._open(f)
+                x, body = self._named(f)
                 return f"integral {self._at(_Level.BIG, body)} d{x}", _Level.BIG
             case "slope", (f, at):
                 return self._slope(f, at)
             case "if", _:
                 return self._cases(t), _Level.ATOM
+            case "recursion", (first, step, at):
+                n, inner = self._named(step)
+                last, following = self._named(inner)
+                rule = f"{last} -> {self._at(_Level.SUM, following)} at step {n}"
+                start, end = self._at(_Level.SUM, first), self._at(_Level.SUM, at)
+                return f"(term {end} of the sequence from {start} with {rule})", _Level.ATOM
             case "lambda", _:
-                x, body = self._open(t)
+                x, body = self._named(t)
                 return f"({x} -> {self._at(0, body)})", _Level.ATOM
         return f"{t.op}({', '.join(self._at(0, a) for a in t.args)})", _Level.ATOM
 
@@ -252,17 +276,13 @@ class Printer:
         return f"({self._at(_Level.SUM, a)} if {condition}, else {self._at(_Level.SUM, b)})"
 
     def _slope(self, f: Term, at: Term) -> _Shown:
-        x, body = self._open(f)
+        x, body = self._named(f)
         text, level = self._show(body)
         if (named := re.fullmatch(rf"([\w']+)\({re.escape(x)}\)", text)) and named[1] != "abs":
             return f"{named[1]}'({self._at(0, at)})", _Level.ATOM
         inner = text if level >= _Level.POWER else f"({text})"
         point = self._at(_Level.SUM, at)
         return f"(d/d{x} {inner}{f' at {x} = {point}' * (point != x)})", _Level.ATOM
-
-
-def _name(symbol: Symbol) -> str:
-    return symbol.name.partition("#")[0]
 
 
 def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
@@ -276,6 +296,7 @@ def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
     beside = [text for (text, _), is_low in zip(args, low, strict=True) if not is_low]
     if below:
         simple = len(below) < 3 and all(len(text) == 1 for text in below)
+        simple = simple and "".join(below) not in ("pi", "mu", "nu", "xi")
         simple = simple or (len(below) == 1 and below[0].isalpha() and len(below[0]) > 2)
         name += f"_{''.join(below)}" if simple else f"_({', '.join(below)})"
     return f"{name}({', '.join(beside)})" if beside else name
@@ -293,14 +314,16 @@ class Wording:
 
     def __init__(self, statement: Statement) -> None:
         printer = Printer(statement.where)
+        printer.sorts |= {s.letter: s.sort for s in statement.formula.free if not s.domain}
         self.conclusion = printer.math(statement.then)
         self.hypotheses = [(name, printer.math(t)) for name, t in statement.given.items()]
         # `used` grows while it is read, as one definition calls for another.
         self.notation = [printer.definition(definition) for definition in printer.used]
-        for sort, names in printer.ranges.items():
+        shown = sorted(printer.sorts)
+        for sort in dict.fromkeys(printer.sorts[name] for name in shown):
             if sort.kind in _RANGES:
-                shown = formula(", ".join(sorted({name.rstrip("'") for name in names})))
-                self.notation.append(prose(shown, f" in the {sort.name}{_RANGES[sort.kind]}"))
+                names = formula(", ".join(name for name in shown if printer.sorts[name] == sort))
+                self.notation.append(prose(names, f" in the {sort.name}{_RANGES[sort.kind]}"))
 
     @property
     def setting(self) -> Prose:

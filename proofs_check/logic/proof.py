@@ -1,6 +1,6 @@
 """Writing a proof: numbered steps, each with its reasons, and each checked as it is made."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -66,6 +66,7 @@ class Step:
 # A string names a hypothesis. A term is a value at which to take a quantified formula.
 Reason: TypeAlias = Step | str | Fact | Lemma | Term
 Meaning: TypeAlias = Operand | Callable[..., Operand]
+_Parts: TypeAlias = Sequence[str | Term | Definition]
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class ProofLine:
     number: int
     depth: int
     says: Text
-    reason: str
+    reason: Text
 
 
 class Proof:
@@ -91,8 +92,9 @@ class Proof:
         self._given = {k: Step(f"({k})", kernel.assume(t)) for k, t in statement.given.items()}
         self._standing: list[Step] = []
         self._names = list(statement.where)
-        self._lines: list[tuple[int, Sequence[str | Term | Definition], str]] = []
+        self._lines: list[tuple[int, _Parts, _Parts]] = []
         self._depth = 0
+        self._named_at: dict[Definition, int] = {}  # the number of lines before it
 
     @property
     def goal(self) -> Term:
@@ -114,7 +116,7 @@ class Proof:
         """By logic and arithmetic, with the rules of differentiation."""
         grounds = replace(self.grounds(*reasons), rounds=rounds, algebraic=algebraic)
         if goal.op in ("integrable", "measurable"):
-            return self.step(goal, lambda: regular(goal, grounds), "its form", *reasons)
+            return self.step(goal, lambda: regular(goal, grounds), "how it is built", *reasons)
         return self.step(goal, lambda: grounds.deduce(goal), "", *reasons)
 
     def termwise(self, goal: Term, *reasons: Reason, levels: int = 1, rounds: int = 2) -> Step:
@@ -162,8 +164,8 @@ class Proof:
         for definition in source.statement.where if not meanings else ():
             self._adopt(definition, rule.formula)
         if not names:
-            return self.step(rule.formula, lambda: rule, source.name)
-        *conditions, conclusion = rule.formula.args
+            return self._applied(rule, source.name, values)
+        conditions = rule.formula.args[:-1]
         keys = {condition.key for condition in conditions}
         own = {s.formula.key: s for s in self._given.values() if s.formula.key in keys}
         grounds, shown = self.grounds(*reasons), []
@@ -176,7 +178,15 @@ class Proof:
                 else:
                     shown.append(grounds.deduce(condition))
         cited = (*own.values(), *reasons)
-        return self.step(conclusion, lambda: kernel.modus_ponens(rule, *shown), source.name, *cited)
+        return self._applied(kernel.modus_ponens(rule, *shown), _by(source.name, cited), values)
+
+    def _applied(self, known: Sequent, reason: str, values: Mapping[str, Term]) -> Step:
+        put: list[str | Term] = []
+        for name, value in values.items():
+            if value.args or value.op != "symbol" or value.symbol.letter != name:
+                put += [", " if put else "; with ", f"{name} := ", value]
+        self.last = Step(self._write([known.formula], reason, *put), known)
+        return self.last
 
     @contextmanager
     def let(self, *variables: Term, assuming: Term | Sequence[Term] = ()) -> Iterator[Step]:
@@ -213,6 +223,7 @@ class Proof:
         denied = choice.formula.args[0]
         holds = denied.args[0] if denied.op == "not" else ~denied
         self._names.insert(0, Definition(name, (), witness))
+        self._named_at[self._names[0]] = len(self._lines)
         known = kernel.solve(holds, choice, known)
         label = self._write(["Choose ", witness, " with ", holds], _by("", [existence, *reasons]))
         self.last = Step(label, known)
@@ -254,6 +265,7 @@ class Proof:
     def call(self, name: str, body: Operand, *parameters: Term) -> Definition:
         """An abbreviation, to keep the printed steps short."""
         self._names.append(definition := Definition(name, parameters, body))
+        self._named_at[definition] = len(self._lines)
         self._write(["Write ", definition], "")
         return definition
 
@@ -278,17 +290,14 @@ class Proof:
         return kernel.discharge(self.last.sequent, *self.statement.given.values())
 
     def lines(self) -> list[ProofLine]:
-        printer = Printer(self._names)
-
-        def shown(part: str | Term | Definition) -> Text:
-            if isinstance(part, Definition):
-                return printer.definition(part)
-            return part if isinstance(part, str) else printer.math(part)
-
-        return [
-            ProofLine(number, depth, listed([shown(part) for part in parts], ""), reason)
-            for number, (depth, parts, reason) in enumerate(self._lines, 1)
-        ]
+        """A name is used only from the line that gives it."""
+        found = []
+        for before, (depth, says, reason) in enumerate(self._lines):
+            printer = Printer(d for d in self._names if self._named_at.get(d, 0) <= before)
+            found.append(
+                ProofLine(before + 1, depth, *(_shown(x, printer) for x in (says, reason)))
+            )
+        return found
 
     def _adopt(self, definition: Definition, formula: Term) -> None:
         """Take over a lemma's abbreviation, if it shows in the formula and its name is free."""
@@ -298,8 +307,8 @@ class Proof:
             if printer.used:
                 self.call(definition.name, definition.body, *definition.parameters)
 
-    def _write(self, says: Sequence[str | Term | Definition], reason: str) -> str:
-        self._lines.append((self._depth, says, reason))
+    def _write(self, says: _Parts, reason: str, *more: str | Term) -> str:
+        self._lines.append((self._depth, says, [reason, *more]))
         return str(len(self._lines))
 
     def _cited(self, reason: Step | str | Fact | Lemma) -> Step:
@@ -346,6 +355,15 @@ def as_term(meaning: Meaning, domain: Sequence[Sort]) -> Term:
 _USUAL_NAMES = {"integer": "n", "real": "t", "finite": "k", "space": "x", "truth": "P"}
 
 
+def _shown(parts: _Parts, printer: Printer) -> Text:
+    def shown(part: str | Term | Definition) -> Text:
+        if isinstance(part, Definition):
+            return printer.definition(part)
+        return part if isinstance(part, str) else printer.math(part)
+
+    return listed([shown(part) for part in parts], "")
+
+
 def _between(terms: Sequence[Term], separator: str) -> list[str | Term]:
     return [part for t in terms for part in (separator, t)][1:]
 
@@ -357,4 +375,4 @@ def _by(how: str, reasons: Sequence[Reason]) -> str:
         if not isinstance(r, Term)
     ]
     cited = ", ".join(dict.fromkeys(labels))
-    return f"{how}: {cited}" if how and cited else how or cited or "arithmetic"
+    return f"{how}: {cited}" if how and cited else how or cited or "direct calculation"

@@ -30,7 +30,7 @@ class Example:
     is that hypothesis, and its name. It may make steps, and returns the reasons.
     """
 
-    meanings: Mapping[Symbol | str, Meaning] | Mapping[Symbol, Meaning] | Mapping[str, Meaning]
+    meanings: Mapping[Symbol | str, Meaning]
     sizes: Mapping[Sort, int] = field(default_factory=dict)
     reasons: Callable[[Proof, str], Sequence[Reason]] = lambda proof, hypothesis: ()
 
@@ -57,6 +57,7 @@ class Theorem:
     statement: Statement
     argument: Callable[[Proof], object]
     example: Example | None = None
+    routine: bool = False  # a lemma of any course in analysis: a reader needs only its statement
 
     @cached_property
     def wording(self) -> Wording:
@@ -114,3 +115,7 @@ def theorem(
 ) -> Callable[[Callable[[Proof], object]], Theorem]:
     """Decorates the function that proves the statement."""
     return lambda argument: Theorem(name, statement, argument, example)
+
+
+def routine(name: str, statement: Statement) -> Callable[[Callable[[Proof], object]], Theorem]:
+    return lambda argument: Theorem(name, statement, argument, routine=True)

@@ -1,7 +1,7 @@
 """One claim in full: its statement, the working behind its verdict, and its correction."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from numeric.core.errors import InputError
 from proofs_check.claims.catalogue import catalogue, select
@@ -14,12 +14,14 @@ from proofs_check.document import (
     Column,
     Command,
     Fact,
+    Math,
     Prose,
     Table,
     Text,
     model_arguments,
     prose,
 )
+from proofs_check.logic import Theorem
 from proofs_check.logic import facts as textbook
 from proofs_check.logic.printing import Wording, listed
 from proofs_check.results.result import Result
@@ -65,15 +67,14 @@ class Explanation(Result):
             "counterexample": found.instance if found else None,
         }
         facts = [
-            *_facts(self.judgement),
             *(Fact(Column(key, key, machine_only=True), cell) for key, cell in records.items()),
             *self.verification.records(),
         ]
-        tables = [Table(_title(claim), facts=facts), *self._working()]
+        tables = [*_stated(self.judgement, _title(claim), facts, ""), *self._working()]
         if correction := self.correction:
             link = Fact(Column("correction", "", machine_only=True), correction.id)
             title = prose("What holds instead. ", _title(correction.claim))
-            tables.append(Table(title, facts=[link, *_facts(correction, "correction_")]))
+            tables += _stated(correction, title, [link], "correction_")
             tables += proof_tables(correction.finding.proof, "correction_")
         commands = [Fact(Column("command", "To reproduce"), self.command)]
         if self.command and found and found.model and not self.verification.model:
@@ -108,14 +109,21 @@ def proof_tables(record: ProofRecord | None, prefix: str = "") -> list[Table]:
     """The numbered steps, the lemmas that are no claims of the catalogue, and what is trusted."""
     if record is None or not record.written:
         return []
-    main, *others = record.written
-    lemmas = [lemma for lemma in others if lemma.name not in catalogue()]
-    tables = [_steps("Proof", main, f"{prefix}proof")]
-    for number, lemma in enumerate(lemmas, 1):
-        notes = [prose("Given: ", lemma.wording.setting), prose("Then ", lemma.wording.conclusion)]
-        tables.append(Table(f"Lemma: {lemma.name}", notes=notes))
+    by_name, found = {proof.name: proof for proof in record.written}, [record.written[0]]
+    for proof in found:  # which grows by the lemmas of each
+        names = (name for name in proof.lemmas if name in by_name and name not in catalogue())
+        found += [
+            by_name[name] for name in names if by_name[name] not in found and not proof.routine
+        ]
+    tables = [_steps("Proof", found[0], f"{prefix}proof")]
+    known = dict(found[0].wording.hypotheses)
+    for number, lemma in enumerate((x for x in found[1:] if not x.routine), 1):
+        tables.append(Table(f"Lemma: {lemma.name}", notes=[_in_a_sentence(lemma.wording, known)]))
         tables.append(_steps("", lemma, f"{prefix}lemma_{number}"))
     columns = [Column("name", "name"), Column("statement", "what it says")]
+    if routine := [(x.name, _in_a_sentence(x.wording, {})) for x in found[1:] if x.routine]:
+        title = "Routine lemmas, whose proofs were checked too"
+        tables.append(Table(title, columns, routine, key=f"{prefix}routine_lemmas"))
     rows = [(name, _fact_statement(name)) for name in record.facts]
     return [*tables, Table("Taken on trust" * bool(rows), columns, rows, key=f"{prefix}facts")]
 
@@ -130,9 +138,35 @@ def _steps(title: str, proof: WrittenProof, key: str) -> Table:
 def _fact_statement(name: str) -> Text:
     if name not in textbook.FACTS:
         return "two rational functions that SymPy reduces to one form agree where both are defined"
-    wording = Wording(textbook.FACTS[name].statement)
-    given = listed([shown for _, shown in wording.hypotheses])
-    return prose("If ", given, "; then ", wording.conclusion) if given.parts else wording.conclusion
+    return _in_a_sentence(Wording(textbook.FACTS[name].statement), {})
+
+
+def _in_a_sentence(wording: Wording, known: Mapping[str, Math]) -> Text:
+    """A hypothesis that is `known` already is cited by its name."""
+    given = [
+        f"({name})" if known.get(name) == shown else prose(f"({name}) ", shown)
+        for name, shown in wording.hypotheses
+    ]
+    start = prose("If ", listed(given), "; then ") if given else ""
+    where = prose(". Here ", listed(wording.notation)) if wording.notation else ""
+    return prose(start, wording.conclusion, where, ".")
+
+
+def _stated(judgement: Judgement, title: Text, records: list[Fact], prefix: str) -> list[Table]:
+    """The hypotheses of a theorem are too many for a sentence, and get a line each."""
+    facts, theorem = _facts(judgement, prefix), judgement.claim.proof
+    if not isinstance(theorem, Theorem) or judgement.verdict is not Verdict.PROVED:
+        return [Table(title, facts=[*facts, *records])]
+    facts = [
+        Fact(replace(f.column, machine_only=f.column.key == f"{prefix}hypotheses"), f.cell)
+        for f in facts
+    ]
+    wording = theorem.wording
+    rows: list[tuple[Text, Text]] = [(f"({name})", shown) for name, shown in wording.hypotheses]
+    rows += [("where", line) for line in wording.notation]
+    columns = [Column("name", "name"), Column("formula", "what it says")]
+    given = Table("Hypotheses" * bool(rows), columns, rows, key=f"{prefix}given")
+    return [Table(title, facts=[*facts, *records]), given]
 
 
 def _title(claim: Claim) -> Text:

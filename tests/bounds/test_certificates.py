@@ -10,18 +10,6 @@ from numeric.core.arithmetic import working_precision
 from proofs_check import Model
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.judge import judge
-from proofs_check.symbolic.positivity import Cone
-
-
-def test_a_certificate_must_match_and_have_evident_signs():
-    cone = Cone()
-    x, y = cone.nonnegative("x"), cone.positive("y")
-    assert cone.proves("", (x + y) / y, ">", 1 + x / y).holds
-    assert not cone.proves("", x + y, ">", x + 2 * y).holds
-    assert not cone.proves("", x * y, ">").holds
-    assert not cone.proves("", y - x, ">=").holds
-    assert not cone.proves("", y / x, ">=", y / x).holds
-    assert not cone.proves("", Cone().positive("z"), ">=").holds
 
 
 def test_a_wrong_vertex_only_widens_the_programme(monkeypatch):

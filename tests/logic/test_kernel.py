@@ -43,7 +43,7 @@ from proofs_check.logic import (
 from proofs_check.logic.tactics.deduction import Grounds
 from proofs_check.logic.trusted import kernel, solver
 from proofs_check.logic.trusted.acceptance import accept
-from proofs_check.logic.trusted.terms import substitute, term
+from proofs_check.logic.trusted.terms import fresh, substitute, term
 
 x, y, t = variables("x y t")
 n, N = variables("n N", INTEGER)
@@ -100,6 +100,11 @@ def test_only_the_rules_make_a_sequent():
         lambda: setattr(x, "op", "true"),
         lambda: Symbol("1 - 1 + y"),
         lambda: Symbol("2"),
+        lambda: Symbol("n#123"),
+        lambda: Symbol("log", (REAL,)),
+        lambda: Symbol("f'", (REAL,)),
+        lambda: Statement(then=Symbol("s_1")() > s(1)),
+        lambda: Statement(then=fresh("a", REAL) < fresh("a", REAL)),
         lambda: Statement(then=x == Symbol("x", (), INTEGER)()),
         lambda: Statement(then=x == x, where=[Definition("0", [], x)]),
     ],
@@ -297,6 +302,16 @@ def test_a_script_depends_on_its_step_alone():
 
 def theorem_of(then, example=None, argument=lambda proof: None, **given):
     return Theorem("trial", Statement(given=given, then=then), argument, example)
+
+
+def test_a_statement_does_not_change_with_the_dict_that_it_was_given():
+    given = {"positive": x > 0}
+    statement = Statement(given=given, then=x > 1)
+    given["large"] = x > 2
+    with pytest.raises(Refused):
+        Theorem("trial", statement, lambda proof: None).sequent()
+    with pytest.raises(TypeError):
+        del facts.SUM_MONOTONE.statement.given["ordered"]
 
 
 def test_contradictory_hypotheses_have_no_example():

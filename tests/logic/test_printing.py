@@ -19,6 +19,7 @@ from proofs_check.logic import (
     exists,
     for_all,
     implies,
+    slope,
     sum_over,
     tends_at_zero,
     variables,
@@ -81,6 +82,21 @@ def test_python_reads_printed_arithmetic_as_the_same_number(t):
 )
 def test_a_formula_is_printed_without_ambiguity(formula, text):
     assert Printer().math(formula).text == text
+
+
+def test_no_letter_or_abbreviation_is_taken_for_another():
+    (t,), (real_n,), (first,) = variables("t"), variables("n"), variables("s_1")
+    square = Statement(then=slope(x, x * x, 1) == 2, where=[Definition("D", [t], t * x)])
+    assert "D" not in Wording(square).conclusion.text
+    between = Wording(Statement(given={"whole": n > 0}, then=exists(real_n, real_n * 2 == 1)))
+    assert between.conclusion.text == "for some n': n'*2 = 1"
+    assert str(between.notation[0]) == "n in the integers"
+    assert Printer().math(exists(first, first > s(1))).text == "for some s': s' > s_1"
+    twins = Statement(then=x * x >= 0, where=[Definition(name, [], x * x) for name in "AB"])
+    assert [str(line) for line in Wording(twins).notation] == ["A = x^2"]
+    assert (
+        "\\pi" not in Printer().math(Symbol("b", (INDEX,) * 2)(*variables("p i", INDEX)) > 0).latex
+    )
 
 
 def test_an_abbreviation_is_shown_only_with_its_definition():

@@ -116,11 +116,11 @@ CLAIMS = [
         expected="proved",
         proof=BACKWARD_INDUCTION,
         note=marked(
-            "$G_d(h)$ is the loss and cost of deciding $d$ after the history $h$, summed over the "
-            "hypotheses with their priors and their densities at $h$. A decision function says "
-            "when to stop, and decides $e$. With $n$ observations left, $L$ is its expected loss "
-            "from $h$ on, and $B$ that of $delta_p$, which decides $b$ and stops where going on "
-            "saves nothing."
+            "$G_d(h)$ is the loss and cost of deciding $d$ after the history $h$, summed over "
+            "the hypotheses with their priors and their densities at $h$. A decision function "
+            "says when to stop, and decides $e$. With $n$ observations left, $L$ is its expected "
+            "loss from $h$ on, and $B$ is by definition that of $delta_p$, which decides $b$ and "
+            "stops where going on saves nothing."
         ),
         formula=min,
         test=_test_bayes,

@@ -22,7 +22,8 @@ NOTATION = marked(
     "$rho_n$ is the chance of being right, and the risk is $1 - rho_n$. For a symmetric pair the "
     "risk is $y_n$, with $y_(n+1) = psi(y_n)$ and $phi(y) = y - psi(y)$. $B$ has the entries "
     "$b_ik$, the essential infimum of $p_i/p_k$, and $A$ has $b_ik w_i/w_k$; "
-    "$e$ is a vector of ones."
+    "$e$ is a vector of ones. In the proofs $d(x)$ is the first decision, on seeing $x$, and "
+    "$delta_j(n, x)$ the one that follows the decision $j$ of step $n$."
 )
 
 

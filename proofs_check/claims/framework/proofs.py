@@ -16,6 +16,8 @@ class WrittenProof:
     name: str
     wording: Wording
     lines: tuple[ProofLine, ...]
+    lemmas: tuple[str, ...] = ()  # that it cites
+    routine: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,13 @@ def _written(theorem: Theorem) -> tuple[WrittenProof, ...]:
     for found in theorems:  # which grows by the lemmas of each
         lemmas = found.checked[0].lemmas
         theorems += [x for x in lemmas if isinstance(x, Theorem) and x not in theorems]
-    return tuple(WrittenProof(t.name, t.wording, tuple(t.checked[0].lines())) for t in theorems)
+    return tuple(map(_write_out, theorems))
+
+
+def _write_out(theorem: Theorem) -> WrittenProof:
+    proof = theorem.checked[0]
+    cited = tuple(lemma.name for lemma in proof.lemmas)
+    return WrittenProof(theorem.name, theorem.wording, tuple(proof.lines()), cited, theorem.routine)
 
 
 def statement_on(theorem: Theorem, reading: Reading) -> Lines:
@@ -62,11 +70,10 @@ def statement_on(theorem: Theorem, reading: Reading) -> Lines:
             line = f"the case does not meet the stated hypothesis ({name})"
             yield check(False, line, accuracy=Accuracy.ESTIMATED)
             return
-    evaluator = Evaluator(reading)
     if evaluator.value(statement.then) is False:
         yield check(False, "the stated conclusion is false here", accuracy=Accuracy.ESTIMATED)
     elif evaluator.comparisons:
-        yield f"the statement as proved was evaluated here, and {EVALUATED}"
+        yield f"the statement as proved was evaluated here as far as it can be, and {EVALUATED}"
 
 
 EVALUATED = "nothing contradicts it"

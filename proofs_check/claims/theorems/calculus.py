@@ -11,16 +11,16 @@ from proofs_check.logic import (
     facts,
     for_all,
     minimum,
+    routine,
     slope,
     tends_to,
-    theorem,
     variables,
 )
 
 a, b, c, h, u = variables("a b c h u")
 
 
-@theorem(
+@routine(
     "Fermat's theorem on extrema",
     Statement(
         given={
@@ -44,7 +44,7 @@ def FERMAT(proof: Proof) -> None:
         )
 
 
-@theorem(
+@routine(
     "a concave function lies below its tangents",
     Statement(
         given={
@@ -71,7 +71,7 @@ def BELOW_TANGENTS(proof: Proof) -> None:
         proof.have(proof.goal_at(t, u), ordered(t, u), ordered(u, t), algebraic=True)
 
 
-@theorem(
+@routine(
     "small increments of a differentiable function",
     Statement(
         given={

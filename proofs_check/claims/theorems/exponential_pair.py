@@ -343,25 +343,28 @@ def ON_LINE(proof: Proof) -> None:
 
 
 _HALF = Fraction(1, 2)
-_EXAMPLE: dict[Symbol | str, Meaning] = {
-    "lambda_1": 1,
-    "lambda_2": 2,
-    "w_1": _HALF,
-    "w_2": _HALF,
-    y1: lambda n: n / (n + 1),
-    y2: lambda n: n / (n + 1) / 2,
-    stay: lambda n, x: (
-        _HALF * (n / (n + 1)) * _density_at(1, x) >= _HALF * (n / (n + 1) / 2) * _density_at(2, x)
-    ),
-    move: lambda n, x: (
-        _HALF * (1 - n / (n + 1)) * _density_at(1, x)
-        >= _HALF * (1 - n / (n + 1) / 2) * _density_at(2, x)
-    ),
+_FIXED: dict[str, Meaning] = {"lambda_1": 1, "lambda_2": 2, "w_1": _HALF, "w_2": _HALF}
+
+
+def _prefers_one(first: Term, second: Term, at: Term) -> Term:
+    return function(x, _HALF * first * _density(1) >= _HALF * second * _density(2))(at)
+
+
+def _stays(n: Term, x: Term) -> Term:
+    return _prefers_one(n / (n + 1), n / (n + 1) / 2, x)
+
+
+def _moves(n: Term, x: Term) -> Term:
+    return _prefers_one(1 - n / (n + 1), 1 - n / (n + 1) / 2, x)
+
+
+_EXAMPLE: dict[str, Meaning] = {
+    **_FIXED,
+    "y_11": lambda n: n / (n + 1),
+    "y_21": lambda n: n / (n + 1) / 2,
+    "A": _stays,
+    "B": _moves,
 }
-
-
-def _density_at(rate: int, at: Term) -> Term:
-    return function(x, _density(rate))(at)
 
 
 def _closed_form_step(proof: Proof, cut: Term, known: Step, *reasons: Reason) -> Step:
@@ -386,14 +389,12 @@ def _example_meets(proof: Proof, hypothesis: str) -> list[Reason]:
         return []
     densities = [proof.use(TAIL, **{"lambda": own}, t=0) for own in (1, 2)]
     with proof.let(n) as regions:
-        sets = [function(x, _EXAMPLE[region](n, x))(x) for region in (stay, move)]
-        both = [proof.have(measurable(x, region), *densities) for region in sets]
+        both = [proof.have(measurable(x, rule(n, x)), *densities) for rule in (_stays, _moves)]
         proof.have(all_of(*(step.formula for step in both)), *both)
     if hypothesis == "regions":
         return [regions]
     with proof.let(n, assuming=n >= 0) as updates:
-        meanings = {getattr(symbol, "name", symbol): v for symbol, v in _EXAMPLE.items()}
-        cut, known = proof.obtain("t", proof.use(STEP, regions, **meanings))
+        cut, known = proof.obtain("t", proof.use(STEP, regions, **_EXAMPLE))
         chances = _closed_form_step(proof, cut, known)
         each = [
             proof.have(side, known[2 + k], chances[k], algebraic=True)
@@ -403,8 +404,7 @@ def _example_meets(proof: Proof, hypothesis: str) -> list[Reason]:
     return [updates]
 
 
-_RATES_1_AND_2 = Example(_EXAMPLE, reasons=_example_meets)
-_FIXED = {"lambda_1": 1, "lambda_2": 2, "w_1": _HALF, "w_2": _HALF}
+_RATES_1_AND_2 = Example(dict(_EXAMPLE.items()), reasons=_example_meets)
 risk = Definition("risk", [n], _HALF * (1 - y1(n)) + _HALF * y2(n))
 
 

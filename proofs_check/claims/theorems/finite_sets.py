@@ -12,8 +12,8 @@ from proofs_check.logic import (
     facts,
     for_all,
     function,
+    routine,
     sum_over,
-    theorem,
     variables,
     when,
 )
@@ -24,7 +24,7 @@ f, P = Symbol("f", (INDEX,)), Symbol("P", (INDEX, INTEGER), TRUTH)
 _TOTAL = sum_over(k, f(k))
 
 
-@theorem(
+@routine(
     "terms below their sum",
     Statement(
         given={"signs": for_all(k, f(k) >= 0)},
@@ -45,7 +45,7 @@ def BELOW_SUM(proof: Proof) -> None:
     proof.have(proof.goal, one, two)
 
 
-@theorem(
+@routine(
     "finitely many properties that hold in the end",
     Statement(
         given={"each": for_all(k, exists(N, for_all(n, n >= N, P(k, n))))},

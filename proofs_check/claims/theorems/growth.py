@@ -12,8 +12,8 @@ from proofs_check.logic import (
     facts,
     for_all,
     log,
+    routine,
     tends_to,
-    theorem,
     variables,
 )
 
@@ -21,7 +21,7 @@ a, c = variables("a c")
 _DIVERGES = {"diverges": diverges(n, s(n))}
 
 
-@theorem(
+@routine(
     "a sequence of the same order tends to infinity",
     Statement(
         given=_DIVERGES | {"ratio": tends_to(n, r(n) / s(n), c), "positive": c > 0},
@@ -35,7 +35,7 @@ def SAME_ORDER(proof: Proof) -> None:
         for_large(proof, n, r(n) > b, close, large, "positive")
 
 
-@theorem("the logarithm tends to infinity", Statement(given=_DIVERGES, then=diverges(n, log(s(n)))))
+@routine("the logarithm tends to infinity", Statement(given=_DIVERGES, then=diverges(n, log(s(n)))))
 def LOG_DIVERGES(proof: Proof) -> None:
     with proof.let(b):
         laws = facts.EXPONENTIAL, facts.LOGARITHM, LOG_INCREASES
@@ -43,7 +43,7 @@ def LOG_DIVERGES(proof: Proof) -> None:
         for_large(proof, n, log(s(n)) > b, proof["diverges"](exp(b)), above)
 
 
-@theorem(
+@routine(
     "minus the logarithm tends to infinity",
     Statement(
         given={"converges": tends_to(n, s(n), 0), "positive": for_all(n, n >= 1, s(n) > 0)},
@@ -58,7 +58,7 @@ def DEPTH_DIVERGES(proof: Proof) -> None:
         for_large(proof, n, -log(s(n)) > b, small, below, "positive")
 
 
-@theorem("exponential decay", Statement(given=_DIVERGES, then=tends_to(n, exp(-s(n)), 0)))
+@routine("exponential decay", Statement(given=_DIVERGES, then=tends_to(n, exp(-s(n)), 0)))
 def DECAY(proof: Proof) -> None:
     with proof.let(c, assuming=c > 0) as bounds:
         same = by_logarithms(proof, exp(-c) == 1 / exp(c))
@@ -67,7 +67,7 @@ def DECAY(proof: Proof) -> None:
     limit(proof, proof.goal, "diverges", proof["diverges"](0), bounds, between=(0, 1 / s(n)))
 
 
-@theorem(
+@routine(
     "a power tends to infinity",
     Statement(given=_DIVERGES | {"positive": a > 0}, then=diverges(n, s(n) ** a)),
 )
@@ -81,7 +81,7 @@ def POWER_DIVERGES(proof: Proof) -> None:
         for_large(proof, n, s(n) ** a > b, logarithm(b / a), proof["diverges"](0), above)
 
 
-@theorem(
+@routine(
     "a power outgrows the logarithm",
     Statement(given=_DIVERGES | {"positive": a > 0}, then=tends_to(n, log(s(n)) / s(n) ** a, 0)),
 )
@@ -99,7 +99,7 @@ def LOG_IS_SMALL(proof: Proof) -> None:
     limit(proof, proof.goal, large, proof["diverges"](1), bounds, between=sides)
 
 
-@theorem(
+@routine(
     "a sequence outgrows its logarithm",
     Statement(given=_DIVERGES, then=tends_to(n, log(s(n)) / s(n), 0)),
 )

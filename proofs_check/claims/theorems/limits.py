@@ -12,9 +12,9 @@ from proofs_check.logic import (
     facts,
     for_all,
     maximum,
+    routine,
     tends_at_zero,
     tends_to,
-    theorem,
     variables,
 )
 
@@ -25,14 +25,14 @@ P, Q = (Symbol(name, (INTEGER,), TRUTH) for name in "PQ")
 f = Symbol("f", (t.sort,))
 
 
-@theorem("large numbers pass any bound", Statement(then=diverges(n, n)))
+@routine("large numbers pass any bound", Statement(then=diverges(n, n)))
 def LATE(proof: Proof) -> None:
     with proof.let(b):
         start, above = proof.obtain("N_0", proof.use(facts.ARCHIMEDES, a=b))
         proof.from_some_point(proof.have(for_all(n, n >= start, n > b), above))
 
 
-@theorem(
+@routine(
     "two things hold for large n",
     Statement(
         given={"first": eventually(n, P(n)), "second": eventually(n, Q(n))},
@@ -46,7 +46,7 @@ def BOTH(proof: Proof) -> None:
     proof.from_some_point(proof.have(both, first, second))
 
 
-@theorem(
+@routine(
     "a consequence holds for large n",
     Statement(
         given={"known": eventually(n, P(n)), "follows": for_all(n, P(n), Q(n))},
@@ -58,14 +58,14 @@ def CONSEQUENCE(proof: Proof) -> None:
     proof.from_some_point(proof.have(for_all(n, n >= start, Q(n)), known, "follows"))
 
 
-@theorem("the limit of a constant", Statement(then=tends_to(n, L, L)))
+@routine("the limit of a constant", Statement(then=tends_to(n, L, L)))
 def CONSTANT(proof: Proof) -> None:
     with proof.let(epsilon, assuming=epsilon > 0) as close:
         proof.from_some_point(proof.have(for_all(n, n >= 1, abs(L - L) < epsilon)))
     proof.converges(proof.goal, close)
 
 
-@theorem(
+@routine(
     "the limit of a shifted sequence",
     Statement(given={"converges": tends_to(n, s(n), L)}, then=tends_to(n, s(n + shift), L)),
 )
@@ -77,7 +77,7 @@ def SHIFTED(proof: Proof) -> None:
     proof.converges(proof.goal, close)
 
 
-@theorem(
+@routine(
     "squeezing",
     Statement(
         given={
@@ -98,7 +98,7 @@ def SQUEEZE(proof: Proof) -> None:
     proof.converges(proof.goal, close)
 
 
-@theorem(
+@routine(
     "limits keep their order",
     Statement(
         given={
@@ -118,7 +118,7 @@ def ORDER(proof: Proof) -> None:
         proof.have(L <= M, first(late), second(late), ordered(late))
 
 
-@theorem(
+@routine(
     "the limit of an absolute value",
     Statement(given={"converges": tends_to(n, s(n), L)}, then=tends_to(n, abs(s(n)), abs(L))),
 )
@@ -130,7 +130,7 @@ def ABSOLUTE(proof: Proof) -> None:
     proof.converges(proof.goal, close)
 
 
-@theorem(
+@routine(
     "the reciprocal of a sequence that tends to infinity",
     Statement(given={"diverges": diverges(n, s(n))}, then=tends_to(n, 1 / s(n), 0)),
 )
@@ -143,7 +143,7 @@ def RECIPROCAL(proof: Proof) -> None:
     proof.converges(proof.goal, close)
 
 
-@theorem(
+@routine(
     "a limit at 0, along a sequence",
     Statement(
         given={

@@ -13,7 +13,7 @@ from proofs_check.logic import (
     facts,
     for_all,
     log,
-    theorem,
+    routine,
     variables,
 )
 from proofs_check.logic.tactics.deduction import Grounds
@@ -41,7 +41,9 @@ def _law(name: str, x: Term, logarithm: Term, *factors: tuple[Term, Term]) -> Th
         same = proof.have(x == exp(logarithm), *reasons, rounds=0)
         proof.have(proof.goal, same, laws[1](logarithm), inverse[1](logarithm), rounds=0)
 
-    return Theorem(name, Statement(given=given, then=_has_log(x, logarithm)), argument)
+    return Theorem(
+        name, Statement(given=given, then=_has_log(x, logarithm)), argument, routine=True
+    )
 
 
 _ITSELF = inequality("a logarithm", _has_log(s, log(s)), s > 0)
@@ -53,7 +55,7 @@ _LAWS = {
 }
 
 
-@theorem(
+@routine(
     "the logarithm increases",
     Statement(then=(log(1) == 0) & for_all([s, t], chain(0, "<", s, "<", t), log(s) < log(t))),
 )
@@ -72,13 +74,13 @@ def _order(relation: str) -> Theorem:
         proof.have(proof.goal, *given, increases(s, t), increases(t, s), rounds=0)
 
     statement = Statement(given=given, then=Term(relation, s, t))
-    return Theorem(f"comparing by logarithms ({relation})", statement, argument)
+    return Theorem(f"comparing by logarithms ({relation})", statement, argument, routine=True)
 
 
 _ORDERS = {relation: _order(relation) for relation in ("<", "<=", "=", ">=", ">")}
 
 
-@theorem(
+@routine(
     "bounds on the logarithm",
     Statement(then=for_all(t, t > 0, chain(1 - 1 / t, "<=", log(t), "<=", t - 1))),
 )
@@ -90,7 +92,7 @@ def LOG_BOUNDS(proof: Proof) -> None:
         proof.have(bounds, laws[1](log(t)), laws[1](-log(t)), inverse[0](t), reciprocal)
 
 
-@theorem("a power of 1", Statement(then=term(1) ** a == 1))
+@routine("a power of 1", Statement(then=term(1) ** a == 1))
 def POWER_OF_ONE(proof: Proof) -> None:
     by_logarithms(proof, proof.goal)
 

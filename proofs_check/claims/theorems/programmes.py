@@ -113,7 +113,7 @@ _INVERSES = (_SOLUTION["solution"], for_all(k, column(k, y) == w(k)))
             for_all(k, right(k) >= 0),
             for_all(i, row(i, right) <= 1),
             inner(w, z) <= sum_over(i, y(i)),
-            implies(*_INVERSES, sum_over(i, y(i)) == inner(w, u)),
+            implies(*_INVERSES, (rho(1) <= inner(w, u)) & (sum_over(i, y(i)) == inner(w, u))),
         ),
         also={**_FEASIBLE, "dual": for_all(i, y(i) >= 0) & for_all(k, column(k, y) >= w(k))},
         where=[_first_right],
@@ -127,7 +127,9 @@ def AT_FIRST(proof: Proof) -> None:
     dual = proof.termwise(inner(w, z) <= low, proof["dual"][1], proof["feasible"][0])
     primal = proof.termwise(high <= sum_over(i, y(i)), proof["dual"][0], proof["feasible"][1])
     with proof.let(assuming=_INVERSES) as inverse:
-        proof.use(DUAL_VALUE)
+        dual_value = proof.use(DUAL_VALUE)
+        bound = proof.use(DUALITY, proof["dual"][0], feasible[1], v=w, z=right)
+        proof.have((rho(1) <= inner(w, u)) & dual_value.formula, value, bound, dual_value)
     proof.have(proof.goal, value, feasible[0], feasible[1], swapped, dual, primal, inverse)
 
 
@@ -276,7 +278,7 @@ def WITH_POWERS(proof: Proof) -> None:
             proof.have(_bounded_ratio(n + 1), next_ratio, more, signs, rounds=0)
         proof.induction(for_all(n, n >= 1, _bounded_ratio(n)), start, step)
     with proof.let(n, assuming=n >= 1):
-        value, signs, rows = _LATE_FEASIBLE.args
+        value, positives, rows = _LATE_FEASIBLE.args
         with proof.let(i) as feasible:
             with proof.let(k) as entry:
                 bound = proof.have(_bounded_ratio(n).args[1].args[0](k), ratios(i, k, n))
@@ -292,7 +294,7 @@ def WITH_POWERS(proof: Proof) -> None:
         proof.have(
             proof.goal_at(n),
             proof.termwise(value, positive),
-            proof.have(signs, law(n), positive),
+            proof.have(positives, law(n), positive),
             feasible,
         )
 

@@ -67,7 +67,7 @@ def interpret(formula: Term, values: Mapping[Symbol, Term], sizes: Mapping[Sort,
             return t.having(*args)
         sort = concrete(symbol.sort)
         if symbol not in known:  # then the hypotheses must hold whatever it is
-            return Symbol(symbol.name, tuple(map(concrete, symbol.domain)), sort)(*args)
+            return symbol.over(tuple(map(concrete, symbol.domain)), sort)(*args)
         value = known[symbol](*args)
         need(sort.holds(value.sort), f"{symbol.name} must be in {sort.name}")
         return value

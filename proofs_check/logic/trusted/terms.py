@@ -6,7 +6,8 @@ Quantifiers, sums, integrals and limits are operators on a lambda.
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from itertools import count
@@ -40,9 +41,16 @@ class Sort(NamedTuple):
 TRUTH, INTEGER, REAL = Sort("truth", "truth"), Sort("integers", "integer"), Sort("reals", "real")
 
 
-def is_name(name: str) -> bool:
-    """A name must not look like a number or a formula, or a statement would misread in print."""
-    return bool(re.fullmatch(r"[A-Za-z][\w']*(#\d+)?", name, re.ASCII))
+_RESERVED = re.compile(
+    "exp|log|sqrt|abs|floor|max|min|sum|product|integral|inf|hat|bar|recursion|true|false|not|and|"
+    "or|if|else|in|for|forall|exists"
+)
+
+
+def is_name(name: str, is_function: bool) -> bool:
+    """A name must not look like a number, a formula or a derivative, or it would misread."""
+    pattern = r"[A-Za-z]\w*" + "'*" * (not is_function)
+    return bool(re.fullmatch(pattern, name, re.ASCII)) and not _RESERVED.fullmatch(name)
 
 
 @dataclass(frozen=True)
@@ -57,8 +65,18 @@ class Symbol:
         return hash(self.name)
 
     def __post_init__(self) -> None:
-        is_label = self.sort.kind == "finite" and self.name.partition("#")[0].isdigit()
-        need(is_label or is_name(self.name), f"{self.name!r} is no name for a symbol")
+        is_label = self.sort.kind == "finite" and self.name.isdigit()
+        need(is_label or is_name(self.name, bool(self.domain)), f"{self.name!r} is no usable name")
+
+    @property
+    def letter(self) -> str:
+        """The name in print, without the serial number of a fresh variable."""
+        return self.name.partition("#")[0]
+
+    def over(self, domain: tuple[Sort, ...], sort: Sort) -> "Symbol":
+        """The symbol of this name, with other sorts."""
+        vars(other := copy(self)).update(domain=domain, sort=sort)
+        return other
 
     def __call__(self, *arguments: "Operand") -> "Term":
         return Term("symbol", *arguments, data=self)
@@ -172,14 +190,18 @@ class Term:
 Operand: TypeAlias = Term | int | Fraction
 
 
-def _examine(op: str, args: tuple[Term, ...], data: Data) -> tuple[int, Sort, frozenset[Symbol], int]:
+def _examine(
+    op: str, args: tuple[Term, ...], data: Data
+) -> tuple[int, Sort, frozenset[Symbol], int]:
     """The key, sort, free symbols and looseness of a term not met before."""
     free, loose = frozenset([data] if isinstance(data, Symbol) else ()), 0
     for arg in args:
         free = arg.free if free <= arg.free else free | arg.free
         loose = max(loose, arg.loose - (op == "lambda"))
+    if op == "bound" and isinstance(data, tuple) and isinstance(data[0], int):
+        loose = data[0] + 1
     sort = _sort_of(op, [arg.sort for arg in args], data)
-    return next(_SERIALS), sort, free, data[0] + 1 if type(data) is tuple else loose
+    return next(_SERIALS), sort, free, loose
 
 
 def _rebuilt(op: str, args: tuple[Term, ...], data: Data, hint: str) -> Term:
@@ -246,7 +268,9 @@ def _sort_of(op: str, given: list[Sort], data: Data) -> Sort:
     return wanted[-1]
 
 
-def _leaves(root: Term, within: Callable[[Term, int], bool], new: Callable[[Term, int], Term]) -> Term:
+def _leaves(
+    root: Term, within: Callable[[Term, int], bool], new: Callable[[Term, int], Term]
+) -> Term:
     """Replace the leaves that `within` leads to. Both are told the number of lambdas above."""
     done: dict[tuple[int, int], Term] = {}
 
@@ -266,14 +290,17 @@ def function(variable: Term, body: Operand) -> Term:
     symbol, body = variable.symbol, term(body)
     need(not body.loose, "a bound variable is outside its lambda")
     inner = _leaves(
-        body, lambda t, _: symbol in t.free, lambda _, depth: Term("bound", data=(depth, symbol.sort))
+        body,
+        lambda t, _: symbol in t.free,
+        lambda _, depth: Term("bound", data=(depth, symbol.sort)),
     )
-    return Term("lambda", inner, data=symbol.sort, hint=symbol.name.partition("#")[0])
+    return Term("lambda", inner, data=symbol.sort, hint=symbol.letter)
 
 
 def fresh(name: str, sort: Sort) -> Term:
-    """A variable that occurs nowhere else."""
-    return Symbol(f"{name}#{next(_SERIALS)}", (), sort)()
+    """A variable that occurs nowhere else, since no other name may have a # in it."""
+    vars(symbol := Symbol(name, (), sort)).update(name=f"{name}#{next(_SERIALS)}")
+    return symbol()
 
 
 def substitute(
@@ -294,7 +321,7 @@ def substitute(
             return t.having(*args)
         sort = renamed(symbol.sort)
         if symbol not in values:
-            return replace(symbol, domain=tuple(map(renamed, symbol.domain)), sort=sort)(*args)
+            return symbol.over(tuple(map(renamed, symbol.domain)), sort)(*args)
         value = values[symbol](*args)
         need(sort.holds(value.sort) and not value.loose, f"{symbol.name} must be in {sort.name}")
         return value

@@ -144,7 +144,7 @@ _EVERY_FAMILY = (
 _SYMBOLS = marked(
     "$T(t)$ is the integral of $1/phi$ from $t$ to $y_1$, so that from $v_(n+1)$ to $v_n$ is 1."
 )
-_SMOOTH = marked("{} At 0, $psi'$ is the derivative from the right.", _SYMBOLS)
+_SMOOTH = marked("{} Beyond 0 and $y_1$, $psi$ may be continued by its tangents.", _SYMBOLS)
 
 CLAIMS = [
     Claim(

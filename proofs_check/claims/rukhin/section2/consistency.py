@@ -196,6 +196,7 @@ CLAIMS = [
         summary=marked("Consistency needs a zero in every row of $B$"),
         expected="proved",
         proof=ROW_WITHOUT_ZERO,
+        limited_to="one support",
         note="One support is needed: uniform(0,1) against uniform(0,2) is consistent.",
         formula=_row_without_zero,
         test=_inconsistent,

@@ -5,53 +5,34 @@ from typing import NamedTuple
 
 import sympy
 
-from proofs_check.claims.certificates import proved
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, require
 from proofs_check.claims.rates import clock, listed, tends_to_one
 from proofs_check.claims.theorems.broken_line import BROKEN_LINE
+from proofs_check.claims.theorems.concave_sequences import no_such_sequence
 from proofs_check.claims.theorems.flow import FLOW
 from proofs_check.document import formula, marked
+from proofs_check.logic import Refused
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import PHI, math
 from proofs_check.symbolic.functions import Expr, Magnitude
 from proofs_check.symbolic.pairs import LEVEL
-from proofs_check.symbolic.positivity import Cone
 from proofs_check.symbolic.rate_formulas import FORMS, N, a, c, d, p, q
 
 _X, _START, _DROP = sympy.symbols("x y_1 delta", positive=True)
-_V = sympy.Symbol("v_0", positive=True)
 _EXAMPLE = 1 / (N + 2)
 
 
 def _test_curvature(curvature: int, _: str) -> Lines:
-    """`curvature` is the sign of the second differences, which are `curvature` times eta >= 0."""
-    yield (
-        marked(
-            "It falls somewhere: say $v_1 = v_0 - delta$. Suppose that step $n$ falls by "
-            "$delta + g$, and that $v_n = v_0 - n delta - h$, with $g$, $h >= 0$, as at $n = "
-            "0$. With $eta >= 0$ the size of the second difference:"
-        )
-    )
-    cone = Cone()
-    steeper, lower, bend = map(cone.nonnegative, ("g", "h", "eta"))
-    line = _V - N * _DROP
-    here = line - lower
-    following = here - _DROP - steeper
-    after = 2 * following - here + curvature * bend
-    steps = (
-        cone.proves("the next g", following - after - _DROP, ">="),
-        cone.proves("the next h", line.xreplace({N: N + 1}) - following, ">="),
-    )
-    if not all(step.holds for step in steps):
+    """`curvature` is the sign of the second differences."""
+    try:
+        no_such_sequence(curvature).sequent()
+    except Refused:
         bends = sum(k * _EXAMPLE.xreplace({N: N + j}) for j, k in enumerate((1, -2, 1)))
         fits = sympy.factor(curvature * bends).is_positive or None
-        yield check(fits, "the induction fails, and such a sequence is ", math(_EXAMPLE))
-        return
-    yield from proved(*steps)
-    end = limits.limit_at_infinity(line, N)
-    bound = math(sympy.Symbol("v_n"), "<=", line, "->", end)
-    yield check(end.is_extended_nonnegative, "so ", bound, marked(", yet $v_n$ must stay positive"))
+        yield check(fits, "such a sequence is ", math(_EXAMPLE))
+    else:
+        yield check(False, marked("the kernel proves that some $v_n$ is then not positive"))
 
 
 class Solution(NamedTuple):

@@ -207,6 +207,7 @@ CLAIMS = [
         summary="A consistent rule's error never falls geometrically",
         expected="proved",
         proof=NO_EXPONENTIAL_RATE,
+        limited_to="one support",
         note=prose(
             marked(
                 "The first limit says that $psi'(0) = 1$. The hypotheses have the same support "

@@ -167,7 +167,7 @@ def _exponential(limit: Formula, case: Case) -> Lines:
 CLAIMS = [
     Claim(
         id="eq-3.10",
-        summary="The rule stops exactly on the set (3.10)",
+        summary="A step gains nothing exactly on the set (3.10)",
         place="Rukhin, (3.10)",
         covers=("(3.10)",),
         expected="proved",

@@ -243,8 +243,8 @@ CLAIMS = [
         proof=BELOW_ONE,
         reading=_weights_reading,
         note=marked(
-            "$v$ is $B^-1 e$ for two hypotheses, and $u$ for three. That $B$ has these "
-            "properties is eq-3.1-corrected."
+            "$v$ is $B^-1 e$ for two hypotheses, and $u$ for three. Any pair is part of a "
+            "triple. That $B$ has these properties is eq-3.1-corrected."
         ),
         formula=3,
         test=_below_one,

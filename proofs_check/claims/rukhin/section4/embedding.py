@@ -184,14 +184,13 @@ CLAIMS = [
         covers=("(4.2)",),
         expected="proved",
         proof=RUNNING_MEAN,
-        limited_to=_FINITE,
+        limited_to="minimal families on finite alphabets",
         note=prose(
             _INFORMATION,
             marked(
                 " The first two parts say that $C = I^-1$ and $C g = t - xi$ at any $theta$, so "
                 "Sakrison's step is (4.2). The paper asks for $delta_0 = 0$, but any start gives "
-                "the same "
-                "sequence. The last part uses (4.2) alone."
+                "the same sequence. The last part uses (4.2) alone."
             ),
         ),
         formula=sakrison_step,
