@@ -75,7 +75,8 @@ LAW_SYMBOLS = marked(
 )
 RULE_SYMBOLS = marked(
     "{} $y_n$ and $eta_n$ are the two chances of error, and $F(1) < 1$ unless the supports are "
-    "disjoint, when both are 0.",
+    "disjoint, when both are 0. The proof starts from (2.3) as written in these laws, and does "
+    "not derive it from the rule.",
     LAW_SYMBOLS,
 )
 

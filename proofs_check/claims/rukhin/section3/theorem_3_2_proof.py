@@ -4,7 +4,7 @@ from itertools import pairwise, permutations, starmap
 from typing import Any
 
 from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypotheses_rho
-from numeric.bounds.linear import all_signs, block, greatest
+from numeric.bounds.linear import all_signs, block, greatest, identity
 from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import to_fmpq
 from proofs_check.claims.cases import (
@@ -71,7 +71,7 @@ def _trace(term: Formula, case: Case) -> Lines:
 
 def _corner(b: Matrix) -> Vector:
     """The z at which both constraints of a pair bind: (3.4) is <w, z>."""
-    return [two_hypotheses_rho(b, unit) for unit in ((1, 0), (0, 1))]
+    return [two_hypotheses_rho(b, unit) for unit in identity(2)]
 
 
 @on_model
