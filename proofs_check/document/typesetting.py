@@ -131,7 +131,7 @@ def _atom(tokens: deque[str], stacked: bool) -> _Piece:
     if token in _OPENERS:
         inside = _sequence(tokens, stacked)
         latex, closer = _joined(inside, stacked), tokens.popleft() if tokens else ""
-        left, right = (r"\left", r"\right") if closer and _TALL.search(latex) else ("", "")
+        left, right = _sizes(stacked) if closer and _TALL.search(latex) else ("", "")
         latex = left + _SIGNS[token] + latex + right + _SIGNS.get(closer, "")
         return _Piece(latex, inside=tuple(inside) if token + closer == "()" else None)
     following = tokens[0] if tokens else ""
@@ -156,6 +156,11 @@ def _atom(tokens: deque[str], stacked: bool) -> _Piece:
     return _Piece(rf"\mathrm{{{token}}}", "word")
 
 
+def _sizes(stacked: bool) -> tuple[str, str]:
+    """A line cannot break inside brackets that grow, so only fractions get them."""
+    return (r"\left", r"\right") if stacked else (r"\bigl", r"\bigr")
+
+
 def _sign(token: str) -> _Piece:
     return _Piece(_SIGNS.get(token, ".." if token == ".." else "?"), "sign")
 
@@ -169,7 +174,7 @@ def _ranging(name: str, arguments: _Piece, stacked: bool) -> _Piece:
         return _Piece(f"\\{name}{arguments.latex}")
     term = _joined(pieces[:comma], stacked)
     if any(piece.latex in ("+", "-") for piece in pieces[:comma]):
-        term = rf"\left({term}\right)"
+        term = "{}({term}{})".format(*_sizes(stacked), term=term)
     variable, first, last = (
         _joined(part, False)
         for part in (pieces[comma + 1 : equals], pieces[equals + 1 : dots], pieces[dots + 1 :])

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, repeat
+from statistics import fmean
 
 from proofs_check.document import Math, Strip, is_matrix, is_number
 from proofs_check.render.latex_notation import Latex, width_of
@@ -90,7 +91,8 @@ def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Gri
 
 def _grid(columns: Sequence[_Column], room: float, groups: Sequence[int]) -> Grid:
     gaps = _GAP * (len(columns) - 1)
-    widths = share_out([c.least for c in columns], [c.most for c in columns], room - gaps)
+    usual = [1 + fmean(c.widths) for c in columns]
+    widths = share_out([c.least for c in columns], [c.most for c in columns], room - gaps, usual)
     kinds, headers = zip(*map(_Column.set, columns, widths, repeat(room)), strict=True)
     rows = [" & ".join(row) + r" \\" for row in zip(*(c.texts for c in columns), strict=True)]
     heights = [row.count(r"\\") + (r"\displaystyle" in row) for row in rows]

@@ -43,6 +43,7 @@ _GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"  # who
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _BREAKS = {"+", "-", "=", "<", ">", ",", ";", r"\quad", r"\qquad", r"\le", r"\ge", r"\leq", r"\geq"}
+_BREAKS |= {"\\ ", ":"}
 
 
 def _character(sign: str) -> str:
@@ -171,7 +172,7 @@ def _terms(latex: str) -> Iterator[str]:
             term += token
             continue
         yield term
-        spaced = token.endswith("quad") or (token in ",;" and len(latex) > 60)
+        spaced = token.endswith("quad") or (token in (",", ";", "\\ ") and len(latex) > 60)
         yield token + (r"\allowbreak " if spaced else " " * (len(token) > 1))
         term = ""
     yield term
@@ -192,7 +193,7 @@ def width_of(latex: str) -> float:
 
 def _formula_width(latex: str) -> float:
     latex = re.sub(
-        r"\\(left|right|math[a-z]+|text|operatorname|displaystyle|[dt]?frac)\b", "", latex
+        r"\\(left|right|big[lr]|math[a-z]+|text|operatorname|displaystyle|[dt]?frac)\b", "", latex
     )
     latex = re.sub(r"\\(log|exp|max|min|inf|sup|lim|det|[a-z]{3}h|sin|cos|tan)\b", r"\1", latex)
     if rows := re.search(r"\\begin\{\w+\}(.*)\\end\{\w+\}", latex, re.DOTALL):
@@ -205,6 +206,12 @@ def _formula_width(latex: str) -> float:
 def _token_width(token: str) -> float:
     if token in "{}^_ \n" or token == r"\,":
         return 0
-    if token in _BREAKS - {",", ";"} or token in (r"\times", r"\to", r"\sum", r"\int", r"\sim"):
+    if token in _BREAKS - {",", ";", "\\ "} or token in (
+        r"\times",
+        r"\to",
+        r"\sum",
+        r"\int",
+        r"\sim",
+    ):
         return 2.7
     return 1 if token.isdigit() or token in "().,/" else 1.5 if len(token) > 1 else 1.25

@@ -165,12 +165,15 @@ def blocks(
     return next(runs for runs in trials if len(runs) == fewest)
 
 
-def share_out(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:
-    """Widths between the least and the most, which fill the room; the widest give way first."""
-    low, high = 0.0, float(max(most))
+def share_out(
+    least: Sequence[float], most: Sequence[float], room: float, usual: Sequence[float] = ()
+) -> list[float]:
+    """Widths between the least and the most, which fill the room: equally, or as `usual` has it."""
+    shares = [x / max(usual) for x in usual] or [1] * len(most)
+    low, high = 0.0, max(most) / min(shares)
 
     def capped(cap: float) -> list[float]:
-        return [max(a, min(b, cap)) for a, b in zip(least, most, strict=True)]
+        return [max(a, min(b, cap * x)) for a, b, x in zip(least, most, shares, strict=True)]
 
     if sum(most) <= room:
         return list(most)

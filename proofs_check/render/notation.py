@@ -11,6 +11,7 @@ from typing import cast
 
 from numeric.calculus.counts import integer_text
 from numeric.calculus.expression import Typed
+from numeric.core.arithmetic import Irrational
 from numeric.core.value import Rounding, Value
 from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
 from proofs_check.document.cells import UNPRINTABLE
@@ -39,6 +40,8 @@ class Notation:
             case float() if math.isfinite(cell):
                 shortest = Value.exact(Fraction(str(cell)))
                 return self.decimal(shortest.decimal(FLOAT_DIGITS, rounding))
+            case Irrational():
+                return self.math(formula(str(cell)))
             case Typed() if "/" not in cell.text:
                 return self.decimal(cell.text)
             case Fraction():

@@ -47,7 +47,7 @@ def test_a_typeset_formula_means_what_was_typed(text, stacked):
         ("b_ik^n <= v_(n+1)", r"b_{ik}^n \le v_{n+1}"),
         ("rho_n -> <B^-1 e, w>", r"\rho_n \to \langle B^{-1} e, w\rangle"),
         ("forall y in (0, 1/2]: psi'(y) != y_*", r"\forall y \in (0, 1/2]: \psi'(y) \ne y_*"),
-        ("sum(i - 1, i = 1..inf)", r"\sum_{i=1}^{\infty} \left(i - 1\right)"),
+        ("sum(i - 1, i = 1..inf)", r"\sum_{i=1}^{\infty} \bigl(i - 1\bigr)"),
         ("inf_s x for ess inf p", r"\inf_s x\ \mathrm{for}\ \mathrm{ess\,inf}\ p"),
     ],
 )
@@ -65,6 +65,8 @@ def test_no_text_gets_a_command_or_a_stray_brace_through(pieces):
             "sqrt",
             "sum",
             "frac",
+            "bigl",
+            "bigr",
             "left",
             "right",
             "cdot",

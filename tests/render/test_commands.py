@@ -12,6 +12,8 @@ EXTREMES = [
     "iterate --psi 'y - y^2' --y1 1/4 --n 1..10 --exact",
     "iterate --psi 'y - y^3/(2*abs(log(y)))' --y1 1/4 --n 3",
     f"iterate {TEN_NORMALS} --n 1 --digits 6",
+    "rates 'normal(0,sqrt(2))' 'normal(1,sqrt(2))' --n 10 --digits 5",
+    "iterate 'mixture(0.9*normal(0,1),0.1*cauchy(0,1))' 'shifted(gamma(2,1),1)' 't(3)' --n 1",
     "bounds 'density((1 + 3*x^2)/2,0,1)' 'uniform(0,1)'",
 ]
 

@@ -1,17 +1,21 @@
 """The erratum's content: what falls and what stands, each error in full, and the appendices."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from proofs_check.claims.framework.claim import Verdict
 from proofs_check.claims.framework.judgement import Judgement
-from proofs_check.claims.framework.proofs import ProofRecord
-from proofs_check.document import Cell, Column, Fact, Table, prose
+from proofs_check.claims.framework.proofs import ProofRecord, WrittenProof
+from proofs_check.claims.framework.trial import Trial
+from proofs_check.document import Cell, Column, Fact, Table, Text, model_name, prose
+from proofs_check.logic.printing import Wording, listed
 from proofs_check.render.catalogue_page import DEFINITIONS
 from proofs_check.results.explain import proof_tables
 from proofs_check.results.verify import Verification
 
 _MOST_SERIOUS_FIRST = ("Theorem", "Lemma", "(")  # then what is said in passing
+_OFTEN = 8  # statements, for a hypothesis of theirs to be written out only once
 _UNPROVED = {
     Verdict.PROVED: None,
     Verdict.SUPPORTED: "Not proved",
@@ -29,6 +33,12 @@ class Erratum:
         self.errors = sorted((j for j in refuted if j.claim.fault != "slip"), key=_seriousness)
         self.slips = [j for j in refuted if j.claim.fault == "slip"]
         self.corrections = [found for j in refuted if (found := self._correction(j))]
+        written = (x for j in verification if j.finding.proof for x in j.finding.proof.written)
+        wordings = {proof.name: proof.wording for proof in written}
+        counts = Counter(x for wording in wordings.values() for x in wording.hypotheses)
+        # Under one name, the commonest wording wins.
+        common = [x for x, count in counts.most_common()[::-1] if count >= _OFTEN]
+        self.shared = [x for x in counts if dict(common).get(x[0]) == x[1]]
 
     def _correction(self, judgement: Judgement) -> Judgement | None:
         return self.judged.get(judgement.claim.correction or "")
@@ -73,19 +83,39 @@ class Erratum:
             for verdict, heading in headings.items()
         }
 
+    def setting(self) -> list[Table]:
+        return [Table("", facts=_facts({f"({name})": shown for name, shown in self.shared}))]
+
+    def _statement(self, judgement: Judgement, lead: str) -> dict[str, Cell]:
+        claim, proof = judgement.claim, judgement.finding.proof
+        if proof and proof.written:
+            return self._worded(proof.written[0].wording)
+        return {"Given": claim.hypotheses, lead: claim.statement}
+
+    def _worded(self, wording: Wording) -> dict[str, Cell]:
+        """A line to each hypothesis, but the standing ones go by their names."""
+        names = [f"({name})" for name, shown in wording.hypotheses if (name, shown) in self.shared]
+        own = (x for x in wording.hypotheses if x not in self.shared)
+        return {
+            "Given the standing hypotheses": ", ".join(names),
+            **{f"Given ({name})": shown for name, shown in own},
+            "Where": listed(wording.notation),
+            "Then": wording.conclusion,
+        }
+
     def entry(self, judgement: Judgement) -> list[Table]:
         """The statement, where it fails, the smallest counterexample, and the correction."""
         smallest, *others = judgement.finding.counterexamples
-        said = {**_statement(judgement, "As printed"), "Where it fails": judgement.claim.note}
-        title = f"Counterexample, in {smallest.accuracy} numbers: {smallest.instance}"
-        also = " ".join(f"({k}) {trial.instance}." for k, trial in enumerate(others, 2))
+        said = {**self._statement(judgement, "As printed"), "Where it fails": judgement.claim.note}
+        title = prose(f"Counterexample, in {smallest.accuracy} numbers: ", _instance(smallest))
+        also = listed([prose(f"({k}) ", _instance(x), ".") for k, x in enumerate(others, 2)], " ")
         tables = [
             Table("", facts=_facts(said)),
             Table(title, [Column("line", "")], [(line,) for line in smallest.lines]),
             Table("", facts=_facts({"Further counterexamples": also})),
         ]
         if correction := self._correction(judgement):
-            said = {**_statement(correction, "Then"), "Remark": correction.claim.note}
+            said = {**self._statement(correction, "Then"), "Remark": correction.claim.note}
             if doubt := _UNPROVED[correction.verdict]:
                 said[doubt] = correction.evidence
             heading = prose("What holds instead: ", correction.claim.summary)
@@ -98,7 +128,7 @@ class Erratum:
         for j in self.judged.values():
             if j.verdict is not Verdict.REFUTED and j not in self.corrections:
                 said = {
-                    **_statement(j, "Then"),
+                    **self._statement(j, "Then"),
                     j.verdict.title(): j.evidence,
                     "Remark": j.claim.note,
                 }
@@ -108,19 +138,23 @@ class Erratum:
     def lemmas(self) -> Iterator[Table]:
         """All that the corrections' proofs rest on, once each: lemmas, and textbook facts."""
         records = [j.finding.proof for j in self.corrections if j.finding.proof]
-        shown = {j.id for j in self.corrections}
+        shown = {_identity(proof) for record in records for proof in record.written[:1]}
         for lemma in (lemma for record in records for lemma in record.written[1:]):
-            if lemma.name not in shown:
-                shown.add(lemma.name)
-                said: dict[str, Cell] = {
-                    "Given": lemma.wording.setting,
-                    "Then": lemma.wording.conclusion,
-                }
-                yield Table(f"Lemma: {lemma.name}", facts=_facts(said))
+            if _identity(lemma) not in shown:
+                shown.add(_identity(lemma))
+                yield Table(f"Lemma: {lemma.name}", facts=_facts(self._worded(lemma.wording)))
                 yield replace(proof_tables(ProofRecord(written=(lemma,)))[0], title="")
         if facts := sorted({fact for record in records for fact in record.facts}, key=str.lower):
             written = next(record.written for record in records if record.written)
             yield from _headed(proof_tables(ProofRecord("", tuple(facts), (), written))[-1:])
+
+
+def _identity(proof: WrittenProof) -> tuple[str, str, str]:
+    return proof.name, str(proof.wording.setting), str(proof.wording.conclusion)
+
+
+def _instance(trial: Trial) -> Text:
+    return model_name(trial.model) if trial.model else trial.instance
 
 
 def _seriousness(judgement: Judgement) -> int:
@@ -131,10 +165,6 @@ def _seriousness(judgement: Judgement) -> int:
 
 def _place(judgement: Judgement) -> str:
     return judgement.claim.place.removeprefix("Rukhin, ")
-
-
-def _statement(judgement: Judgement, lead: str) -> dict[str, Cell]:
-    return {"Given": judgement.claim.hypotheses, lead: judgement.claim.statement}
 
 
 def _facts(cells: Mapping[str, Cell]) -> list[Fact]:

@@ -17,7 +17,7 @@ from proofs_check.render.report.erratum import Erratum
 from proofs_check.render.report.exhibits import SECTIONS, Exhibit
 
 SOURCE, PDF, VERDICTS = "report.tex", "report.pdf", "tables/verdicts.tex"
-OVERVIEW, CATALOGUE, LEMMAS = (f"tables/{x}.tex" for x in ("overview", "catalogue", "lemmas"))
+PARTS = {name: f"tables/{name}.tex" for name in ("overview", "setting", "catalogue", "lemmas")}
 
 _OPENING = r"""\usepackage[hidelinks]{hyperref}
 \setcounter{tocdepth}{1}
@@ -37,6 +37,9 @@ author's. A counterexample is in \emph{exact} fractions, or in \emph{certified} 
 rigorous enclosures \cite{arb} and are right to one unit of the last digit. In a proof, a program
 has checked each step, with the solver Z3 \cite{z3}; the lemmas that the steps cite, and the
 textbook facts that they take on trust, are in Appendix~\ref{lemmas}.
+"""
+_STANDING = """
+A statement that assumes any of the following cites it by name, and defines its further symbols.
 """
 _REFERENCES = r"""\begin{thebibliography}{9}
 \bibitem{rukhin} A. L. Rukhin, Recursive testing of multiple hypotheses: consistency and efficiency
@@ -58,8 +61,9 @@ def refutation_path(id: str) -> str:
 def source(erratum: Erratum) -> str:
     """The overview, the errors and the slips; and as appendices the catalogue and the exhibits."""
     latex = Latex()
-    lines = ["% proofs-check report", PREAMBLE + _OPENING, _include(OVERVIEW), _METHOD]
-    lines += [latex.cell(NOTATION)]
+    lines = ["% proofs-check report", PREAMBLE + _OPENING, _include(PARTS["overview"]), _METHOD]
+    lines += [r"\section{Standing hypotheses}", latex.cell(NOTATION), _STANDING]
+    lines += [_include(PARTS["setting"])]
     for name, refuted in (("Errors", erratum.errors), ("Slips", erratum.slips)):
         lines += [rf"\section{{{name}}}"]
         for number, judgement in enumerate(refuted, 1):
@@ -69,9 +73,9 @@ def source(erratum: Erratum) -> str:
     lines += [
         _REFERENCES,
         r"\appendix\section{The catalogue}",
-        *map(_include, (VERDICTS, CATALOGUE)),
+        *map(_include, (VERDICTS, PARTS["catalogue"])),
     ]
-    lines += [r"\section{What the proofs rest on}\label{lemmas}", _include(LEMMAS)]
+    lines += [r"\section{What the proofs rest on}\label{lemmas}", _include(PARTS["lemmas"])]
     for section, exhibits in SECTIONS.items():
         lines += [rf"\section{{{section}}}", *(line for e in exhibits for line in _shown(e))]
     return "\n".join([*lines, r"\end{document}", ""])

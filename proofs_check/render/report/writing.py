@@ -62,7 +62,7 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
     refutable = [id for id, claim in catalogue().items() if claim.expected == Verdict.REFUTED]
     planned = [main_file.VERDICTS, *map(main_file.refutation_path, refutable)]
     planned += [exhibit.path for exhibit in EXHIBITS]
-    parts = [main_file.SOURCE, main_file.OVERVIEW, main_file.CATALOGUE, main_file.LEMMAS]
+    parts = [main_file.SOURCE, *main_file.PARTS.values()]
     folder.check([*parts, *[main_file.PDF] * pdf, *planned, *map(_data_path, planned)])
     if pdf:
         main_file.find_pdflatex()
@@ -71,9 +71,10 @@ def write_report(directory: PathLike, *, pdf: bool = False, jobs: int | None = N
     erratum = Erratum(verification)
     files = {
         main_file.SOURCE: main_file.source(erratum).encode(),
-        main_file.OVERVIEW: _latex(erratum.overview()),
-        main_file.CATALOGUE: _latex(erratum.catalogue()),
-        main_file.LEMMAS: _latex(erratum.lemmas()),
+        main_file.PARTS["overview"]: _latex(erratum.overview()),
+        main_file.PARTS["setting"]: _latex(erratum.setting()),
+        main_file.PARTS["catalogue"]: _latex(erratum.catalogue()),
+        main_file.PARTS["lemmas"]: _latex(erratum.lemmas()),
         **_tables(main_file.VERDICTS, verification, _command("verify")),
     }
     for refuted in (*erratum.errors, *erratum.slips):
