@@ -276,7 +276,11 @@ def _encodable(text: str, encoding: str) -> str:
     try:
         text.encode(encoding)
     except UnicodeEncodeError:
-        letters = (c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+        letters = (
+            c
+            for c in unicodedata.normalize("NFD", text.replace("·", "."))
+            if not unicodedata.combining(c)
+        )
         return "".join(letters).encode(encoding, "backslashreplace").decode(encoding)
     return text
 

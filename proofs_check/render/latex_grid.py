@@ -46,6 +46,9 @@ class _Column:
         self.widths = list(map(cache(width_of), measured))
         self.body = max(self.widths)
         solid = solid or any(map(is_matrix, strip.cells))
+        solid = solid or (
+            self.body < room * 0.4 and not any(" " in text for text in texts)
+        )  # names
         rigid = self.body if solid else min(self.body, max(_NARROWEST, self.body / 12))
         rigid = rigid if rigid < room * 0.7 else room * 0.48
         words = [self.header] if isinstance(header, Math) else self.header.split() or [""]

@@ -67,7 +67,7 @@ def escape(text: str) -> str:
 
     def word(match: re.Match[str]) -> str:
         long = len(match[0]) > _LONG_WORD
-        pieces = re.findall(r"[^,/*+=_(]{1,14}[,/*+=_(]?|.", match[0]) if long else [match[0]]
+        pieces = re.findall(r"[^-,/*+=_(]{1,14}[-,/*+=_(]?|.", match[0]) if long else [match[0]]
         return r"\allowbreak{}".join("".join(map(_character, piece)) for piece in pieces)
 
     return re.sub(r"-(?=-)", "-{}", re.sub(r"\S+", word, text))
