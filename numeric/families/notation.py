@@ -47,7 +47,7 @@ def parse_distribution(given: object, depth: int = 0) -> Distribution:
     """A distribution from its notation or from a `scipy.stats` distribution.
 
     >>> print(parse_distribution("Gaussian(sd=2, mean=1/2)"))
-    normal(0.5,2)
+    normal(1/2,2)
     """
     if isinstance(given, Distribution):
         return given

@@ -15,7 +15,7 @@ from numeric.model.ratios.counts import least_ratio, runs
 from numeric.model.ratios.hazards import exponential_rates
 from proofs_check import InputError, Model, iterate
 from tests import oracle
-from tests.random_models import is_right
+from tests.random_models import is_right, judge
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data" / "families.json").read_text())
 
@@ -163,3 +163,8 @@ def test_a_model_with_constants_survives_pickling_and_printing():
 def test_the_rate_of_two_student_laws(cli):
     (row,) = cli("rates 't(4)' 't(4,1)' --n 1e5 --format json").json["rows"]
     assert float(row["corrected_ratio"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_threshold_far_from_the_last_one():
+    laws = ["gamma(201/100,211/100000)", "gamma(3/20,1500)", "uniform(-1,39)"]
+    assert judge(laws, [F(50, 67), F(2, 67), F(15, 67)], "keep", 2) == "certified"

@@ -85,10 +85,11 @@ class Inverse(Generic[R]):
         b, fb = (b, fb) if _size(fa) > 0 else (a, fa)
         while _size(fb) > 0:
             move = _size(fb / slope)
-            if not move > 4 * self._ulp * (1 + _size(b)):
+            settled = not move > 4 * self._ulp * (1 + _size(b))
+            if settled and not moves[-1] > 4:  # a slope taken from far away says nothing
                 break
             c = mid(b - fb / slope)
-            if not (left < c < right and 2 * move < moves[-2]):
+            if settled or not (left < c < right and 2 * move < moves[-2]):
                 c = mid((left + right) / 2)
                 if not left < c < right:
                     break
