@@ -81,7 +81,8 @@ class Explanation(Result):
             alone = Command(("proofs-check", "verify", claim.id, *model_arguments(found.model)))
             commands.append(Fact(Column("counterexample_command", "The counterexample"), alone))
         notes: list[str | Prose] = [NOTATION] if claim.place.startswith("Rukhin") else []
-        notes += [] if self.passed else [prose("UNEXPECTED: ", self.judgement.surprise)]
+        lead = "UNEXPECTED: " if claim.expected else "Finding: "
+        notes += [] if self.passed else [prose(lead, self.judgement.surprise)]
         return [*tables, Table("", facts=commands, notes=notes)]
 
     def _working(self) -> Iterator[Table]:

@@ -161,7 +161,7 @@ class Verification(Result):
         }
 
     def _remarks(self, judgement: Judgement) -> Iterator[Text]:
-        claim, finding = judgement.claim, judgement.finding
+        claim, finding, found = judgement.claim, judgement.finding, judgement.counterexample
         if search := finding.search:
             yield f"{search.met} of {search.draws} draws met the hypotheses"
         elif judgement.verdict is Verdict.SUPPORTED and not self.model:
@@ -178,7 +178,7 @@ class Verification(Result):
         if finding.counterexamples and claim.fault == "slip":
             yield "a slip"
         if not judgement.passed:
-            yield "UNEXPECTED"
+            yield "UNEXPECTED" if claim.expected else "a finding" if found else "not settled"
 
     def _notes(self) -> Iterator[str | Prose]:
         refuted = [judgement for judgement in self.claims if judgement.counterexample]
@@ -199,7 +199,10 @@ class Verification(Result):
         yield f"Seed {self.seed}; {', '.join(map(' '.join, self.versions.items()))}."
         failed = sum(not judgement.passed for judgement in self.claims)
         total = counted(len(self.claims), "claim")
-        if self.passed:
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
+        if self.claims and not any(judgement.claim.expected for judgement in self.claims):
+            yield f"{total} checked: {tally}."
+        elif self.passed:
             yield f"{total} checked: every verdict is as expected."
         elif not self.claims:
             yield "FAILED: no claim applies."
