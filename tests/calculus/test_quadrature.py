@@ -9,6 +9,7 @@ from numeric.calculus.expression import parse_expression
 from numeric.calculus.quadrature import integral
 from numeric.core.arithmetic import working_precision
 from numeric.efficiency.chernoff import chernoff
+from numeric.families.notation import parse_distribution
 from proofs_check import Model, iterate
 
 
@@ -45,3 +46,12 @@ def test_risks_against_plain_mpmath():
 
 def test_a_chernoff_exponent_whose_score_cancels_in_the_tail():
     assert chernoff(Model(gumbel(0), "logistic(0,1)")).alpha.decimal(9) == "-0.0958097822"
+
+
+def test_a_tail_next_to_a_multiple_zero_keeps_its_digits():
+    law = parse_distribution("density(10*x*(1-x^2)^4,0,1)")
+    with working_precision(128) as balls:
+        x = 1 - arb(2) ** -20
+        found = law.sf(balls)(x)
+        assert found.overlaps((1 - x * x) ** 5)
+        assert found.rel_accuracy_bits() > 110

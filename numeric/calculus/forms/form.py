@@ -284,6 +284,9 @@ def _polynomial_function(ops: Arithmetic[N], polynomial: fmpq_poly) -> Function[
     if degree < 1:
         constant = ops.number(to_fraction(polynomial[0]))
         return lambda _: constant
+    if polynomial[0] == 0 and (zeros := [c != 0 for c in polynomial.coeffs()].index(True)) < degree:
+        rest = _polynomial_function(ops, polynomial.right_shift(zeros))  # to keep the digits near 0
+        return lambda x: integer_power(x, zeros) * rest(x)
     mean = -polynomial[degree - 1] / (degree * polynomial[degree])
     shifted = polynomial(fmpq_poly([mean, 1])).coeffs()[::-1]
     centre, first, *others = (ops.number(to_fraction(c)) for c in (mean, *shifted))
