@@ -1,4 +1,7 @@
-"""Many steps at once, at a cost that does not grow with their number. See docs/internals/scalar.md."""
+"""Many steps at once, at a cost that does not grow with their number.
+
+The argument is in docs/internals/scalar.md.
+"""
 
 import math
 from contextlib import AbstractContextManager

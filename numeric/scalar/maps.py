@@ -275,6 +275,7 @@ class MirrorPair(SymmetricPair):
 
     p: Continuous
     q: Continuous
+    centre: Fraction
 
     def start(self, ops: Arithmetic[N]) -> N:
         return mirror.mass(ops, self.q)(mirror.region(ops, self.p, self.q)(ops.number(1)))
@@ -322,8 +323,8 @@ def scalar_map(model: Model | Psi) -> Psi | SymmetricPair | None:
         shapes = first.beta_shapes
         if shapes and second.beta_shapes == shapes[::-1]:
             return BetaPair(*sorted(shapes))
-        if mirror.are_mirror_images(first, second):
-            return MirrorPair(first, second)
+        if (centre := mirror.centre(first, second)) is not None:
+            return MirrorPair(first, second, centre)
     return None
 
 

@@ -30,28 +30,30 @@ _CENTRE_DENOMINATOR = 10**18
 
 
 @lru_cache(maxsize=256)
-def are_mirror_images(p: Continuous, q: Continuous) -> bool:
-    """Whether q(x) = p(2c - x) on a common support, with a ratio that is nowhere constant.
+def centre(p: Continuous, q: Continuous) -> Fraction | None:
+    """The c with q(x) = p(2c - x) on a common support, if the ratio is nowhere constant.
 
-    The centre c is guessed, and the forms of the two densities are then compared exactly.
+    It is guessed, and the forms of the two densities are then compared exactly.
     """
     low, high = p.support
     if p.support != q.support or (low is None) != (high is None):
-        return False
+        return None
     with suppress(InputError, Undecided, NotRational, ZeroDivisionError):
         if all(s.direction for s in layout(p, q).stretches) and is_rigorous(p, q):
             centres = _zeros(p, q) if low is None or high is None else [(low + high) / 2]
-            return any(all(over_cells(partial(_agree, p, q, c), low, high)) for c in centres)
-    return False
+            for c in centres:
+                if all(over_cells(partial(_agree, p, q, c), low, high)):
+                    return c
+    return None
 
 
-def _agree(p: Continuous, q: Continuous, centre: Fraction, cell: Cell) -> bool:
-    image = Cell(*(None if x is None else 2 * centre - x for x in (cell.high, cell.low)))
+def _agree(p: Continuous, q: Continuous, c: Fraction, cell: Cell) -> bool:
+    image = Cell(*(None if x is None else 2 * c - x for x in (cell.high, cell.low)))
     try:
         form = p.log_density(image)(X)
     except Kink as kink:
-        raise Kink(2 * centre - kink.point) from None
-    return form.function(cell)(2 * centre - X) == q.log_density(cell)(X).function(cell)(X)
+        raise Kink(2 * c - kink.point) from None
+    return form.function(cell)(2 * c - X) == q.log_density(cell)(X).function(cell)(X)
 
 
 def _zeros(p: Continuous, q: Continuous) -> list[Fraction]:

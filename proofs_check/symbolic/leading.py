@@ -1,19 +1,25 @@
 """The leading term of phi at the limit of the orbit, for each family and for a user's map."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 import sympy
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
-from numeric.core.arithmetic import Irrational
-from numeric.scalar.maps import Psi, SymmetricPair
+from numeric.calculus.forms import signs
+from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.form import Form, X
+from numeric.core.arithmetic import Irrational, working_precision
+from numeric.model.ratios.pieces import pieces
+from numeric.scalar.maps import MirrorPair, Psi, SymmetricPair
+from numeric.scalar.mirror import greatest_ratio
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import sign, tidy
 from proofs_check.symbolic.arithmetic import SYMBOLIC, exact, power
 from proofs_check.symbolic.asymptotic_series import leading_term
 from proofs_check.symbolic.evaluation import as_formula, substitute
-from proofs_check.symbolic.functions import Expr, U
+from proofs_check.symbolic.functions import Expr, Root, U
 from proofs_check.symbolic.pairs import B, BetaForms, PairForms, Parameters, ShiftForms, generalised
 from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, Term
 from proofs_check.symbolic.user_limit import term_at_limit
@@ -35,6 +41,8 @@ def leading(scalar: Psi | SymmetricPair) -> Leading:
     """Raises `NoExpansion`, with the reason, if phi has no such term."""
     if isinstance(scalar, Psi):
         return Leading(*term_at_limit(scalar))
+    if isinstance(scalar, MirrorPair):
+        return _of_mirror_images(scalar)
     forms, parameters = generalised(scalar)
     return replace(of_family(forms), parameters=parameters)
 
@@ -126,25 +134,81 @@ def _summit(forms: ShiftForms) -> Expr:
 
 
 def _bounded(forms: ShiftForms) -> Leading:
+    summit, gain, density = _summit(forms), forms.gain, forms.density(U - B)
+    if not (forms.pair.family.elementary_tail or summit in (B, sympy.oo)):
+        assert forms.peak is not None
+        return _round_peak(forms.peak, gain.diff(U, 2), density, summit)
+    if summit == sympy.oo:
+        paths, top = [-sympy.log(_X)], _term(gain.xreplace({U: -sympy.log(_X)})).coefficient
+    else:
+        paths, top = [summit - _X, summit + _X], gain.xreplace({U: summit})
+    return _beside_peak(top, [(u, gain, density) for u in paths], lambda: forms.tail(summit - B))
+
+
+def _of_mirror_images(pair: MirrorPair) -> Leading:
+    """From the stretches of the likelihood ratio that lead up to its peak."""
+    with working_precision(256) as ops:
+        parts = pieces(ops, pair.p, pair.q)
+        tops = [(piece.end if piece.direction > 0 else piece.start) for piece in parts]
+        if (greatest := greatest_ratio(ops, pair.p, pair.q)) is None:
+            raise NoExpansion("for a density, that takes a bounded likelihood ratio")
+        near = [
+            k
+            for k, top in enumerate(tops)
+            if top.log is not None and top.log.exp().overlaps(greatest)
+        ]
+    sides = []
+    for stretch in (parts[k].stretch for k in near):
+        gain, log_density = stretch.log_ratio, pair.p.log_density(cell := stretch.cell)(X)
+        point = stretch.high if stretch.direction > 0 else stretch.low
+        if isinstance(point, signs.Root):
+            if len(near) > 2:
+                raise NoExpansion("its likelihood ratio has peaks of like height")
+            summit, bend = _located(point), _in_u(gain.derivative().derivative())
+            peak = gain.function(SYMBOLIC)(summit)
+            return _round_peak(peak, bend, SYMBOLIC.exp(_in_u(log_density)), summit)
+        # The origin is moved, so that a far centre leaves no huge constants to cancel.
+        origin = pair.centre if point is None else point
+        moved = Cell(*(None if x is None else x - origin for x in (cell.low, cell.high)))
+        gain, log_density = (form.function(moved)(X + origin) for form in (gain, log_density))
+        path = -stretch.direction * (sympy.log(_X) if point is None else _X)
+        sides.append((path, _in_u(gain), SYMBOLIC.exp(_in_u(log_density))))
+    if len(heights := {tops[k].exact_log for k in near}) > 1 or not (height := heights.pop()):
+        raise NoExpansion("the peak of its likelihood ratio is not known exactly")
+    return _beside_peak(height.value(SYMBOLIC), sides, None)
+
+
+def _in_u(form: Form) -> Expr:
+    return form.function(SYMBOLIC)(U)
+
+
+def _located(root: signs.Root) -> Expr:
+    rising, low, high = _in_u(root.rising), exact(root.low), exact(root.high)
+    polynomial, rest = root.rising.split()
+    closed = sympy.roots(rising, U) if not rest and polynomial.degree() == 2 else ()
+    inside = (x for x in closed if sign(x - low) == sign(high - x) == 1)
+    return next(inside, None) or Root(rising, 0, low, high)
+
+
+def _beside_peak(
+    top: Expr, sides: list[tuple[Expr, Expr, Expr]], plateau: Callable[[], Expr] | None
+) -> Leading:
     """At distance x from the limit c / (1 + c), the level is x (1 + c)^2 / c below its peak.
 
     The set where the gain exceeds it has some probability F, and phi' = F + H ~ (1 + c) F.
+    A side is a path u(x) to the summit, with the gain and the density there.
     """
-    summit = _summit(forms)
-    if not (forms.pair.family.elementary_tail or summit in (B, sympy.oo)):
-        return _round_peak(forms, summit)
-    if summit == sympy.oo:
-        paths, top = [-sympy.log(_X)], _term(forms.gain.xreplace({U: -sympy.log(_X)})).coefficient
-    else:
-        paths, top = [summit - _X, summit + _X], forms.gain.xreplace({U: summit})
     c = _short(SYMBOLIC.exp(-top))
     slopes: dict[Expr, Expr] = {}  # phi' is the sum of slopes[r] x^r
-    for u in paths:
-        drop = leading_term(as_formula(top - forms.gain.xreplace({U: u}), _X))
-        if drop is None:  # a plateau, which is an atom of the ratio
-            slopes[sympy.S.Zero] = (1 + c) * forms.tail(summit - B)
+    for u, gain, density in sides:
+        drop = leading_term(as_formula(top - gain.xreplace({U: u}), _X))
+        if drop is None:  # an atom of the ratio
+            assert plateau is not None
+            slopes[sympy.S.Zero] = (1 + c) * plateau()
             continue
-        mass = _term(forms.density(u - B) * abs(u.diff(_X))).integral()
+        mass = _term(density.xreplace({U: u}) * abs(u.diff(_X))).integral()
+        if any(dict(term.scale).keys() != {POWER} for term in (mass, drop)):
+            raise NoExpansion("its likelihood ratio does not near its peak as a power")
         r = dict(mass.scale)[POWER] / dict(drop.scale)[POWER]
         reach = _short((1 + c) ** 2 / (c * drop.coefficient))
         slopes[r] = slopes.get(r, 0) + _short((1 + c) * mass.coefficient) * power(reach, r)
@@ -152,14 +216,15 @@ def _bounded(forms: ShiftForms) -> Leading:
     return Leading(Term(slopes[r], ((POWER, r),) if r else ()).integral(), _short(c / (1 + c)))
 
 
-def _round_peak(forms: ShiftForms, summit: Expr) -> Leading:
+def _round_peak(peak: Expr, bend: Expr, density: Expr, summit: Expr) -> Leading:
     """The same from the curvature at the summit, where c is too long a formula to multiply out."""
-    curvature = _short(forms.gain.diff(U, 2).xreplace({U: summit}))
-    if forms.peak is None or sign(curvature) != -1:
+    curvature = bend.xreplace({U: summit})
+    curvature = curvature if summit.has(Root) else _short(curvature)
+    if sign(curvature) != -1:
         raise NoExpansion("the peak of its likelihood ratio is not shown to be round")
-    c = sympy.exp(-forms.peak)
+    c = sympy.exp(-peak)
     width = 2 * (1 + c) * sympy.sqrt(2 / (-c * curvature))  # of that set, over sqrt(x)
-    slope = Term((1 + c) * width * forms.density(summit - B), ((POWER, sympy.S.Half),))
+    slope = Term((1 + c) * width * density.xreplace({U: summit}), ((POWER, sympy.S.Half),))
     return Leading(slope.integral(), c / (1 + c))
 
 

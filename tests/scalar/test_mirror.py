@@ -6,15 +6,11 @@ from numeric.core.precision import Precision
 from numeric.recursion.solve import trajectory
 from numeric.scalar.maps import MirrorPair, scalar_map
 from numeric.scalar.until import limit_of
-from proofs_check import Model, envelopes, iterate
+from proofs_check import Model, envelopes, iterate, rates
 
 
 def shifts(text, first=0, second=1):
     return Model(*(f"density({text.replace('u', f'(x-{c})')},-inf,inf)" for c in (first, second)))
-
-
-def pair_of(model):
-    return MirrorPair(*model.hypotheses)
 
 
 STUDENT = shifts("3/8*(1+u^2/4)^(-5/2)")
@@ -41,7 +37,7 @@ def test_two_shifts_of_students_density():
     ids=str,
 )
 def test_the_map_is_the_matrix_recursion(model, arithmetic):
-    assert scalar_map(model) == pair_of(model)
+    assert isinstance(scalar_map(model), MirrorPair)
     (state,) = trajectory(model, [12], Precision()).states
     assert str(iterate(model, 12, arithmetic=arithmetic).rows[0].y) == str(state.risk)
 
@@ -56,6 +52,20 @@ def test_images_of_the_linear_beta_pair_share_its_orbit(model):
         assert found.y.decimal() == known.y.decimal()
     found, known = (envelopes(m, 4, digits=8).rows[0] for m in (model, beta))
     assert float(found.lower_corrected) == pytest.approx(float(known.lower_corrected), rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        STUDENT,  # its ratio has a round peak
+        shifts("sech(pi*u/2)/2", 1000, 1001),  # a supremum at infinity
+        Model("density((1+x/2)/2,-1,1)", "density((1-x/2)/2,-1,1)"),  # one at an end
+    ],
+    ids=str,
+)
+def test_the_gap_follows_the_derived_rate(model):
+    (row,) = rates(model, 2000, digits=3).rows
+    assert 0.97 < float(row.corrected.ratio) < 1
 
 
 def test_polynomial_densities_keep_their_fractions():
