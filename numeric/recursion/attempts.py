@@ -200,4 +200,4 @@ class Attempts:
 
         # Near a limit above 0, the errors must be below the square of the distance to it.
         spare = max((bits - needed) // 6, 44 + needed if self.uncertified and self.certify else 28)
-        return Jump(walk, needed + spare, needed, self.certify)
+        return Jump(walk, max(needed + spare, self.goal.resolution), needed, self.certify)

@@ -31,6 +31,7 @@ _LIMIT_STEPS = 1 << 12  # without a leap, after which the limit is left as wide 
 class Goal(ABC):
     horizon: int  # the last step that may be needed
     expected: int  # the steps for which spare bits are set aside at first
+    resolution = 0  # the bits that a jump is expected to need, if more than the digits ask
 
     @abstractmethod
     def stops(self, course: Course) -> Iterator[int]:
@@ -142,6 +143,9 @@ class Target(_Watch):
     def __init__(self, model: Model, target: Fraction, precision: Precision) -> None:
         super().__init__(model, precision)
         self.target, self.reached, self.rounded = target, False, False
+        # Telling one step from the next takes as many bits as n has: often 3 for each of the risk.
+        smallness = target.denominator.bit_length() - target.numerator.bit_length()
+        self.resolution = min(7 * smallness // 2, 160) + 8
 
     def stops(self, course: Course) -> Iterator[int]:
         walk, started = course.walk, time.process_time()
