@@ -225,7 +225,7 @@ def test_the_continuous_witness_against_the_oracle():
         (["normal(0,1)", "normal(0,2)"], None, "inconsistent"),
         (["poisson(1)", "poisson(2)", "poisson(3)"], None, "inconsistent"),
         (["laplace(0,1)", "laplace(1,1)"], None, "inconsistent"),
-        (["normal(0,1)", "normal(0,2)", "normal(1,2)"], None, "not decided"),
+        (["normal(0,1)", "normal(0,2)", "normal(1,2)"], None, "inconsistent"),
         (["uniform(0,1)", "uniform(0,2)", "uniform(0,3)"], None, "not decided"),
     ],
 )
