@@ -37,6 +37,8 @@ from .results.models import Model as Model
 from .results.models import Psi as Psi
 from .results.models import Value as Value
 from .results.models import read_model as read_model
+from .results.optimal import Optimal as Optimal
+from .results.optimal import optimal as optimal
 from .results.procedures import Embedding as Embedding
 from .results.procedures import Problem as Problem
 from .results.procedures import SakrisonRule as SakrisonRule

@@ -63,6 +63,11 @@ SERIES_TERMS = 300_000  # of a sum over counts, for the Chernoff exponent
 COUNTS_IN_DOUBLES = 1 << 23  # that are tabulated, to sample a tilted law or sum a loss
 RECURSIVE_SECONDS = 60  # estimated, for the recursive rule's column
 
+# optimal
+OPTIMAL_STEPS = 100_000  # the sum of the n asked for
+OPTIMAL_HYPOTHESES = 12
+HULL_WORK = 400_000  # candidate vertices of the exact reachable set, more for long fractions
+
 # experience
 PROBLEMS = 10**12
 DECISIONS = 100

@@ -37,9 +37,12 @@ def origin(size: int) -> Matrix:
 
 
 class RegionFinder:
-    """`moving` says that some decision is known to be revised at every step."""
+    """It may be known that some decision is revised at every step, or that one never is."""
 
-    def __init__(self, model: Model, precision: Precision, moving: bool = False) -> None:
+    def __init__(
+        self, model: Model, precision: Precision, moving: bool = False, absorbing: int | None = None
+    ) -> None:
+        self.absorbing = absorbing
         self.model, self.precision, self.moving = model, precision, moving
         self.proved = is_proved(model) and precision.arithmetic != "mpmath"
         self._cutters: dict[tuple[int, bool], Cutter] = {}
@@ -58,6 +61,9 @@ class RegionFinder:
             weights, cutter = self._weights(before), self._cutter(balls, assume=False)
             splits = {}
             for j, column in weights.items():
+                if n > 1 and j == self.absorbing:
+                    splits[j] = Split(list(cutter.log_weights(column)), [(j,)])
+                    continue
                 with suppress(Undecided):
                     if not (split := cutter.divide(j, column)).unsure:
                         splits[j] = split

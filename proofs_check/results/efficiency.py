@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numeric.calculus.counts import Counts, number_text, parse_count, parse_counts
 from numeric.core import limits
@@ -12,6 +12,7 @@ from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import listener, paced
 from numeric.core.random_streams import CONFIDENCE, parse_seed
 from numeric.core.value import Accuracy, Value
+from numeric.efficiency.bayes_risk import BayesRisks
 from numeric.efficiency.chernoff import Chernoff, chernoff
 from numeric.efficiency.minimality import Minimality, minimality
 from numeric.efficiency.risk import SAMPLES, Risks, RuleRisk, exponent_of
@@ -39,7 +40,8 @@ MONTE_CARLO = "monte-carlo"
 class EfficiencyRow:
     """`risk` is that of Section 4's rule. Either risk is None where it is out of reach.
 
-    A Monte Carlo risk has an `interval`, and its `accuracy` is "monte-carlo".
+    A Monte Carlo risk has an `interval`, and its `accuracy` is "monte-carlo". `full_memory` is the
+    Bayes risk of all n observations under the model's priors.
     """
 
     n: int
@@ -47,6 +49,7 @@ class EfficiencyRow:
     recursive_risk: Value | None
     method: str | None = None
     interval: tuple[Value, Value] | None = None
+    full_memory: Value | None = None
 
     @property
     def accuracy(self) -> str | None:
@@ -87,6 +90,8 @@ class Efficiency(Result):
             ACCURACY_COLUMN,
             Column("method", "method", machine_only=True),
             Column("recursive_accuracy", "accuracy, recursive", machine_only=True),
+            Column("full_memory", "risk, Bayes on all", machine_only=self.model.has_equal_priors),
+            Column("full_memory_accuracy", "accuracy, Bayes", machine_only=True),
         ]
         rows = [
             (
@@ -94,6 +99,7 @@ class Efficiency(Result):
                 *(row.interval or (None, None)),
                 *(row.accuracy, row.method),
                 None if row.recursive_risk is None else row.recursive_risk.accuracy,
+                *(row.full_memory, None if row.full_memory is None else row.full_memory.accuracy),
             )
             for row in self.rows
         ]
@@ -134,6 +140,7 @@ class Efficiency(Result):
             remarks.append(
                 marked("The efficient rule ignores the priors, so it can lose at small $n$.")
             )
+            remarks += full_memory_notes([row.full_memory for row in self.rows])
         if any(
             row.recursive_risk and row.recursive_risk.accuracy == "estimated" for row in self.rows
         ):
@@ -176,18 +183,20 @@ def efficiency(
                 raise
             missed.setdefault(str(error), ns[index - 1])
     notes = [_left_empty("the efficient rule", *miss) for miss in missed.items()]
-    recursive = _recursive_risks(model, ns, precision, notes)
+    recursive = recursive_risks(model, ns, precision, notes)
     rows = tuple(
         EfficiencyRow(n, risk.value, recursive.get(n), risk.method, risk.interval)
         if (risk := found.get(n))
         else EfficiencyRow(n, None, recursive.get(n))
         for n in ns
     )
+    bayes = BayesRisks(model, precision)
+    rows = tuple(replace(row, full_memory=bayes(row.n, found.get(row.n))) for row in rows)
     exponent = chernoff(model, precision)
     return Efficiency(model, exponent, minimality(model), rows, seed, tuple(notes), exact)
 
 
-def _recursive_risks(
+def recursive_risks(
     model: Model, ns: Sequence[int], precision: Precision, notes: list[str]
 ) -> dict[int, Value | None]:
     """The risks at as many of the first ns as `iterate` reaches, found by bisection."""
@@ -228,6 +237,15 @@ def _impatient() -> Iterator[None]:
         yield
     finally:
         listener.reset(token)
+
+
+def full_memory_notes(risks: Sequence[Value | None]) -> list[Text]:
+    """What a column of Bayes risks lacks."""
+    name = "The Bayes risk of all observations is"
+    estimated = any(risk is not None and risk.accuracy is Accuracy.ESTIMATED for risk in risks)
+    notes: list[Text] = [f"{name} estimated where it has fewer digits than asked."] * estimated
+    missing = any(risk is None for risk in risks)
+    return notes + [f"{name} left empty where no method here reaches it."] * missing
 
 
 def _left_empty(rule: str, reason: str, n: int) -> str:

@@ -13,6 +13,7 @@ from numeric.families.base import Discrete
 from numeric.model.model import Model
 from numeric.recursion.cutter import Region
 from numeric.recursion.decision_regions import Matrix, RegionFinder, origin
+from numeric.recursion.reduction import absorbing_decision
 from numeric.scalar.maps import require_scalar_map, scalar_map
 from numeric.scalar.orbit import gaps
 from numeric.scalar.until import limit_of
@@ -23,8 +24,8 @@ from proofs_check.document import (
     Table,
     Text,
     formula,
+    marked,
     model_name,
-    prose,
 )
 from proofs_check.results.drawing import DRAWN_DIGITS, way_to
 from proofs_check.results.iterate import INFINITY, iterate
@@ -38,12 +39,14 @@ _MINUS_INFINITY = formula("-inf")
 class Rule(Result):
     """The regions by n, then by the previous decision, then from left to right.
 
-    Hypotheses count from 0 here, and from 1 in the tables.
+    Hypotheses count from 0 here, and from 1 in the tables. `horizon` is set if the rule is the
+    best one found for that many observations, and not the recursive Bayes rule.
     """
 
     model: Model
     rows: tuple[Region, ...]
     exact: bool = False
+    horizon: int | None = None
 
     def at(self, n: int) -> tuple[Region, ...]:
         if found := tuple(row for row in self.rows if row.n == n):
@@ -51,16 +54,21 @@ class Rule(Result):
         raise KeyError(f"n = {number_text(n)} was not asked for")
 
     def drawn_rows(self) -> tuple[Region, ...]:
-        if len(ns := {row.n for row in self.rows}) > 2:
+        if len(ns := {row.n for row in self.rows}) > 2 or self.horizon:
             return self.rows
         return rule(self.model, way_to(list(ns)), digits=DRAWN_DIGITS, force=True).rows
 
     def tables(self) -> list[Table]:
-        title = prose("Decision regions of the recursive Bayes rule for ", model_name(self.model))
-        return [region_table(title, self.model, self.rows, self.exact)]
+        title = marked(
+            "Decision regions of the recursive Bayes rule for {}", model_name(self.model)
+        )
+        if self.horizon:
+            sentence = "Decision regions of the best rule found at $n$ = {} for {}"
+            title = marked(sentence, self.horizon, model_name(self.model))
+        return [_region_table(title, self.model, self.rows, self.exact)]
 
 
-def region_table(title: Text, model: Model, regions: Sequence[Region], exact: bool) -> Table:
+def _region_table(title: Text, model: Model, regions: Sequence[Region], exact: bool) -> Table:
     split = model.ties == "split" and any(region.share != 1 for region in regions)
     columns = [
         N_COLUMN,
@@ -102,7 +110,10 @@ def rule(
     if not isinstance(model, Model):
         raise InputError("a rule needs hypotheses, not a bare map psi")
     precision, ns = Precision(digits, arithmetic, exact, force), parse_counts(n)
-    finder, found = RegionFinder(model, precision, _always_moves(model)), {}
+    finder, found = (
+        RegionFinder(model, precision, _always_moves(model), absorbing_decision(model)),
+        {},
+    )
     # The risk may near its limit like 1/n^2, and the thresholds depend on the difference.
     fine = 2 * digits + 40 + ns[-1].bit_length() * 2 // 3
     most = limits.JUMP_DIGITS if digits < limits.JUMP_DIGITS else limits.DIGITS

@@ -20,6 +20,7 @@ EXAMPLES = {
     "iterate": "'normal(0,1)' 'normal(1,1)' 'normal(3,1)' --n 1,2",
     "rule": "'normal(0,1)' 'normal(1,2)' --n 1..3",
     "decide": f"{shlex.quote(str(OBSERVATIONS))} {NORMAL}",
+    "optimal": f"{NORMAL} --prior 0.3,0.7 --n 1..3",
     "envelopes": f"{NORMAL} --n 1..3",
     "rates": "--psi 'y - y^2' --y1 1/4 --n 10,1e1000",
     "bounds": "'laplace(0,1)' 'laplace(1,1)' --n 1..3",

@@ -28,6 +28,7 @@ RESULTS = {
     pc.Sweep: lambda: pc.sweep("normal(0,1) normal({d},1)", "d=1,2"),
     pc.Efficiency: lambda: pc.efficiency(NORMAL),
     pc.Rule: lambda: pc.rule(BETA),
+    pc.Optimal: lambda: pc.optimal(COINS),
     pc.Simulation: lambda: pc.simulate(BETA, samples=100),
     pc.Experience: lambda: pc.experience(n=100),
 }

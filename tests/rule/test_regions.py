@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from proofs_check import Model, iterate, rule
+from tests.printed_rules import integrated
 
 NORMAL = "'normal(-1,1)' 'normal(1,1)'"
 CASES = [
@@ -19,6 +20,7 @@ CASES = [
     ([stats.laplace(-1), stats.laplace(1)], "0.3,0.7", "split"),
     ([stats.cauchy(-1), stats.cauchy(1)], None, "keep"),
     ([stats.expon(), stats.expon(scale=0.4), stats.expon(scale=5)], None, "keep"),
+    ([stats.gumbel_r(50, 2), stats.gumbel_r(52, 2)], None, "keep"),
     ([stats.beta(1, 3), stats.beta(3, 1), stats.beta(2, 4)], None, "keep"),
     ([stats.uniform(0, 1), stats.uniform(0.5, 1.5)], None, "keep"),
     ([stats.uniform(0, 1), stats.expon()], "0.4,0.6", "keep"),
@@ -30,7 +32,7 @@ CASES = [
 
 
 @pytest.mark.parametrize(("laws", "prior", "ties"), CASES)
-def test_the_regions_give_the_matrices(cli, integrated, laws, prior, ties):
+def test_the_regions_give_the_matrices(cli, laws, prior, ties):
     model = Model(*laws, prior=prior, ties=ties)
     words = [*map(str, model.hypotheses), "--ties", ties, *["--prior", prior] * bool(prior)]
     rows = cli("rule --n 1..12 --format json", *words).json["rows"]

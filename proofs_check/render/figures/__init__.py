@@ -15,6 +15,7 @@ from proofs_check.results.efficiency import Efficiency
 from proofs_check.results.envelopes import Envelopes
 from proofs_check.results.experience import Experience
 from proofs_check.results.iterate import Iteration
+from proofs_check.results.optimal import Optimal
 from proofs_check.results.rates import Rates
 from proofs_check.results.result import Result
 from proofs_check.results.rule import Rule
@@ -39,6 +40,7 @@ FIGURES: dict[type[Result], dict[str | None, Painter]] = {
     Sweep: {"comparison": curves.sweep},
     Efficiency: {"efficiency": curves.efficiency},
     Rule: {"thresholds": thresholds.thresholds},
+    Optimal: {"risks": curves.optimal},
     Simulation: {"simulation": curves.simulation},
     Experience: {"loss": curves.mean_loss},
 }

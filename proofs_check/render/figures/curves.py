@@ -24,6 +24,7 @@ from proofs_check.results.efficiency import Efficiency
 from proofs_check.results.envelopes import Envelopes
 from proofs_check.results.experience import Experience
 from proofs_check.results.iterate import FirstN, Iteration
+from proofs_check.results.optimal import Optimal
 from proofs_check.results.rates import Rates
 from proofs_check.results.simulate import Simulation
 from proofs_check.results.sweep import Sweep
@@ -84,7 +85,24 @@ def efficiency(picture: Picture, result: Efficiency) -> None:
         Curve("the recursive Bayes rule", recursive),
         Curve("the efficient rule", efficient, low, high),
     ]
+    if not result.model.has_equal_priors:
+        curves.append(Curve("the Bayes rule on all", _columns(result.rows, "full_memory")[0]))
     chart(picture.subplots(), ns, curves, "risk")
+    picture.finish(model_name(result.model))
+
+
+def optimal(picture: Picture, result: Optimal) -> None:
+    """Beneath the two rules that remember one decision, the far smaller risk of remembering all."""
+    rows = result.drawn_rows()
+    ns, myopic, best, full = _columns(rows, "n", "myopic", "optimal_high", "full_memory")
+    name = "the best with one bit" if result.model.size == 2 else "the best rule found"
+    curves = [Curve("the recursive Bayes rule", myopic), Curve(name, best)]
+    if any(full):
+        unnamed = [Curve("", curve.values) for curve in curves]
+        lower = [*unnamed, Curve("the Bayes rule on all", full)]
+        _two_charts(picture, ns, (curves, "risk"), (lower, "risk"), 1.3)
+    else:
+        chart(picture.subplots(), ns, curves, "risk")
     picture.finish(model_name(result.model))
 
 
