@@ -33,6 +33,7 @@ _MODULES = {
     "rukhin.section4": ("embedding", "exponent", "rule"),
     "rukhin.appendix": ("lemma_a1", "lemma_a2", "lemma_a3", "lemma_a3_proof", "lemma_a4"),
     "fabian_spacek": ("large_numbers", "mean_loss", "example"),
+    "beyond": ("consistency", "one_bit"),
 }
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 
+from proofs_check.claims.beyond import BEYOND
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.claim import Claim
 from proofs_check.claims.framework.judgement import NOTATION
@@ -51,7 +52,9 @@ scanner's.
 def claims_page() -> str:
     claims = list(catalogue().values())
     sections = [f"## Numbered items\n\n{render_markdown(list(_coverage(claims)))}"]
-    sections.append(f"## Statements\n\n{render_markdown([*map(_entry, claims)])}")
+    for heading, is_beyond in ("Statements", False), (BEYOND, True):
+        entries = [_entry(x) for x in claims if x.place.startswith(BEYOND) == is_beyond]
+        sections.append(f"## {heading}\n\n{render_markdown(entries)}")
     return _HEAD.format(
         notation=render_markdown([Table("", notes=[NOTATION])]).strip()
     ) + "\n".join(sections)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from proofs_check.claims.beyond import BEYOND
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import Judgement
@@ -58,7 +59,7 @@ def test_no_mutant_is_left_over():
 def test_entry_is_complete(id):
     claim = CLAIMS[id]
     assert 0 < len(str(claim.summary)) <= 60
-    assert claim.place.startswith(("Rukhin, ", "Fabian and Špaček, "))
+    assert claim.place.startswith(("Rukhin, ", "Fabian and Špaček, ", BEYOND))
     assert isinstance(claim.statement, Math)
     assert bool(claim.fault) == bool(claim.correction) == (claim.expected == "refuted")
     assert isinstance(claim.proof, Theorem) == (claim.expected == "proved")
