@@ -99,7 +99,11 @@ class Integral:
                 if near is None or direction * (x - balls.number(near)) > 0:
                     w = part.half.coordinate(balls, x)
                     with working_precision(self.bits):
-                        total += part.partial(w, part.half.side == direction)
+                        outward, rest = part.half.side == direction, _spread(part.beyond(w.lower()))
+                        known = total if outward else total + mass
+                        # A light tail needs no digits of its own beside a heavy one.
+                        negligible = rest.rad() * (1 << self.bits) < known.abs_lower()
+                        total = known + rest if negligible else total + part.partial(w, outward)
                 else:
                     total += mass
         return total
@@ -128,7 +132,7 @@ class _Sum(NamedTuple):
 class _Panels:
     def __init__(self, half: Half, balls: Balls) -> None:
         self.half, self.bits = half, balls.bits
-        self._beyond = half.beyond(balls)
+        self.beyond = half.beyond(balls)
         self._on_balls = _at_each_precision(lambda ops: half.integrands(Intervals(ops.bits)))
         self._on_discs = _at_each_precision(lambda ops: half.integrands(Discs(ops)))
         self._on_series = _at_each_precision(lambda ops, n: half.in_w.function(Series(ops, n)))
@@ -200,7 +204,7 @@ class _Panels:
     def _survey(self, node: Node) -> _Panel:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
-            return _Panel(node, _spread(self._beyond(2 * radius)), arb(0), arb.nan(), self.bits)
+            return _Panel(node, _spread(self.beyond(2 * radius)), arb(0), arb.nan(), self.bits)
         for bits in (self.bits << k for k in range(_DOUBLINGS + 1)):
             with working_precision(bits):
                 f = self._on_balls(bits)[0]
@@ -219,9 +223,7 @@ class _Panels:
 
     def _summed(self, panel: _Panel, size: arb) -> _Sum | None:
         """The series, with terms enough for the digits of `size`, unless that takes too many."""
-        excess = (
-            log2(panel.height) + panel.node[0] - log2(size) if not panel.height.is_zero() else 0
-        )
+        excess = 0 if panel.height.is_zero() else log2(panel.height / size) + panel.node[0]
         if not excess < self.bits / 4:
             return None
         return self._primitive(panel.node, _series_length(self.bits + max(excess, -self.bits)))

@@ -33,6 +33,20 @@ def test_against_closed_forms(text, low, expected):
         assert found.rel_accuracy_bits() > 70
 
 
+def test_a_light_tail_is_neglected_far_out_beside_a_heavy_one():
+    law = parse_distribution("density((1-exp(-x^2/2))/x^2/sqrt(2*pi),-inf,inf)")
+    with working_precision(64) as balls:
+        for x in arb(2) ** 29, arb(2) ** 90:
+            assert law.sf(balls)(x).overlaps(1 / (2 * arb.pi()).sqrt() / x)
+            assert law.sf(balls)(x).rel_accuracy_bits() > 55
+
+
+def test_a_root_of_a_power_that_was_multiplied_out():
+    # The largest of 2 and of 4 Rayleigh variables are images of beta(2,1) and beta(4,1).
+    laws = (f"density({2 * k}*x*exp(-x^2)*(1-exp(-x^2))^{k - 1},0,inf)" for k in (2, 4))
+    assert str(chernoff(Model(*laws)).alpha) == str(chernoff(Model("beta(2,1)", "beta(4,1)")).alpha)
+
+
 def gumbel(loc):
     return f"density(exp(-(x-{loc})-exp(-(x-{loc}))),-inf,inf)"
 

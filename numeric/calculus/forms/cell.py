@@ -261,6 +261,8 @@ class Cell(Elementary[Form]):
         common = self.common_factor(u)
         rest = u / Form.product(common)
         total = sum((self._log_atom(atom) * e for atom, e in common.items()), Form())
+        if not rest.quotient and (parts := _powers_in(rest)):
+            return sum((self._log(part) * k for part, k in parts), total)
         if not rest.quotient:
             size = sum(abs(Fraction(c)) for c in rest.terms.values())
             return total + _log_rational(to_fmpq(size)) + Form.atom("log", rest / size)
@@ -295,6 +297,27 @@ class Cell(Elementary[Form]):
 
     def cosh_tail(self, alpha: Fraction, u: Form) -> Form:
         return self._no_form() if u else Form.atom("cosh_tail", Form.of(alpha))
+
+
+def _powers_in(u: Form) -> list[tuple[Form, int]]:
+    """Factors of a polynomial in one atom, such as (1 - exp(-x))^3, if one is repeated.
+
+    Multiplied out, it would cancel near its zero.
+    """
+    powers = {power for monomial in u.terms for power in monomial}
+    if len({atom for atom, _ in powers}) != 1 or len(u.terms) < 3:
+        return []
+    atom, unit = min(powers, key=lambda power: power[1] ** 2)
+    degrees = {Fraction(dict(m).get(atom, 0)) / unit: c for m, c in u.terms.items()}
+    if not degrees.keys() <= set(range(ROOT_DEGREE + 1)):
+        return []
+    coefficients = [to_fmpq(degrees.get(Fraction(k), 0)) for k in range(ROOT_DEGREE + 1)]
+    content, factors = fmpq_poly(coefficients).factor()
+    if all(k == 1 for _, k in factors):
+        return []
+    base = Form.product({atom: unit})
+    parts = [(Form.from_polynomial(f).function(Cell())(base), k) for f, k in factors]
+    return [(Form.of(to_fraction(content)), 1), *parts]
 
 
 def _log_rational(x: fmpq) -> Form:

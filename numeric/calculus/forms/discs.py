@@ -10,13 +10,13 @@ from numeric.core.arithmetic import Balls
 from numeric.core.arithmetic.base import integer_power
 
 _Ball = TypeVar("_Ball", arb, acb)
-_BLURRED, _FLOOR = arb(1 << 20), arb(1 << 100)
+_BLURRED = arb(1 << 20)
 
 
 def _wide_exp(z: _Ball) -> _Ball:
     """Arb rounds the ends of a wide argument to 30 bits, which at -1e15 is a factor of e^1e6."""
     if z.real.rad() > _BLURRED and z.real < 0:  # where Arb gives up, a bound is all that is left
-        bound = arb(0, z.real.upper().max(-_FLOOR).exp().upper())
+        bound = arb(0, z.real.upper().exp().upper())
         return bound if isinstance(z, arb) else acb(bound, bound)
     middle = z.mid()
     return middle.exp() * (z - middle).exp()

@@ -81,6 +81,8 @@ class Half:
 
     def beyond(self, balls: Balls) -> Function[arb]:
         """w -> a bound on the integral from w on, which is not finite if there is none yet."""
+        if self.smooth:
+            return lambda _: arb.nan()
         decay = self.decay or _Decay(_ESTIMATED_FROM, self.in_w * X * _ESTIMATED_FROM)
         bound = decay.bound.function(balls)
         return lambda w: bound(w) if w >= decay.start else arb.nan()
