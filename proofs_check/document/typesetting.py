@@ -2,7 +2,7 @@
 
     y_n  b_ik^n  v_(n+1)  e^-x  psi'(y)     scripts; Greek letters go by their names
     <=  >=  !=  ->  =>  <=>  ~  ...  inf    signs; also `in`, `forall` and `exists`
-    sqrt(x)  abs(x)  |x|  floor(x)  <u, v>  brackets; `hat(x)` and `bar(x)` are accents
+    sqrt(x)  abs(x)  |x|  <u, v>            roots and brackets
     sum(i^2, i = 1..n)  sum_(i != k) b_ik   likewise `product` and `integral`
 
 Any other word is upright, and two spaces make a wide one. Only the commands named in this file
@@ -28,8 +28,7 @@ _SIGNS = {
     **{sign: "\\" + sign for sign in "{}%&#$_"},
     **{sign: sign for sign in "+-*/=<>,;:.!?|'()[]"},
 }
-_ENCLOSING = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "floor": r"\lfloor %s\rfloor "}
-_ENCLOSING |= {"hat": r"\hat{%s}", "bar": r"\bar{%s}"}
+_ENCLOSING = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|"}
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _TALL = re.compile(r"\\(frac|sum|prod|int)(?![a-z])")
 _NUMBER = r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"

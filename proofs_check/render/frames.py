@@ -20,10 +20,7 @@ if TYPE_CHECKING:
 
 def data_frame(tables: Sequence[Table], key: str | None) -> "DataFrame":
     """Values become floats. Those that a double cannot hold become mpmath floats or fractions."""
-    try:
-        import pandas
-    except ImportError:
-        raise ImportError("to_pandas needs pandas: pip install pandas") from None
+    import pandas  # which only those who ask for a frame need have
 
     if key is None:
         table = main_table(tables)

@@ -98,14 +98,12 @@ class _Page:
             caption = title and rf"\caption{{{title}}}\label{{{self._label(table)}}}"
             around = sum(len(text) // self.room + 1 for text in lines + notes)
             pages = _pages(laid_out, _FLOAT_LINES - min(around, _FLOAT_LINES // 3))
-            if self.own_document and (pages[1:] or not title or around > _FLOAT_LINES // 3):
+            crowded, notes = around > _FLOAT_LINES // 3, lines + notes
+            if apart := self.own_document and (len(pages) > 1 or crowded or not title):
                 yield from _long_tables(caption, laid_out)
-                yield _paragraphs(lines + notes, r"\small")
-            elif around > _FLOAT_LINES // 3:
-                yield from self._floats(caption, pages, [])
-                yield _paragraphs(lines + notes, r"\small")
             else:
-                yield from self._floats(caption, pages, lines + notes)
+                yield from self._floats(caption, pages, [] if crowded else notes)
+            yield _paragraphs(notes if apart or crowded else [], r"\small")
         for fact in large:
             yield from self.parts(_matrix_table(fact, table))
 

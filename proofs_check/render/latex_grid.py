@@ -47,7 +47,7 @@ class _Column:
         self.body = max(self.widths)
         solid = solid or any(map(is_matrix, strip.cells))
         solid = solid or (
-            self.body < room * 0.4 and not any(" " in text for text in texts)
+            self.body < 2 * _NARROWEST and not any(" " in text for text in texts)
         )  # names
         rigid = self.body if solid else min(self.body, max(_NARROWEST, self.body / 12))
         rigid = rigid if rigid < room * 0.7 else room * 0.48

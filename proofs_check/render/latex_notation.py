@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from numeric.calculus.counts import integer_text
 from numeric.core.value import Rounding
-from proofs_check.document import Cell, Math, Strip, is_matrix
+from proofs_check.document import Cell, Math, Strip
 from proofs_check.document.typesetting import number_latex
-from proofs_check.render.notation import Notation, Readable, as_power
+from proofs_check.render.notation import Matrix, Notation, Readable, as_power
 
 _LONG_NUMBER = 38  # characters, past which a number in running text may be broken
 _LONG_WORD = 16
@@ -42,8 +42,9 @@ _MATH_SIGNS = {
 _GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"  # whose commands are their Unicode names
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
-_BREAKS = {"+", "-", "=", "<", ">", ",", ";", r"\quad", r"\qquad", r"\le", r"\ge", r"\leq", r"\geq"}
-_BREAKS |= {"\\ ", ":"}
+_SPACED = {*"+-=<>:", r"\le", r"\ge", r"\quad"}
+_BREAKS = _SPACED | {",", ";", "\\ "}
+_WIDE = _SPACED | {r"\times", r"\to", r"\sum", r"\int", r"\sim"}
 
 
 def _character(sign: str) -> str:
@@ -82,30 +83,27 @@ class Formula(Notation):
     def integer(self, n: int) -> str:
         return power.latex if (power := as_power(n)) else super().integer(n)
 
-    def boolean(self, truth: bool) -> str:
-        return self.text(Readable().boolean(truth))
-
     def text(self, text: str) -> str:
         return rf"\text{{{escape(Readable().text(text))}}}"
 
     def math(self, formula: Math) -> str:
         return formula.latex
 
-    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
-        if is_matrix(cells):
-            return matrix_formula(cells, rounding, self.fractions)
-        return super().array(cells, rounding)
+    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
+        body = r" \\ ".join(" & ".join(self.cell(x, rounding) for x in row) for row in rows)
+        if (size := max(map(len, rows))) > 10:  # the most that pmatrix takes
+            return rf"\left(\begin{{array}}{{{'c' * size}}} {body} \end{{array}}\right)"
+        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
 
-def matrix_formula(rows: tuple[tuple[Cell, ...], ...], rounding: Rounding, fractions: bool) -> str:
-    entries = Formula(fractions)
-    body = r" \\ ".join(" & ".join(entries.cell(x, rounding) for x in row) for row in rows)
-    if (size := max(map(len, rows))) > 10:  # the most that pmatrix takes
-        return rf"\left(\begin{{array}}{{{'c' * size}}} {body} \end{{array}}\right)"
-    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+class Typeset(Readable):
+    """What LaTeX and Markdown share."""
+
+    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
+        return self.math(Math("", Formula(self.fractions).matrix(rows, rounding)))
 
 
-class Latex(Readable):
+class Latex(Typeset):
     """Cells in running text."""
 
     def decimal(self, text: str) -> str:
@@ -149,11 +147,6 @@ class Latex(Readable):
     def command(self, line: str) -> str:
         return r"\texttt{" + escape(line).replace("'", r"\textquotesingle{}") + "}"
 
-    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
-        if is_matrix(cells):
-            return self.math(Math("", matrix_formula(cells, rounding, self.fractions)))
-        return super().array(cells, rounding)
-
 
 def _breakable(number: str) -> str:
     """A long number that may end a line after every fifth digit, in its exponent too."""
@@ -168,7 +161,7 @@ def _terms(latex: str) -> Iterator[str]:
     depth, term = 0, ""
     for token in _TOKEN.findall(latex):
         depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
-        if depth or token not in _BREAKS or term.rstrip().endswith(("^", "_", r"\not")):
+        if depth or token not in _BREAKS or term.rstrip().endswith(("^", "_", "(", "[")):
             term += token
             continue
         yield term
@@ -180,21 +173,15 @@ def _terms(latex: str) -> Iterator[str]:
 
 def width_of(latex: str) -> float:
     """About how many digits wide a cell is set on one line; rather too many than too few."""
-    pieces = re.split(
-        r"(?<!\\)\$", re.sub(r"\\(allowbreak|phantom|proofscheckfit|texttt)", "", latex)
-    )
+    bare = re.sub(r"\\(allowbreak|phantom|proofscheckfit|texttt)", "", latex)
+    pieces = re.split(r"(?<!\\)\$", bare)
     text = re.sub("[{}]", "", re.sub(r"\\[A-Za-z]+|\\.", "M", "".join(pieces[::2])))
-    return (
-        1.05 * len(text)
-        + 0.6 * sum(map(str.isupper, text))
-        + sum(map(_formula_width, pieces[1::2]))
-    )
+    formulas = sum(map(_formula_width, pieces[1::2]))
+    return 1.05 * len(text) + 0.6 * sum(map(str.isupper, text)) + formulas
 
 
 def _formula_width(latex: str) -> float:
-    latex = re.sub(
-        r"\\(left|right|big[lr]|math[a-z]+|text|operatorname|displaystyle|[dt]?frac)\b", "", latex
-    )
+    latex = re.sub(r"\\(left|right|big[lr]|math[a-z]+|text|displaystyle|frac)\b", "", latex)
     latex = re.sub(r"\\(log|exp|max|min|inf|sup|lim|det|[a-z]{3}h|sin|cos|tan)\b", r"\1", latex)
     if rows := re.search(r"\\begin\{\w+\}(.*)\\end\{\w+\}", latex, re.DOTALL):
         grid = [list(map(_formula_width, row.split("&"))) for row in rows[1].split(r"\\")]
@@ -206,12 +193,6 @@ def _formula_width(latex: str) -> float:
 def _token_width(token: str) -> float:
     if token in "{}^_ \n" or token == r"\,":
         return 0
-    if token in _BREAKS - {",", ";", "\\ "} or token in (
-        r"\times",
-        r"\to",
-        r"\sum",
-        r"\int",
-        r"\sim",
-    ):
+    if token in _WIDE:
         return 2.7
     return 1 if token.isdigit() or token in "().,/" else 1.5 if len(token) > 1 else 1.25

@@ -6,9 +6,8 @@ from itertools import chain, groupby
 
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Math, Prose, Table, is_matrix, is_number
-from proofs_check.render.latex_notation import Formula, matrix_formula
+from proofs_check.render.latex_notation import Formula, Typeset
 from proofs_check.render.layout import joint, shown_facts, shown_strips, without_copies
-from proofs_check.render.notation import Readable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~]")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
@@ -19,7 +18,7 @@ _NAMED = {
 }
 
 
-class _Markdown(Readable):
+class _Markdown(Typeset):
     def cell(self, cell: Cell, rounding: Rounding = "nearest") -> str:
         """A formula and what touches it are set as one, since `$$` would open a display."""
         if not isinstance(cell, Prose):
@@ -44,11 +43,6 @@ class _Markdown(Readable):
     def command(self, line: str) -> str:
         fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
         return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
-
-    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
-        if is_matrix(cells):
-            return self.math(Math("", matrix_formula(cells, rounding, self.fractions)))
-        return super().array(cells, rounding)
 
 
 def _flattened(cell: Cell) -> list[Cell]:

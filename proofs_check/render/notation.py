@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
-from typing import cast
+from typing import TypeAlias, cast
 
 from numeric.calculus.counts import integer_text
 from numeric.calculus.expression import Typed
@@ -15,6 +15,8 @@ from numeric.core.arithmetic import Irrational
 from numeric.core.value import Rounding, Value
 from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
 from proofs_check.document.cells import UNPRINTABLE
+
+Matrix: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 FLOAT_DIGITS = 6
 
@@ -52,8 +54,10 @@ class Notation:
                 return self.command(shell_line(cell))
             case Prose():
                 return "".join(self.cell(part, rounding) for part in cell.parts)
+            case tuple() if is_matrix(cell):
+                return self.matrix(cell, rounding)
             case tuple():
-                return self.array(cell, rounding)
+                return f"({', '.join(self.cell(entry, rounding) for entry in cell)})"
         return self.text(str(cell))
 
     def columns(self, strips: Sequence[Strip]) -> list[list[str]]:
@@ -110,9 +114,8 @@ class Notation:
     def command(self, line: str) -> str:
         return line
 
-    def array(self, cells: tuple[Cell, ...], rounding: Rounding) -> str:
-        entries = ", ".join(self.cell(cell, rounding) for cell in cells)
-        return f"[{entries}]" if is_matrix(cells) else f"({entries})"
+    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
+        return f"[{', '.join(self.cell(row, rounding) for row in rows)}]"
 
 
 def _each_value(function: Callable[[Value], str], values: Sequence[Value]) -> list[str]:

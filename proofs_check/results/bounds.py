@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from flint import arb, fmpq
+
 from numeric.bounds import formulas
 from numeric.bounds.consistency import consistency
 from numeric.bounds.linear import greatest, least
 from numeric.bounds.quantities import Quantities, settle
 from numeric.calculus.counts import Counts, parse_counts
-from numeric.core.arithmetic import Number
 from numeric.core.errors import InputError
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import paced
@@ -44,7 +45,7 @@ def bounds(
         states = {row.n: row for row in iterate(model, steps, **vars(precision)).rows}
 
     def build(q: Quantities) -> Bounds:
-        def values(vector: Sequence[Number]) -> Values:
+        def values(vector: Sequence[arb | fmpq]) -> Values:
             return tuple(map(q.value, vector))
 
         found = _bounds(q)
@@ -85,11 +86,11 @@ def bounds(
 
 
 def _bounds(q: Quantities) -> tuple[Bound, ...]:
-    def bound(id: str, name: str, risk: Number, valid: bool, scope: str) -> Bound:
+    def bound(id: str, name: str, risk: arb | fmpq, valid: bool, scope: str) -> Bound:
         return Bound(id, name, q.value(1 - risk), q.value(risk), valid, scope)
 
     found = []
-    if q.dual:
+    if q.theorem_risk is not None:
         scope = {
             True: "FALSE as printed; it holds at n = 1",
             False: "no bound: (3.2) fails",

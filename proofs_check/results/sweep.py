@@ -117,6 +117,8 @@ def sweep(
     ns = counts_of("1,10,100" if n is None else n)
     grid = [[_at(model, parameter, value) for value in values] for model in given]
     names = labels or [_template_name(model) for model in given]
+    shown: Quantity | Literal["first_n"] = quantity if until is None else "first_n"
+    heads = dict(map(_head, ns)) if until is None else {"": marked("first $n$")}
     series: list[Series] = []
     notes: list[Text] = []
     for index, (name, line) in enumerate(zip(names, grid, strict=True), 1):
@@ -124,33 +126,29 @@ def sweep(
         found: list[Sequence[Value | FirstN | None]] = []
         for value, model in zip(values, line, strict=True):
             with _blaming(parameter, value):
-                if until is None:
-                    result = iterate(model, ns, **vars(precision))
-                    found.append(quantities(result, quantity))
-                    where = f"At {parameter} = {number_text(value)}"
-                    notes += wide_limit(result, where + f", for model {index}" * bool(key))
-                else:
-                    found.append([first_n(model, until, **vars(precision))])
-        entries = list(zip(*found, strict=True))
-        if until is not None:
-            series.append(Series(f"first_n{key}", prose(*lead or [marked("first $n$")]), *entries))
-            notes += [ROUNDED_UP] * any(x.rounded for x in entries[0] if ROUNDED_UP not in notes)
-            continue
-        for count, column in zip(ns, entries, strict=True):
-            written = number_text(count) if isinstance(count, int) else "inf"
-            at = formula(
-                "n = " + re.sub("^1(0{5,})$", lambda zeros: f"10^{len(zeros[1])}", written)
-            )
-            header = prose(name, ", ", at) if lead and ns[1:] else prose(*lead or [at])
-            series.append(Series(f"{quantity}{key}_n{written}", header, column))
+                if until is not None:
+                    found.append([first := first_n(model, until, **vars(precision))])
+                    notes += [ROUNDED_UP] * (first.rounded and ROUNDED_UP not in notes)
+                    continue
+                found.append(quantities(result := iterate(model, ns, **vars(precision)), quantity))
+            where = f"At {parameter} = {number_text(value)}" + f", for model {index}" * bool(key)
+            notes += wide_limit(result, where)
+        for (ending, head), entries in zip(heads.items(), zip(*found, strict=True), strict=True):
+            header = prose(name, ", ", head) if lead and len(heads) > 1 else prose(*lead or [head])
+            series.append(Series(f"{shown}{key}{ending}", header, entries))
     what = QUANTITIES[quantity]
     if until is not None:
         what = marked("The first $n$ with risk at most {}", number_text(parse_number(until)))
     elif given[1:] and not ns[1:]:
-        what = prose(what, " at ", at)
+        what = prose(what, " at ", *heads.values())
     subject = ModelName(() if given[1:] else (names[0],))
-    shown: Quantity | Literal["first_n"] = quantity if until is None else "first_n"
     return Sweep(parameter, values, tuple(series), shown, what, subject, tuple(notes), exact)
+
+
+def _head(n: float) -> tuple[str, Text]:
+    """The end of its column's key, and its header."""
+    text = number_text(n) if isinstance(n, int) else "inf"
+    return f"_n{text}", formula("n = " + re.sub("^1(0{5,})$", lambda x: f"10^{len(x[1])}", text))
 
 
 @contextmanager
