@@ -120,7 +120,7 @@ def _integrands(
 
 def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval]) -> Cumulant:
     """Chernoff's function by Gauss's rule; the rest from the expansions of each integrand."""
-    flat, panels = all(law.flat for law in laws), functools.cache(lambda: GaussPanels(ops, laws))
+    panels = functools.cache(lambda: GaussPanels(ops, laws))
 
     @functools.cache
     def moment(theta: Theta, direction: Sequence[int], order: int) -> arb:
@@ -128,9 +128,6 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
             logs, point = [law.log_density(ops) for law in laws], list(map(ops.number, theta))
             return lambda x: _integrands(ops, [f(x) for f in logs], point, direction, order + 1)[-1]
 
-        if flat:
-            ((low, high),) = intervals
-            return formula(ops)(arb(0)) * ops.number((high or 0) - (low or 0))
         try:
             # The quadrature adds guard bits of its own.
             total = sum((integral(Balls(ops.bits - 16), formula, *x) for x in intervals), arb(0))
@@ -143,7 +140,7 @@ def _by_integrals(ops: Balls, laws: list[Continuous], intervals: list[Interval])
 
     def moments(theta: Theta, direction: Sequence[int], length: int) -> list[arb]:
         inside = min(theta) > 0 and sum(theta) == 1 and list(direction) == [-1, 1]
-        if inside and not flat and (found := panels().moments(theta[1], length)):
+        if inside and (found := panels().moments(theta[1], length)):
             return found
         lines = [(0,) * len(laws), *[tuple(direction)] * (length - 1)]  # the first needs none
         return [moment(tuple(theta), line, order) for order, line in enumerate(lines)]

@@ -1,15 +1,14 @@
 """Whether the embedding is minimal: no combination of log p_1, ..., log p_m is constant."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb, arb_mat, fmpq_mat
 
 from numeric.calculus.forms.cell import Cell, over_cells
-from numeric.calculus.forms.form import X
+from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import Balls, to_fmpq, working_precision
 from numeric.families.base import Continuous, Discrete, Distribution
 from numeric.families.shift import Shift
@@ -101,11 +100,6 @@ def _slopes_dependent(laws: Sequence[Continuous]) -> bool:
         lambda cell: [law.log_density(cell)(X).derivative() for law in laws],
         *(laws[0].support if laws else (None, None)),
     )
-    rows = [
-        [slope.terms.get(monomial, 0) for slope in slopes]
-        for slopes in cells
-        for monomial in set().union(*(slope.terms for slope in slopes))
-    ]
     spans = [
         {
             (index, frozenset(power for power in monomial if not power[0].is_constant))
@@ -115,50 +109,23 @@ def _slopes_dependent(laws: Sequence[Continuous]) -> bool:
         for slopes in zip(*cells, strict=True)
     ]
     crowded = any(sum(other <= span for other in spans) > len(span) for span in spans)
-    return crowded or _rank(rows) < len(laws)
+    return crowded or _rank(cells) < len(laws)
 
 
 def _related(symbols: Sequence[Sequence[Fraction]]) -> bool:
-    """Whether the matrix of log p_i(x) / p_i(0) loses rank by a rational relation.
-
-    The logarithms of coprime numbers are independent over the rationals, so each entry is a vector
-    of exponents, and a relation among the rows or the columns can be read off.
-    """
-    ratios = [[p / q for p, q in zip(symbol, symbols[0], strict=True)] for symbol in symbols[1:]]
-    base = _coprime(n for row in ratios for r in row for n in r.as_integer_ratio())
+    """Whether the matrix of log p_i(x) / p_i(0) loses rank by a rational relation."""
     logs = [
-        [[_order(b, r.numerator) - _order(b, r.denominator) for b in base] for r in row]
-        for row in ratios
+        [Cell().log(Form.of(p / q)) for p, q in zip(symbol, symbols[0], strict=True)]
+        for symbol in symbols[1:]
     ]
-    ranks = (
-        _rank([[x for entry in line for x in entry] for line in lines])
-        for lines in (logs, zip(*logs, strict=True))
-    )
-    return min(ranks) < len(symbols[0])
+    return min(_rank(logs), _rank(list(zip(*logs, strict=True)))) < len(symbols[0])
 
 
-def _coprime(numbers: Iterable[int]) -> list[int]:
-    """Pairwise coprime numbers of which all of these are products."""
-    base: list[int] = []
-    waiting = list(set(numbers))
-    while waiting:
-        if (n := waiting.pop()) == 1:
-            continue
-        if (other := next((b for b in base if math.gcd(b, n) > 1), None)) is None:
-            base.append(n)
-        else:
-            base.remove(other)
-            common = math.gcd(other, n)
-            waiting += common, other // common, n // common
-    return base
-
-
-def _order(factor: int, n: int) -> int:
-    order = 0
-    while n % factor == 0:
-        n, order = n // factor, order + 1
-    return order
-
-
-def _rank(rows: Sequence[Sequence[Fraction | int]]) -> int:
-    return int(fmpq_mat([list(map(to_fmpq, row)) for row in rows]).rank())
+def _rank(rows: Sequence[Sequence[Form]]) -> int:
+    """At least the rank of the columns, found from their relations over the rationals."""
+    coefficients = [
+        [to_fmpq(form.terms.get(monomial, 0)) for form in row]
+        for row in rows
+        for monomial in set().union(*(form.terms for form in row))
+    ]
+    return int(fmpq_mat(coefficients).rank())

@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, Self
 
-from flint import arb
-
 from numeric.core import limits
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N
+from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Random, Samples, within
 from numeric.families.shift import Ends, Shift
 
@@ -45,11 +43,6 @@ class ExpCosh(Shift):
         # cosh(u + b) - cosh(u - b) = 2 sinh b sinh u.
         slope = 2 * ops.number(self.alpha) * ops.sinh(ops.number(b))
         return lambda level: (ops.asinh(level / slope),)
-
-    def shifted_affinity(self, ops: Balls, b: arb) -> arb:
-        alpha = ops.number(self.alpha)
-        far = alpha * ops.cosh(b)
-        return ops.log(far.bessel_k(0, scaled=True) / alpha.bessel_k(0)) - far
 
     def sample_standard(self, rng: Random, size: int) -> Samples:
         import numpy as np

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb
-
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N
+from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import Random, Samples
 from numeric.families.shift import Ends, LocationScale
 
@@ -34,9 +32,6 @@ class Laplace(LocationScale):
 
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N:
         return ops.number(2 * b)
-
-    def shifted_affinity(self, ops: Balls, b: arb) -> arb:
-        return ops.log1p(b) - b
 
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.laplace(size=size)

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb
-
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N
+from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import Random, Samples
 from numeric.families.shift import Ends, LocationScale
 
@@ -50,9 +48,6 @@ class Logistic(LocationScale):
             return decay * edge / (1 + decay * edge), decay / (edge + decay)
 
         return 1, masses
-
-    def shifted_affinity(self, ops: Balls, b: arb) -> arb:
-        return ops.log(-2 * b / ops.expm1(-2 * b)) - b  # of b / sinh b
 
     def sample_standard(self, rng: Random, size: int) -> Samples:
         return rng.logistic(size=size)

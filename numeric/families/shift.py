@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, Self, TypeAlias
 
-from flint import arb
-
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N
+from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Continuous, Distribution, Domain, Random, Samples
 
 Ends: TypeAlias = Callable[[N], tuple[N, ...]]
@@ -66,10 +64,6 @@ class Shift(Continuous):
         """
         return None
 
-    def shifted_affinity(self, ops: Balls, b: arb) -> arb | None:
-        """`log_affinity` of U - b and U + b."""
-        return None
-
     @abstractmethod
     def sample_standard(self, rng: Random, size: int) -> Samples: ...
 
@@ -81,10 +75,6 @@ class Shift(Continuous):
 
     def is_swapped_with(self, other: Distribution) -> bool:
         return self.separation(other) is not None
-
-    def log_affinity(self, ops: Balls, other: Distribution) -> arb | None:
-        b = self.separation(other)
-        return None if b is None else self.shifted_affinity(ops, ops.number(b))
 
     @property
     def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:

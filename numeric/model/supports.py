@@ -11,6 +11,7 @@ from numeric.calculus.forms.cell import Bound, over_cells
 from numeric.calculus.forms.form import X
 from numeric.core.arithmetic import Balls
 from numeric.families.base import Continuous, Discrete, Distribution
+from numeric.families.shift import Shift
 
 Interval: TypeAlias = tuple[Bound, Bound]
 
@@ -39,7 +40,7 @@ def lives_on(law: Continuous, low: Bound, high: Bound) -> bool:
         end is not None and (high is None or high > end)
     ):
         return False
-    if not law.kinks:
+    if isinstance(law, Shift) or not law.kinks:
         return True
     # A density can vanish between two of its kinks.
     return any(over_cells(lambda cell: bool(law.density(cell)(X)), low, high))

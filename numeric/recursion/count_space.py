@@ -2,13 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache, partial, reduce
 from typing import Generic, cast
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Cell, ball_sign
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import (
     Arithmetic,
@@ -18,7 +18,6 @@ from numeric.core.arithmetic import (
     Rationals,
     Real,
     to_fmpq,
-    to_fraction,
     working_precision,
 )
 from numeric.core.errors import NotRational, Undecided
@@ -44,7 +43,7 @@ class CountSpace(Space, Generic[R]):
         self.exact = not isinstance(ops, Pointwise)
         # Under fractions too, logarithms make the comparisons that are not close.
         self.logs = cast(Pointwise[R], Balls(_SCREENING_BITS) if self.exact else ops)
-        with self._precision():
+        with working_precision(self.logs.bits) if self.exact else nullcontext():
             self._log_masses = [law.log_mass_at(self.logs) for law in self.laws]
         for law in self.laws if self.exact else ():
             law.mass(ops)(law.support[0])  # to raise `NotRational` early
@@ -60,25 +59,24 @@ class CountSpace(Space, Generic[R]):
             for k, law in enumerate(self.laws)
         ]
 
-    def _precision(self) -> AbstractContextManager[object]:
-        return working_precision(_SCREENING_BITS) if self.exact else nullcontext()
-
     def _runs_of(self, a: int, b: int) -> tuple[Run, ...]:
         return runs(self.laws[a], self.laws[b])
 
     def duel(self, weights: Weights, a: int, b: int) -> Partition:
-        """The verdict stands while the level stays between the same two values of the ratio."""
-        known, sign = self._verdicts[a, b], self.order.sign
         if not self.exact:
-            level = cast(R, weights.logs[b] - weights.logs[a])
-            for below, above, verdict in known:
-                if (below is None or sign(level - below) > 0) and (
-                    above is None or sign(above - level) > 0
-                ):
-                    return verdict
-        first, second, odds = weights.entries[a], weights.entries[b], None
-        if isinstance(first, fmpq) and isinstance(second, fmpq):
-            odds = self.priors[b] * second / (self.priors[a] * first)
+            return self._verdict(weights, a, b, cast(R, weights.logs[b] - weights.logs[a]))
+        with working_precision(_SCREENING_BITS):
+            first, second = (arb(cast(fmpq, weights.entries[k])) * self.priors[k] for k in (a, b))
+            return self._verdict(weights, a, b, cast(R, (second / first).log()))
+
+    def _verdict(self, weights: Weights, a: int, b: int, level: R) -> Partition:
+        """One stands while the level stays between the same two values of the ratio."""
+        known, sign = self._verdicts[a, b], self.order.sign
+        for below, above, verdict in known:
+            if (below is None or sign(level - below) > 0) and (
+                above is None or sign(above - level) > 0
+            ):
+                return verdict
         seen: dict[int, list[R]] = {-1: [], 0: [], 1: []}
 
         def lead(x: int | Form) -> int:
@@ -88,14 +86,10 @@ class CountSpace(Space, Generic[R]):
             else:
                 value = self._log_mass(a, x) - self._log_mass(b, x)
             seen[clear := sign(value - level)].append(value)
-            return clear or self._close(odds, a, b, x)
+            return clear or self._close(weights, a, b, x)
 
-        with self._precision():
-            if self.exact and odds:
-                level = self.logs.log(self.logs.number(to_fraction(odds)))
-            cuts = [cut for run in self._runs(a, b) for cut in self._cuts(run, lead, a, b)]
-        verdict = _partition(cuts)
-        if not (self.exact or seen[0]):
+        verdict = _partition([x for run in self._runs(a, b) for x in self._cuts(run, lead, a, b)])
+        if not seen[0]:
             known.appendleft((self._extreme(seen[-1], 1), self._extreme(seen[1], -1), verdict))
         return verdict
 
@@ -134,12 +128,13 @@ class CountSpace(Space, Generic[R]):
         after = [(x, owners[0])] * tie + [(x + tie, owners[direction])]
         return cuts + [cut for cut in after if run.last is None or cut[0] <= run.last]
 
-    def _close(self, odds: fmpq | None, a: int, b: int, x: int | Form) -> int:
+    def _close(self, weights: Weights, a: int, b: int, x: int | Form) -> int:
         """That sign, where the logarithms cannot tell it."""
-        if odds is not None:
+        first, second = weights.entries[a], weights.entries[b]
+        if isinstance(first, fmpq) and isinstance(second, fmpq):
             log = x if isinstance(x, Form) else log_ratio_at(self.laws[a], self.laws[b], x)
             if (ratio := Cell().exp(log).rational) is not None:
-                return int(to_fmpq(ratio) > odds) - int(to_fmpq(ratio) < odds)
+                return ball_sign(self.priors[a] * first * to_fmpq(ratio) - self.priors[b] * second)
         if self.exact:
             raise NotRational("a likelihood ratio is not a short fraction")
         if self.order.identify is None:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from numeric.bounds.formulas import pairs
+from numeric.calculus.forms.constant import rounded
 from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.efficiency.risk import Risks
 from numeric.families.base import POSITIVE, PROBABILITY, Distribution, Domain
@@ -27,6 +28,7 @@ _FULL_SAMPLE = (
 
 
 def _root(x: Fraction) -> Fraction:
+    x = rounded(x)
     return Fraction(math.isqrt(x.numerator * x.denominator * 10**60), x.denominator * 10**30)
 
 

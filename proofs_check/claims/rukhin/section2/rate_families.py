@@ -72,16 +72,24 @@ def _prove_gennorm(claimed: dict[Expr, Expr]) -> Lines:
     yield prose(marked("excluded: for $s = 3$, $phi$ has the further factor "), math(factor))
 
 
-def _is_like(name: str, family: Shift) -> bool:
-    if name == "gennorm":
-        return family.energy_power is not None
+def _has_cosh_energy(family: Shift) -> bool:
     energy = family.energy(SYMBOLIC)(U)
-    return energy.diff(U, 2) == energy if name == "expcosh" else energy == U**2 / 2
+    return energy.diff(U, 2) == energy
 
 
-def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) -> Lines:
+def _has_square_energy(family: Shift) -> bool:
+    return family.energy(SYMBOLIC)(U) == U**2 / 2
+
+
+def _has_power_energy(family: Shift) -> bool:
+    return family.energy_power is not None
+
+
+def _test_family(
+    name: str, fits: Callable[[Shift], bool], kind: str, claimed: dict[Expr, Expr], model: Model
+) -> Lines:
     pair = scalar_map(model)
-    if not (isinstance(pair, ShiftPair) and _is_like(name, pair.family)):
+    if not (isinstance(pair, ShiftPair) and fits(pair.family)):
         raise Unmet(f"it is not two {name} shifts")
     shape = {_S: power} if (power := pair.family.energy_power) else {}
     require(1 < shape.get(_S, 2) <= 2, "the shape is not above 1 and at most 2")
@@ -103,6 +111,7 @@ def _test_family(name: str, kind: str, claimed: dict[Expr, Expr], model: Model) 
 
 def _family_claim(
     name: str,
+    fits: Callable[[Shift], bool],
     kind: str,
     constants: dict[Expr, Expr],
     *,
@@ -120,7 +129,7 @@ def _family_claim(
         statement=listed(form_of(kind), *parts),
         expected="supported",
         formula=constants,
-        test=partial(_test_family, name, kind),
+        test=partial(_test_family, name, fits, kind),
         kind=f"{name} shifts",
         id=id,
         summary=summary,
@@ -139,6 +148,7 @@ _GENNORM_P = _S / (_S - 1)
 CLAIMS = [
     _family_claim(
         "expcosh",
+        _has_cosh_energy,
         "item 2",
         {p: _COSH_P, q: sympy.S.One, a: 1 / (2 * CoshTail(ALPHA, 0) * _COSH_P * (_COSH_P + 1))},
         id="rate-2-cosh",
@@ -153,6 +163,7 @@ CLAIMS = [
     ),
     _family_claim(
         "normal",
+        _has_square_energy,
         "item 3",
         {
             p: sympy.Integer(2),
@@ -171,6 +182,7 @@ CLAIMS = [
     ),
     _family_claim(
         "gennorm",
+        _has_power_energy,
         "item 3",
         {p: _GENNORM_P, q: _GENNORM_P, c: (2 * B * _S) ** -_GENNORM_P, d: sympy.S.Half},
         id="rate-3-gennorm",
