@@ -20,6 +20,7 @@ from numeric.recursion.cycles.finite import FiniteCycles
 from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
 from numeric.recursion.finite import IntegerWalk, RoundedWalk
 from numeric.recursion.goals import Goal, Steps
+from numeric.recursion.jump.panels import Jump
 from numeric.recursion.leaps import Course, Leaper, Uncertified
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.states import State
@@ -28,7 +29,6 @@ from numeric.recursion.walk import Coincidence, Walk, is_zero
 _STUCK_BITS = 12_000  # spare bits at which a step that still fails is given up
 _STEADY_BITS, _STEADY_STEPS = 1_000, 100  # a loss of so much, over so many, is taken to go on
 _BATCH = 20_000  # numbers that are refined at once
-_NEAR = 1_000  # steps, for which no leap is prepared
 _CERTIFYING = 2  # precisions at which a jump's certificate is tried
 _AFFORDABLE, _INSISTED = 200_000, 10**8  # steps that are better than an estimate
 
@@ -183,8 +183,7 @@ class Attempts:
             walk = EnclosingWalk(model, ops, start, self.assume, needed, self.goal.expected)
         else:
             walk = RegionWalk(model, ops, start)
-        far = self.jumps and self.goal.horizon > start.n + _NEAR
-        leaper = self._leaper(walk, ops.bits) if far and isinstance(ops, Balls) else None
+        leaper = self._leaper(walk, ops.bits) if self.jumps and isinstance(ops, Balls) else None
         return Course(walk, leaper, self.precision.force)
 
     def _leaper(self, walk: Walk, bits: int) -> Leaper | None:
@@ -196,7 +195,6 @@ class Attempts:
             return None if self.assume else CountCycles(walk, bits - needed - 64)
         if self.model.size > limits.JUMP_HYPOTHESES or self.precision.digits > limits.JUMP_DIGITS:
             return None
-        from numeric.recursion.jump.panels import Jump  # and with it NumPy
 
         # Near a limit above 0, the errors must be below the square of the distance to it.
         spare = max((bits - needed) // 6, 44 + needed if self.uncertified and self.certify else 28)

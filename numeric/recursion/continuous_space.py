@@ -24,7 +24,7 @@ from numeric.recursion.tail_polynomials import tabulated
 Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
 
 
-class Line(Space):
+class ContinuousSpace(Space):
     def __init__(self, model: Model, ops: Arithmetic[Real], order: Order) -> None:
         self.ops, self.order, self.exact = ops, order, not isinstance(ops, Pointwise)
         self.laws = cast(tuple[Continuous, ...], model.hypotheses)

@@ -15,7 +15,7 @@ from flint import arb
 from numeric.core.arithmetic import Balls, Real
 from numeric.core.errors import Undecided
 from numeric.model.model import Model
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge
 from numeric.recursion.regimes import Logs, Regime
 from numeric.recursion.regions import RegionWalk
@@ -54,7 +54,7 @@ class EnclosingWalk(RegionWalk):
         self.centre: list[list[arb]] = []
         self.errors: Ellipsoid | None = None
         self.regimes: list[Regime] = []
-        if isinstance(self.space, Line):
+        if isinstance(self.space, ContinuousSpace):
             self.densities = [law.density(ops) for law in self.space.laws]
             self.regimes = [
                 Regime(partial(self.cut, j), partial(self.touches, j))
@@ -63,7 +63,7 @@ class EnclosingWalk(RegionWalk):
 
     def resume(self, n: int, columns: Columns) -> None:
         super().resume(n, columns)
-        self.errors, self.tracking = None, isinstance(self.space, Line)
+        self.errors, self.tracking = None, isinstance(self.space, ContinuousSpace)
         self.accuracy = -max(_error_exponents(columns))
 
     def split(self, j: int, logs: Mapping[int, Real]) -> Split:
@@ -84,7 +84,7 @@ class EnclosingWalk(RegionWalk):
         return columns
 
     def _would_run_out(self, accuracy: float) -> bool:
-        if not isinstance(self.space, Line) or self.model.size > LARGEST_TRACKED:
+        if not isinstance(self.space, ContinuousSpace) or self.model.size > LARGEST_TRACKED:
             return False
         spare, lost = accuracy - self.needed, self.ops.bits - accuracy
         if (self.n + 1).bit_count() == 1:

@@ -3,32 +3,19 @@
 import copy
 import math
 from collections import deque
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import cast
 
 from flint import fmpq, fmpq_mat, fmpz
 
 from numeric.core.arithmetic import Pointwise, Rationals, Real, to_fmpq
-from numeric.core.errors import InputError, Undecided
-from numeric.core.value import Value
+from numeric.core.errors import Undecided
 from numeric.model.model import Model
 from numeric.recursion.alphabet import Alphabet, Plan, integer_log
 from numeric.recursion.relations import Cone
-from numeric.recursion.states import State
 from numeric.recursion.walk import REMEMBERED_STEPS, Columns, Moves, Walk, carry, is_below, is_zero
 
 _CATCHING_UP = 100_000  # steps, as far as which the integers may follow a leap
-
-
-def exact_states(model: Model) -> Iterator[State]:
-    """The states at n = 1, 2, ... of a finite model, without end and however long they grow."""
-    if model.probabilities() is None:
-        raise InputError("exact states need a finite alphabet")
-    walk = IntegerWalk(model, None)
-    while True:
-        walk.advance()
-        yield State.of(walk.n, [Value.exact(cast(fmpq, x)) for x in walk.numbers()])
 
 
 class IntegerWalk(Walk):

@@ -23,6 +23,7 @@ from numeric.recursion.walk import Walk, ball, is_below, is_zero
 SEARCH_SECONDS = 3  # of stepping towards a target before its distance is judged
 _EXACT_STEPS = 30_000  # beyond which a leap is better than fractions, even if they stay short
 _FIRST_STEPS = 256  # in fractions, before they are given up for a leap
+_NEARBY = 2_000  # steps, in which a search may end before a leap would pay
 _ALL_DIGITS = 60  # of the first n; a longer one gets its leading digits only
 _LIMIT_ATTEMPTS = 2  # that start again with more bits
 _LIMIT_STEPS = 1 << 12  # without a leap, after which the limit is left as wide as it is
@@ -115,6 +116,8 @@ class Limit(_Watch):
     def stops(self, course: Course) -> Iterator[int]:
         walk, started = course.walk, time.process_time()
         self.attempts += self.n > 0
+        patience = _LIMIT_STEPS * (16 if walk.may_freeze else 1)  # a finite model's are quick
+        patience += course.leaper.patience if course.leaper else 0
         marks: list[tuple[int, arb]] = []  # the bits of n, and the width
         for end in course(self.horizon, known=False):
             course.land(end)
@@ -124,7 +127,7 @@ class Limit(_Watch):
                 isinstance(walk.ops, Pointwise) or self.precision.exact
             ):
                 raise NotRational("there are too many steps")
-            late = time.process_time() > self.deadline or course.stepped > _LIMIT_STEPS
+            late = time.process_time() > self.deadline or course.stepped > patience
             late |= self.attempts > _LIMIT_ATTEMPTS
             if late or _is_due(course, started):
                 risk = self.look(walk)
@@ -152,7 +155,7 @@ class Target(_Watch):
         target, before = walk.ops.number(self.target), walk.n
         risks: list[arb] = []  # each time that n has doubled, since the last leap
         self.reached = self.rounded = False
-        for end in course(self.horizon, known=False):
+        for end in course(self.horizon, known=False, delay=_NEARBY * (self.n < _NEARBY)):
             course.land(end)
             self.reached = self._meets(walk, target)
             if self.reached:

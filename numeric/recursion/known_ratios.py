@@ -16,7 +16,7 @@ from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import to_fmpq
 from numeric.model.ratios.pieces import Limit
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Walk
@@ -47,7 +47,7 @@ class Ratio:
 class KnownRatios:
     """`known[j][a, b]` is Y[a][j] / Y[b][j], for a < b."""
 
-    def __init__(self, line: Line, start: Walk) -> None:
+    def __init__(self, line: ContinuousSpace, start: Walk) -> None:
         self.line, self.priors = line, cast(list[fmpq], start.priors)
         pairs = list(combinations(range(start.model.size), 2))
         self.known = {

@@ -60,8 +60,11 @@ class Course:
         waiting = self.stepped <= 4 * self.leaper.patience
         return waiting or time.process_time() - self._since < _HOPE_SECONDS
 
-    def __call__(self, horizon: int, known: bool = True) -> Iterator[int]:
-        """The work is judged by the horizon only if that is `known` to be needed."""
+    def __call__(self, horizon: int, known: bool = True, delay: int = 0) -> Iterator[int]:
+        """The work is judged by the horizon only if that is `known` to be needed.
+
+        No leap is tried before the step `delay`.
+        """
         walk, leaper = self.walk, self.leaper
         trial = FREEZING_SECONDS if walk.may_freeze else TRIAL_SECONDS
         walk.advance()  # the first step also prepares the model, so it does not set the pace
@@ -70,7 +73,7 @@ class Course:
         while walk.n < horizon and not walk.frozen_at:
             left = steps = horizon - walk.n
             if leaper and left >= leaper.least + (wait := max(leaper.patience, self.stepped)):
-                steps = wait
+                steps = max(wait, delay - walk.n)
             total = steps if self.hopeful and steps < left else left if known else None
             for done in paced(total, self.force, trial):
                 walk.advance()
@@ -78,7 +81,7 @@ class Course:
                 yield walk.n
                 if walk.frozen_at or done == steps:
                     break
-            if leaper and not walk.frozen_at:
+            if leaper and steps < left and not walk.frozen_at:
                 yield from self._leaps(leaper, horizon, known)
 
     def _leaps(self, leaper: Leaper, horizon: int, known: bool) -> Iterator[int]:

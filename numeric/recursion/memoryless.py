@@ -9,7 +9,7 @@ from functools import cache
 
 from numeric.model.ratios.hazards import rate_ratio
 from numeric.model.ratios.pieces import Limit, Piece
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
 
@@ -17,7 +17,7 @@ from numeric.recursion.split import Split
 class Memoryless:
     """It remembers the splits of the last step."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: ContinuousSpace) -> None:
         self.line = line
         self.splits: dict[int, Split] = {}
         self.exponential = cache(lambda a, b: rate_ratio(line.laws[a], line.laws[b]) is not None)

@@ -14,7 +14,7 @@ from numeric.core.arithmetic import Arithmetic, Pointwise, Rationals, Real
 from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.count_space import CountSpace
 from numeric.recursion.known_ratios import KnownRatios
 from numeric.recursion.memoryless import Memoryless
@@ -47,7 +47,7 @@ class RegionWalk(Walk):
         self.space: Space
         self.proofs: tuple[KnownRatios, Memoryless] | tuple[()] = ()
         if isinstance(model.hypotheses[0], Continuous):
-            self.space = Line(model, ops, self.order)
+            self.space = ContinuousSpace(model, ops, self.order)
             if start:
                 self.proofs = KnownRatios(self.space, start), Memoryless(self.space)
         else:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError
@@ -213,4 +213,6 @@ def test_boxes_hold_every_power():
     ],
 )
 def test_a_sign_lasts_only_if_that_is_proved(term, sign):
-    assert lasting_sign([fmpq(1) * (term(q) + 0) for q in range(8)]) == sign
+    x = fmpq_poly([0, 1])
+    recurrence = x * (x - 1) * (x + 2) * (2 * x - 1) ** 2
+    assert lasting_sign([fmpq(1) * (term(q) + 0) for q in range(5)], recurrence) == sign

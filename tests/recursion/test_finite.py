@@ -9,10 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from numeric.core.arithmetic import working_precision
-from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.model.model import Model
-from numeric.recursion.finite import IntegerWalk, RoundedWalk, exact_states
+from numeric.recursion.finite import IntegerWalk, RoundedWalk
 from numeric.recursion.solve import trajectory
 
 PAIR = "bernoulli(3/4)", "bernoulli(1/4)"
@@ -114,10 +113,3 @@ def test_freezing(p, q, n):
     # Until then the first hypothesis is decided once a 1 has been seen.
     low, high = at.matrix[0][1].interval()
     assert low <= (1 - Fraction(p)) ** n <= high
-
-
-def test_exact_states():
-    first, second = itertools.islice(exact_states(Model("bernoulli(1/2)", "bernoulli(4/5)")), 2)
-    assert (first.rho, second.rho) == (Fraction(13, 20), Fraction(139, 200))
-    with pytest.raises(InputError, match="finite"):
-        next(exact_states(Model("poisson(1)", "poisson(2)")))

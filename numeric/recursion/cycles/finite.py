@@ -7,16 +7,17 @@ from typing import TypeAlias
 
 from flint import arb_mat, fmpq, fmpq_mat
 
-from numeric.core.errors import Undecided
 from numeric.recursion.alphabet import Plan
 from numeric.recursion.cycles.lasting_signs import lasting_sign
-from numeric.recursion.cycles.leap import Check, Cycles, Rows, positive_entries
+from numeric.recursion.cycles.leap import Cycles, Proof, Rows, positive_entries
 from numeric.recursion.cycles.powers import projector
 from numeric.recursion.finite import RoundedWalk
 from numeric.recursion.walk import Moves
 
 # (j, i, k, r, sign): Y[i][j] - r Y[k][j] has that sign
 _Claim: TypeAlias = tuple[int, int, int, fmpq, int]
+
+_EXACT_BITS = 200_000  # of the state from which a comparison is followed
 
 
 class FiniteCycles(Cycles[Plan]):
@@ -46,25 +47,30 @@ class FiniteCycles(Cycles[Plan]):
             step[j, j] += 1 - sum(step[j, i] for i in self.indices)
         return step
 
-    def _limits(self, cycle: list[dict[int, Plan]], rows: Rows) -> Rows:
-        rounds = (reduce(mul, (self._exact(plans, k) for plans in cycle)) for k in self.indices)
-        return [row * arb_mat(projector(step)) for row, step in zip(rows, rounds, strict=True)]
+    def _proof(self, cycle: list[dict[int, Plan]], states: list[Rows]) -> Proof:
+        walk, size = self.walk, len(self.indices)
+        steps = [[self._exact(plans, k) for plans in cycle] for k in self.indices]
+        rounds = [reduce(mul, phases) for phases in steps]
+        starts = zip(states[0], rounds, steps, strict=True)
+        limits = [
+            list(accumulate(map(arb_mat, phases), mul, initial=row * arb_mat(projector(whole))))
+            for row, whole, phases in starts
+        ]
 
-    def _checks(self, cycle: list[dict[int, Plan]], states: list[Rows]) -> list[Check]:
         @cache
         def orbit(k: int) -> list[fmpq_mat]:
-            """Enough exact rows, times one number, to fix a recurrence of order 2 m."""
-            steps = [self._exact(plans, k) for plans in cycle] * (4 * len(self.indices))
-            row = fmpq_mat([[column[k] for column in self.walk.exactly().columns]])
-            return list(accumulate(steps[:-1], mul, initial=row))
+            """The exact rows of 2 m rounds, all times one number."""
+            row = fmpq_mat([[column[k] for column in walk.exactly().columns]])
+            return list(accumulate((steps[k] * 2 * size)[:-1], mul, initial=row))
 
         @cache
         def lasts(phase: int, j: int, i: int, k: int, ratio: fmpq, sign: int) -> bool:
-            try:
-                pairs = zip(*(orbit(x)[phase :: len(cycle)] for x in (i, k)), strict=True)
-            except Undecided:
+            near = limits[i][phase][0, j].overlaps(limits[k][phase][0, j] * ratio)
+            if not near or walk.n * walk.alphabet.denominator.bit_length() > _EXACT_BITS:
                 return False
-            return lasting_sign([a[0, j] - ratio * b[0, j] for a, b in pairs]) == sign
+            pairs = zip(*(orbit(x)[phase :: len(cycle)] for x in (i, k)), strict=True)
+            terms = [a[0, j] - ratio * b[0, j] for a, b in pairs]
+            return lasting_sign(terms, rounds[i].charpoly() * rounds[k].charpoly()) == sign
 
         def check(phase: int, claims: list[_Claim], low: Rows, high: Rows) -> bool:
             return all(
@@ -73,10 +79,8 @@ class FiniteCycles(Cycles[Plan]):
                 for j, i, k, ratio, sign in claims
             )
 
-        return [
-            partial(check, phase, self._claims(plans, positive_entries(states[phase])))
-            for phase, plans in enumerate(cycle)
-        ]
+        claims = map(self._claims, cycle, map(positive_entries, states))
+        return Proof([partial(check, *x) for x in enumerate(claims)], [rows[0] for rows in limits])
 
     def _claims(self, plans: dict[int, Plan], positive: set[tuple[int, int]]) -> list[_Claim]:
         """What makes these the plans: of the comparisons that go one way, the closest."""

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from flint import arb, arb_mat
 
@@ -28,8 +28,13 @@ Check: TypeAlias = Callable[[Rows, Rows], bool]  # whether a phase holds between
 _LEAST_ROUNDS = 8  # for which a leap is counted as one
 
 
+class Proof(NamedTuple):
+    checks: list[Check]  # one for each phase
+    limit: Rows | None = None  # that a round leaves fixed, and to which the rows tend
+
+
 class Cycles(Leaper, Generic[_Rule]):
-    patience, least = 6, 200
+    patience, least = 6, 600
     walk: Walk
     run: "_Run"
 
@@ -46,12 +51,8 @@ class Cycles(Leaper, Generic[_Rule]):
     def _moves(self, rule: _Rule) -> Moves: ...
 
     @abstractmethod
-    def _checks(self, cycle: list[dict[int, _Rule]], states: list[Rows]) -> list[Check]:
-        """For each phase. `states` are those of the first round."""
-
-    def _limits(self, cycle: list[dict[int, _Rule]], rows: Rows) -> Rows | None:
-        """The rows that a round leaves fixed and to which these tend, if they can be had."""
-        return None
+    def _proof(self, cycle: list[dict[int, _Rule]], states: list[Rows]) -> Proof:
+        """`states` are those of the first round."""
 
     def _cycle(self) -> list[dict[int, _Rule]] | None:
         """The shortest that the latter half of the history repeats, three times or more."""
@@ -84,7 +85,7 @@ class Cycles(Leaper, Generic[_Rule]):
             states.append(_times(states[-1], steps))
         if positive_entries(states[-1]) != positive_entries(rows):
             return None
-        checks = self._checks(cycle, states)
+        checks, limit = self._proof(cycle, states)
 
         def holds(boxes: list[tuple[arb_mat, arb_mat]]) -> bool:
             low, high = map(list, zip(*boxes, strict=True))
@@ -95,7 +96,7 @@ class Cycles(Leaper, Generic[_Rule]):
             return True
 
         powers = [Powers(reduce(mul, (steps[k] for steps in phases))) for k in self.indices]
-        wanted, limit = -((walk.n - horizon) // len(cycle)), self._limits(cycle, rows)
+        wanted = -((walk.n - horizon) // len(cycle))
         if limit and holds(list(map(future, rows, limit))):
             rounds = wanted
             errors = [

@@ -8,7 +8,6 @@ directions settle far faster than others.
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from flint import arb, arb_mat, arb_poly
 
 from numeric.calculus.chebyshev import Grid
@@ -175,6 +174,8 @@ class _Inverse:
     """Of Newton's matrix: in doubles, unless they cannot resolve the slow directions."""
 
     def __init__(self, differences: arb_mat, nodes: list[Node]) -> None:
+        import numpy as np
+
         size, steps = len(nodes[0].rates), [row[1:] for row in differences.tolist()]
         largest = max(abs(x) for row in steps for x in row).mid()
         rows = [(i, a, row) for i, node in enumerate(nodes) for a, row in enumerate(node.jacobian)]
@@ -204,5 +205,5 @@ class _Inverse:
             column = arb_mat(len(scaled), 1, scaled)
             return self.precise.solve(column, nonstop=True, algorithm="approx").entries()
         unit = max(map(abs, scaled)) + arb(2) ** -(1 << 20)
-        solution = self.rough @ np.array([x / unit for x in scaled], dtype=float)
+        solution = self.rough @ [float(x / unit) for x in scaled]
         return [x * unit for x in solution.tolist()]

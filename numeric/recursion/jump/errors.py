@@ -9,7 +9,6 @@ The entries' own frame usually has such a q with g < 0. If not, A's eigenvectors
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from flint import acb_mat, arb, arb_mat, arb_poly
 
 from numeric.calculus import chebyshev, taylor
@@ -268,6 +267,8 @@ def _eigenframe(matrix: arb_mat) -> Frame | None:
     if not (all(x.is_finite() for x in matrix.entries()) and largest > 0):
         return None
     if largest < 2**24:
+        import numpy as np
+
         roots, vectors = np.linalg.eig(np.array(matrix.tolist(), dtype=float))
         found = acb_mat(vectors.astype(complex).tolist())
         parts = np.sign(roots.imag).tolist()

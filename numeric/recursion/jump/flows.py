@@ -14,7 +14,7 @@ from flint import arb
 from numeric.core.arithmetic import Arithmetic, Balls, N
 from numeric.core.errors import Undecided
 from numeric.model.ratios.pieces import Piece
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge
 from numeric.recursion.split import Split
 
@@ -61,7 +61,7 @@ class Threshold:
         distance = ops.exp(z) * self.direction
         return constant(self.origin) + distance, distance
 
-    def tail(self, line: Line, k: int, x: arb) -> arb:
+    def tail(self, line: ContinuousSpace, k: int, x: arb) -> arb:
         ((whole, signed),) = line.cumulative(Edge(x, x), [k])
         side = self.sides[k]
         return (cast(arb, signed) + (whole - side)) * (1 - 2 * side)
@@ -99,7 +99,9 @@ class Step(Generic[N]):
 class Flows:
     """The flows of these splits. Raises `Undecided` if they would make an entry positive."""
 
-    def __init__(self, line: Line, splits: dict[int, Split], unknowns: Sequence[Entry]) -> None:
+    def __init__(
+        self, line: ContinuousSpace, splits: dict[int, Split], unknowns: Sequence[Entry]
+    ) -> None:
         self.line, self.ops, self.unknowns = line, cast(Balls, line.ops), unknowns
         self.index = {entry: a for a, entry in enumerate(unknowns)}
         live = {(j, k) for j, split in splits.items() for k in split.live}

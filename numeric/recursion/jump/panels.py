@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
-import numpy as np
 from flint import arb, arb_poly
 
 from numeric.calculus import taylor
@@ -14,7 +13,7 @@ from numeric.calculus.chebyshev import Grid
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
 from numeric.core.arithmetic import Real, working_precision
 from numeric.core.errors import Undecided
-from numeric.recursion.continuous_space import Line
+from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.jump.certificate import Certificate
 from numeric.recursion.jump.collocation import Collocation, Fit, Imprecise, Span
@@ -61,7 +60,7 @@ class Jump(Leaper):
         self.degree = bits // 3
         self.length = 8 * self.degree // 5 + 6  # of a Taylor model
         self.patience = max(64, self.degree**2 // 4)
-        self.least = 6 * self.patience
+        self.least = 30 * self.patience
         self.working_bits = self.strikes = 0
         self.origin = 0  # where the last leap ended, and the orbit may have turned a corner
         self.run: _Run | None = None
@@ -71,7 +70,7 @@ class Jump(Leaper):
         self.working_bits = bits
         with working_precision(bits) as balls:
             self.cutter, self.grid = RegionWalk(self.walk.model, balls), Grid(self.degree)
-            self.line = cast(Line, self.cutter.space)
+            self.line = cast(ContinuousSpace, self.cutter.space)
 
     def land(self, n: int) -> None:
         with working_precision(self.working_bits):
@@ -318,6 +317,8 @@ def _fades(fit: Fit) -> bool:
 
 def _oscillates(fit: Fit) -> bool:
     """Whether errors grow from one step to the next. Polynomials would not show it."""
+    import numpy as np
+
     size, count = len(fit.unknowns), fit.span.last
     step = np.identity(size)
     for a, row in enumerate(fit.ends[1].jacobian):
