@@ -56,11 +56,8 @@ class Run:
 @lru_cache(maxsize=1 << 14)
 def runs(p: Discrete, q: Discrete) -> tuple[Run, ...]:
     """They cover 0, 1, 2, ... from left to right."""
-    ours, theirs = p.natural, q.natural
-    if ours and theirs and ours == theirs and p.support == (0, None) and len(ours.eta) == 1:
-        sign = constant_sign(Form.of(ours.eta[0]) - theirs.eta[0])
-        if sign:  # the ratio is geometric in the count
-            return (Run(0, None, (True, True), sign, sign),)
+    if p.natural and p.natural == q.natural and (sign := ball_sign(_slope(p) - _slope(q))):
+        return (Run(0, None, (True, True), sign, sign),)  # the ratio is geometric in the count
     found: list[Run] = []
     with working_precision(192 + 4 * max(p.detail, q.detail)) as balls:
         of_p, of_q = p.log_mass_at(balls), q.log_mass_at(balls)
@@ -81,6 +78,15 @@ def runs(p: Discrete, q: Discrete) -> tuple[Run, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=1 << 10)
+def _slope(law: Discrete) -> arb:
+    """The natural parameter, if there is just one and the law gives every count."""
+    if not (law.natural and len(law.natural.eta) == 1 and law.support == (0, None)):
+        return arb.nan()
+    with working_precision(64) as balls:
+        return Form.of(law.natural.eta[0]).value(balls)
+
+
 def log_ratio_at(p: Discrete, q: Discrete, k: int) -> Form:
     """log(p/q), exactly, at a count that both give."""
     return _log_mass(p, k) - _log_mass(q, k)
@@ -91,6 +97,7 @@ def _log_mass(law: Discrete, k: int) -> Form:
     return law.log_mass_at(Cell())(k)
 
 
+@lru_cache(maxsize=1 << 14)
 def least_ratio(p: Discrete, q: Discrete) -> Form:
     """The infimum of p/q over the counts that q gives."""
     lows = []
