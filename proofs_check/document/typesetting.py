@@ -13,6 +13,7 @@ import re
 from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 _GREEK = re.compile(
@@ -103,11 +104,7 @@ def _scripted(tokens: deque[str], stacked: bool) -> _Piece:
             suffix = tokens.popleft() + _braced(_subscript(tokens))
         elif tokens[0] == "^" and len(tokens) > 1:
             tokens.popleft()
-            signs = ""
-            while len(tokens) > 1 and tokens[0] in "+- ":
-                signs += tokens.popleft().strip()
-            power = _scripted(tokens, False)
-            suffix = "^" + _braced(signs + power.latex if signs else power.bare(False))
+            suffix = "^" + _braced(_exponent(tokens))
         else:
             break
         piece = _Piece(piece.latex.rstrip() + suffix, "word" if piece.kind == "word" else "symbol")
@@ -116,6 +113,15 @@ def _scripted(tokens: deque[str], stacked: bool) -> _Piece:
 
 def _braced(script: str) -> str:
     return script if len(script) == 1 else f"{{{script}}}"
+
+
+def _exponent(tokens: deque[str]) -> str:
+    if tokens[0] not in ("+", "-"):
+        return _scripted(tokens, False).bare(False)
+    sign = tokens.popleft()
+    if not tokens or tokens[0].isspace() or tokens[0] in (*_CLOSERS, ",", ":"):  # as in 0^+
+        return sign
+    return sign + (_exponent(tokens) if tokens[0] in ("+", "-") else _scripted(tokens, False).latex)
 
 
 def _subscript(tokens: deque[str]) -> str:
@@ -143,7 +149,9 @@ def _atom(tokens: deque[str], stacked: bool) -> _Piece:
         return _Piece(_ENCLOSING[token] % _atom(tokens, stacked).bare(stacked))
     if following == "(" and token in ("sum", "product", "integral"):
         return _ranging(_WORDS.get(token, token), _atom(tokens, stacked), stacked)
-    if token == "inf" and following == "_":
+    if token == "inf" and re.match(
+        rf"_| ([A-Za-z]|{_GREEK.pattern})(?![A-Za-z])", "".join(islice(tokens, 2))
+    ):
         return _Piece(r"\inf ")
     if token == "ess" and len(tokens) > 1 and tokens[1] in ("inf", "sup"):
         tokens.popleft()

@@ -48,6 +48,7 @@ def test_a_typeset_formula_means_what_was_typed(text, stacked):
         ("rho_n -> <B^-1 e, w>", r"\rho_n \to \langle B^{-1} e, w\rangle"),
         ("forall y in (0, 1/2]: psi'(y) != y_*", r"\forall y \in (0, 1/2]: \psi'(y) \ne y_*"),
         ("sum(i - 1, i = 1..inf)", r"\sum_{i=1}^{\infty} \bigl(i - 1\bigr)"),
+        ("t -> 0^+ and inf r_n < inf", r"t \to 0^+\ \mathrm{and}\ \inf r_n < \infty"),
         ("inf_s x for ess inf p", r"\inf_s x\ \mathrm{for}\ \mathrm{ess\,inf}\ p"),
     ],
 )

@@ -48,10 +48,9 @@ class Erratum:
         heads = ("no.", "where", "false as printed", "what holds instead")
         rows = []
         for number, error in enumerate(self.errors, 1):
-            instead = found.claim.summary if (found := self._correction(error)) else ""
-            doubt = found and _UNPROVED[found.verdict]
-            remark = f" ({doubt.lower()})" if doubt else ""
-            rows.append((f"E{number}", _place(error), error.claim.summary, prose(instead, remark)))
+            found = self._correction(error)
+            instead = prose(found.claim.summary, _caveat(found)) if found else ""
+            rows.append((f"E{number}", _place(error), error.claim.summary, instead))
         slips = [f"S{number}: {_place(slip)}" for number, slip in enumerate(self.slips, 1)]
         numbered = sum(_seriousness(error) < len(_MOST_SERIOUS_FIRST) for error in self.errors)
         columns = [Column(head, head) for head in heads]
@@ -63,23 +62,24 @@ class Erratum:
             Table("", facts=_facts({"Slips, which may be the scanner's": "; ".join(slips)})),
         ]
 
-    def _standing(self) -> dict[str, str]:
+    def _standing(self) -> dict[str, Cell]:
         """The numbered items, each under the weakest verdict on what it says."""
-        weakest: dict[str, Verdict] = {}
+        weakest: dict[str, Judgement] = {}
         for verdict in (Verdict.PROVED, Verdict.SUPPORTED, Verdict.UNDECIDED, Verdict.REFUTED):
             for j in self.judged.values():
                 if j.verdict is verdict and j not in self.corrections:
-                    whose = "" if j.claim.place.startswith("Rukhin") else " of Fabian and Špaček"
+                    whose = " of Fabian and Špaček" * j.claim.place.startswith("Fabian")
                     weakest |= {
-                        item + whose: verdict for item in j.claim.covers if item not in DEFINITIONS
+                        item + whose: j for item in j.claim.covers if item not in DEFINITIONS
                     }
         headings = {
             Verdict.PROVED: "What stands, and is proved under the hypotheses in the catalogue",
             Verdict.SUPPORTED: "What held in every case tried, but is not proved",
             Verdict.UNDECIDED: "What is not settled",
         }
+        items = [(j.verdict, prose(item, _limitation(j))) for item, j in weakest.items()]
         return {
-            heading: ", ".join(item for item, found in weakest.items() if found is verdict)
+            heading: listed([item for found, item in items if found is verdict], ", ")
             for verdict, heading in headings.items()
         }
 
@@ -118,7 +118,9 @@ class Erratum:
             said = {**self._statement(correction, "Then"), "Remark": correction.claim.note}
             if doubt := _UNPROVED[correction.verdict]:
                 said[doubt] = correction.evidence
-            heading = prose("What holds instead: ", correction.claim.summary)
+            heading = prose(
+                "What holds instead: ", correction.claim.summary, _limitation(correction)
+            )
             tables.append(Table(heading, facts=_facts(said)))
             tables += _headed(proof_tables(correction.finding.proof)[:1])
         return tables
@@ -147,6 +149,16 @@ class Erratum:
         if facts := sorted({fact for record in records for fact in record.facts}, key=str.lower):
             written = next(record.written for record in records if record.written)
             yield from _headed(proof_tables(ProofRecord("", tuple(facts), (), written))[-1:])
+
+
+def _limitation(judgement: Judgement) -> Text:
+    limit = judgement.verdict is Verdict.PROVED and judgement.claim.limited_to
+    return prose(" [proved for ", limit, "]") if limit else ""
+
+
+def _caveat(judgement: Judgement) -> Text:
+    doubt = _UNPROVED[judgement.verdict]
+    return f" [{doubt.lower()}]" if doubt else _limitation(judgement)
 
 
 def _identity(proof: WrittenProof) -> tuple[str, str, str]:
