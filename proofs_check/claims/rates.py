@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import sympy
 
-from numeric.core.arithmetic import Pointwise, R
+from numeric.core.arithmetic import Pointwise, R, working_precision
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
@@ -14,8 +14,9 @@ from numeric.scalar.orbit import orbit
 from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Outcome, Unmet, check, require
 from proofs_check.claims.framework.evidence import Line
-from proofs_check.claims.scalar_maps import any_map
+from proofs_check.claims.scalar_maps import any_map, map_meanings
 from proofs_check.document import Cell, Math, Text, formula, marked, prose
+from proofs_check.logic import Reading
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.algebra import vanishes
@@ -51,6 +52,17 @@ def exact_constants(rate: Rate) -> dict[Expr, Expr]:
 def constants_line(rate: Rate) -> Line:
     parts = [x for key in rate.constants for x in (", ", math(key, "=", rate.constant(key.name)))]
     return prose(marked("$phi$ has the form of {}", f"{rate.kind}"), *parts)
+
+
+def rate_reading(model: Model | Psi) -> Reading:
+    """The map, its first steps, and the constants of its form."""
+    scalar = any_map(model)
+    ys = orbit(scalar, [1, 2, 3], Precision(2 * DIGITS))
+    with working_precision(64) as ops:
+        meanings = map_meanings(scalar) | {
+            x.name: v for x, v in _rate_of(scalar).values(ops).items()
+        }
+    return Reading(meanings | {"y": lambda n: ys[n - 1].raw}, integers=(1, 2))
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 import sympy
 from flint import arb
 
-from numeric.core.arithmetic import working_precision
+from numeric.core.arithmetic import Balls, Function, working_precision
 from numeric.core.precision import Precision
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
@@ -16,13 +16,15 @@ from numeric.scalar.maps import Psi, SymmetricPair, scalar_map
 from numeric.scalar.stepping import Map
 from proofs_check.claims.framework.claim import Unmet, require
 from proofs_check.document import Prose, marked
-from proofs_check.logic import Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic import Reading
+from proofs_check.logic.evaluation import Meanings
 from proofs_check.symbolic.abstract import ODDS, F, Y, f
 from proofs_check.symbolic.arithmetic import Symbolic
 from proofs_check.symbolic.evaluation import evaluate
 from proofs_check.symbolic.functions import Expr
 from proofs_check.symbolic.pairs import PairForms, generalised
+
+_PANELS = 8
 
 
 def any_map(model: Model | Psi) -> Map:
@@ -86,29 +88,52 @@ def ratio_laws(forms: PairForms) -> dict[Expr, Expr]:
     return forms.laws()
 
 
+@cache
+def _density_slope(forms: PairForms, cut: Expr) -> Expr:
+    return ratio_laws(forms)[f(cut)].diff(Y) / cut.diff(Y)
+
+
+@lru_cache(maxsize=16)
 def pair_reading(model: Model) -> Reading:
     """F and its density from their formulas, and the first errors from the recursion for any m."""
     pair, states = symmetric_pair(model), trajectory(model, [1, 2], Precision(20)).states
     (forms, parameters), errors = generalised(pair), {x.n: x.matrix for x in states}
 
-    def law(function: Callable[[Expr], Expr], z: arb) -> arb | None:
+    def law(at_cut: Callable[[Expr], Expr], z: arb) -> arb | None:
         with working_precision(128) as ops:
             z = arb(z)
             y, cut = (z / (1 + z), ODDS) if z < 1 else (1 / (1 + z), 1 / ODDS)
             if not (y > (pair.limit(ops) or 0) and 2 * y < 1):
                 return None
-            return evaluate(ratio_laws(forms)[function(cut)], ops, {**parameters, Y: y})
+            return evaluate(at_cut(cut), ops, {**parameters, Y: y})
 
-    def other(z: arb) -> arb | None:
-        return None if (mirrored := law(F, 1 / arb(z))) is None else 1 - mirrored
-
-    meanings: dict[Symbol | str, Meaning] = {
-        "F": partial(law, F),
-        "H": other,
-        **dict.fromkeys(("f", "F'"), partial(law, f)),
+    first = partial(law, lambda cut: ratio_laws(forms)[F(cut)])
+    meanings: Meanings = {
+        "F": first,
+        "H": lambda z: None if (mirrored := first(1 / arb(z))) is None else 1 - mirrored,
+        **dict.fromkeys(("f", "F'"), partial(law, lambda cut: ratio_laws(forms)[f(cut)])),
+        "F''": partial(law, partial(_density_slope, forms)),
         "y": lambda n: errors[n][0][1].raw,
         "eta": lambda n: errors[n][1][0].raw,
         "a": 0,
         "b": 1,
     }
     return Reading(meanings, integers=(1,), reals=(Fraction(2, 5), Fraction(9, 20)))
+
+
+def map_meanings(scalar: Map) -> Meanings:
+    """psi, its slope, phi, and T(t), the integral of 1/phi from t to y_1."""
+
+    def on_balls(function: Callable[[Balls], Function[arb]], t: arb) -> arb:
+        with working_precision(128) as ops:
+            return function(ops)(arb(t))
+
+    def time(ops: Balls, t: arb) -> arb:
+        """As phi increases, it lies between the two Riemann sums."""
+        phi, width = scalar.phi(ops), (scalar.start(ops) - t) / _PANELS
+        heights = [1 / phi(t + k * width) for k in range(_PANELS + 1)]
+        return width * sum(heights[:-1], arb(0)).union(sum(heights[1:], arb(0)))
+
+    functions = {"psi": scalar.psi, "psi'": scalar.slope, "phi": scalar.phi}
+    functions["T"] = lambda ops: partial(time, ops)
+    return {name: partial(on_balls, function) for name, function in functions.items()}

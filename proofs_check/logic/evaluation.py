@@ -4,17 +4,22 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from functools import reduce
+from typing import TypeAlias, TypeVar
 
 from flint import arb, fmpq
 
 from proofs_check.logic.tactics.instances import is_unknown_function
 from proofs_check.logic.trusted.derivatives import differentiate
-from proofs_check.logic.trusted.terms import INTEGER, REAL, Refused, Sort, Symbol, Term, fresh
+from proofs_check.logic.trusted.language import all_of
+from proofs_check.logic.trusted.terms import REAL, Refused, Sort, Symbol, Term, fresh, function
 
 Number: TypeAlias = int | Fraction | fmpq | arb
 Meaning: TypeAlias = Number | Callable[..., Number | None]
 _Known: TypeAlias = bool | int | fmpq | arb | None  # None where it cannot be told
+_Bound: TypeAlias = tuple[_Known, ...]
+_T = TypeVar("_T")
+Meanings: TypeAlias = dict[Symbol | str, Meaning]
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,8 @@ class Reading:
     """What the symbols are in one case. `"F'"` names the derivative of F.
 
     A finite set or a sample space is 1, ..., its size. A formula about all integers or all reals is
-    tried at those listed. A function returns None, or raises a LookupError, where it is not known.
+    tried at those listed, and one about a space with no size at the reals. A function returns None,
+    or raises a LookupError, where it is not known.
     """
 
     meanings: Mapping[Symbol | str, Meaning]
@@ -47,20 +53,22 @@ class Evaluator:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.comparisons = reading, 0
         self.meanings = {getattr(k, "name", k): v for k, v in reading.meanings.items()}
-        self._closed: dict[int, _Known] = {}
+        self._known: dict[tuple[object, ...], _Known] = {}
 
-    def value(self, t: Term, bound: tuple[_Known, ...] = ()) -> _Known:
-        if t.loose:
-            return self.compute(t, bound)
-        if t.key not in self._closed:
-            self._closed[t.key] = self.compute(t, ())
-        return self._closed[t.key]
-
-    def compute(self, t: Term, bound: tuple[_Known, ...]) -> _Known:
-        if isinstance(t.data, Fraction):
-            return _number(t.data)
+    def value(self, t: Term, bound: _Bound = ()) -> _Known:
+        """`bound` has the values of the bound variables, the innermost first."""
         if t.op == "bound":
             return bound[t.loose - 1]
+        used = [bound[i] for i in _places(t)] if t.loose else ()
+        if arb in map(type, used):  # which has no hash
+            return self._compute(t, bound)
+        if (key := (t.key, *used)) not in self._known:
+            self._known[key] = self._compute(t, bound)
+        return self._known[key]
+
+    def _compute(self, t: Term, bound: _Bound) -> _Known:
+        if isinstance(t.data, Fraction):
+            return _number(t.data)
         values = (self.value(a, bound) for a in t.args)  # lazily, so that a guard protects
         match t.op:
             case "true":
@@ -77,49 +85,55 @@ class Evaluator:
             case "if":
                 test = next(values)
                 return None if test is None else self.value(t.args[1 if test else 2], bound)
+            case "slope":
+                return self._slope(t.args[0], self.value(t.args[1], bound), bound)
+            case "recursion":
+                return self._term_of(t, bound)
         if t.args and t.args[0].op == "lambda":
-            return self.on_function(t, bound)
+            return self._over_domain(t.op, t.args[0], bound)
         args = [value for value in values if value is not None]
         return self._applied(t, args) if len(args) == len(t.args) else None
 
-    def on_function(self, t: Term, bound: tuple[_Known, ...]) -> _Known:
-        f = t.args[0]
+    def _over_domain(self, op: str, f: Term, bound: _Bound) -> _Known:
         size = self.reading.sizes.get(f.domain, 0)
-        if t.op == "slope":
-            return self._slope(f, self.value(t.args[1], bound), bound)
-        if t.op in ("integrable", "measurable"):
+        if op in ("integrable", "measurable"):
             return True if size else None
-        samples = {INTEGER: self.reading.integers, REAL: self.reading.reals}.get(f.domain, ())
+        listed = {"integer": self.reading.integers, "finite": ()}
+        samples = listed.get(f.domain.kind, self.reading.reals)
         points = range(1, size + 1) if size else map(_number, samples)
         values = (self.value(f.args[0], (point, *bound)) for point in points)
-        if t.op == "forall":
+        if op == "forall":
             holds = _all(values)
             return holds if size or holds is False else None
-        if t.op in ("sum", "integral") and size:
+        if op in ("sum", "integral") and size:
             terms = [value for value in values if value is not None]
             return sum(terms) if len(terms) == size else None
         return None
 
-    def _slope(self, f: Term, at: _Known, bound: tuple[_Known, ...]) -> _Known:
+    def _term_of(self, t: Term, bound: _Bound) -> _Known:
+        first, step, at = t.args
+        last, n = self.value(first, bound), self.value(at, bound)
+        if not isinstance(n, int) or n < 1:
+            return None
+        for m in range(1, n):
+            last = self.value(step.args[0].args[0], (last, m, *bound))
+        return last
+
+    def _slope(self, f: Term, at: _Known, bound: _Bound) -> _Known:
         if at is None:
             return None
         primes, inner = "'", f.args[0]
-        if is_unknown_function(f):
-            while inner.op == "slope":
-                primes, inner = primes + "'", inner.args[0].args[0]
-            if not isinstance(inner.data, Symbol):
-                return None
+        while inner.op == "slope":
+            primes, inner = primes + "'", inner.args[0].args[0]
+        if isinstance(inner.data, Symbol) and is_unknown_function(f):
             args = [self.value(a, (at,) * len(primes) + bound) for a in inner.args]
             return self._meaning(inner.data.name + primes, args)
-        if f.loose:
-            return None
-        x, conditions = fresh("x", REAL), list[Term]()
         try:
-            slope = differentiate(f(x), x, conditions)
+            exists, slope = _derivative(f)
         except Refused:
             return None
-        self.meanings[x.symbol.name] = at
-        return None if _all(map(self.value, conditions)) is False else self.value(slope)
+        bound = (at, *bound)
+        return None if self.value(exists, bound) is False else self.value(slope, bound)
 
     def _meaning(self, name: str, args: Sequence[_Known]) -> _Known:
         meaning = self.meanings.get(name)
@@ -151,6 +165,42 @@ class Evaluator:
             case "power" if first > 0:
                 return arb(first) ** arb(last)
         return None
+
+
+def _per_term(compute: Callable[[Term], _T]) -> Callable[[Term], _T]:
+    """A cache by `key`, as == on terms makes a formula."""
+    known: dict[int, _T] = {}
+    return lambda t: known[t.key] if t.key in known else known.setdefault(t.key, compute(t))
+
+
+@_per_term
+def _places(t: Term) -> dict[int, Sort]:
+    """The sorts of the variables that are bound outside the term, by their positions."""
+    if isinstance(t.data, tuple) and t.op == "bound":
+        return {t.loose - 1: t.sort}
+    own = t.op == "lambda"
+    return {i - own: sort for a in t.args for i, sort in _places(a).items() if i >= own}
+
+
+@_per_term
+def _derivative(f: Term) -> tuple[Term, Term]:
+    """Where f has a derivative, and what it is. Both have the bound variables of f's body."""
+    sorts = [_places(f).get(i, REAL) for i in range(f.loose)]
+    *outer, x = (fresh("x", sort) for sort in (*reversed(sorts), REAL))
+    for sort in sorts:
+        f = Term("lambda", f, data=sort)
+    body, conditions = f(*outer, x), list[Term]()
+    if body.op == "slope" and not is_unknown_function(inner := body.args[0]):
+        r = fresh("r", REAL)
+        body = function(r, differentiate(inner(r), r, []))(body.args[1])
+
+    def bound(t: Term) -> Term:
+        for variable in reversed([*outer, x]):
+            t = function(variable, t)
+        return reduce(lambda t, _: t.args[0], [*outer, x], t)
+
+    slope = differentiate(body, x, conditions)
+    return bound(all_of(*conditions)), bound(slope)
 
 
 def _number(x: Number) -> int | fmpq | arb:

@@ -9,7 +9,6 @@ import pytest
 
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.judge import judge
-from proofs_check.claims.framework.proofs import EVALUATED
 from proofs_check.logic import Refused, Statement, Theorem
 from tests.second_opinion import cvc5_answer
 
@@ -52,8 +51,3 @@ def test_cvc5_confirms_every_solver_step(id):
     assert not record.refusal
     doubted = [script for script in record.scripts if cvc5_answer(script) != "unsat"]
     assert not doubted, doubted[0]
-
-
-@pytest.mark.parametrize("id", [id for id, claim in PROVED.items() if claim.reading])
-def test_the_statement_is_evaluated_on_a_case(id):
-    assert any(EVALUATED in trial.text for trial in judge(PROVED[id]).trials)

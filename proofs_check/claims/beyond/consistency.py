@@ -14,6 +14,7 @@ from proofs_check.claims.beyond import BEYOND
 from proofs_check.claims.cases import Case, on_model, require_common_support
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.framework.claim import Claim, Lines, check, relate, require
+from proofs_check.claims.readings import closed_set_reading
 from proofs_check.claims.theorems.inconsistency import CLOSED_SET
 from proofs_check.document import formula, marked
 
@@ -48,6 +49,7 @@ CLAIMS = [
         summary="Decisions that cannot be left keep the risk above 0",
         expected="proved",
         proof=CLOSED_SET,
+        reading=closed_set_reading,
         note=marked(
             "Say that decision $j$ leads to $k$ if $b_jk = 0$. Then consistency needs every "
             "decision to lead to every other, in some number of steps."

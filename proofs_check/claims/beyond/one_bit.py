@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from flint import arb
 
@@ -13,12 +14,15 @@ from numeric.model.model import Model
 from numeric.optimal.best_rules import of_two
 from numeric.optimal.ratio_tests import RatioTests
 from proofs_check.claims.beyond import BEYOND
-from proofs_check.claims.cases import Case, on_model
+from proofs_check.claims.cases import STEPS, Case, case_of, on_model
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, LAPLACE, UNBOUNDED, finite
 from proofs_check.claims.framework.claim import Claim, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.readings import decision, densities, rule_reading
 from proofs_check.claims.theorems.one_bit import FLOOR
 from proofs_check.document import formula, marked
+from proofs_check.logic import Reading
+from proofs_check.logic.evaluation import Meanings
 
 _PLACE = f"{BEYOND}, one bit of memory"
 _STEPS, _GAP = 12, 1e-5
@@ -33,6 +37,23 @@ def _above_the_floor(floor: Callable[[Raw, Raw], Raw], case: Case) -> Lines:
     assert best.low is not None
     least = floor(case.w[0] * case.b[0][1], case.w[1] * case.b[1][0])
     yield relate(f"the least risk at n = {_STEPS}", best.low, ">=", "the floor", least)
+
+
+def _bayes_rule(model: Model) -> Reading:
+    """The recursive Bayes rule, whose bit is set when it decides 2."""
+    case, rule = case_of(model), rule_reading(model)
+    chances = [[0, *(state.matrix[k][1].raw for state in case.states)] for k in (0, 1)]
+
+    def sets(last: int, n: int, x: int) -> bool | None:
+        return None if (chosen := decision(model, n, last, x)) is None else chosen == 2
+
+    meanings: Meanings = {
+        **{"p": partial(densities(model), 1), "q": partial(densities(model), 2)},
+        **{"A": partial(sets, 1), "B": partial(sets, 2)},
+        **{"s": chances[0].__getitem__, "t": chances[1].__getitem__},
+        **{"w": case.w[0], "v": case.w[1], "b": case.b[0][1], "c": case.b[1][0]},
+    }
+    return Reading(meanings, rule.sizes, range(STEPS), rule.reals)
 
 
 @on_model
@@ -73,6 +94,7 @@ CLAIMS = [
         summary="No rule with one bit beats the corrected (3.7)",
         expected="proved",
         proof=FLOOR,
+        reading=_bayes_rule,
         note=marked(
             "The densities $p$ and $q$ have the priors $w$ and $v$. The bit is set by $A_n$ if it "
             "was clear and by $B_n$ if it was set; $s_n$ and $t_n$ are its chances of being set, "

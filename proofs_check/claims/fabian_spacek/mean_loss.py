@@ -2,7 +2,9 @@
 
 import operator
 from fractions import Fraction
+from functools import cache
 from itertools import product
+from math import prod
 
 import numpy as np
 from hypothesis import strategies as st
@@ -26,9 +28,16 @@ from proofs_check.claims.fabian_spacek.problems import (
 )
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import ratios
-from proofs_check.claims.theorems.experience import BACKWARD_INDUCTION, CONTINUITY, RULES
+from proofs_check.claims.theorems.experience import (
+    BACKWARD_INDUCTION,
+    CONTINUITY,
+    DECISION,
+    HISTORY,
+    RULES,
+)
 from proofs_check.document import formula, marked, prose
-from proofs_check.logic import INDEX, Reading
+from proofs_check.logic import INDEX, POINT, Reading
+from proofs_check.logic.evaluation import Meanings
 
 
 def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
@@ -46,14 +55,15 @@ def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
     yield near("the mean loss", losses, target, target + learning, most - least)
 
 
-def _all_losses(problem: Problem, weights: list[Fraction], taken: int) -> list[Fraction]:
+def _all_losses(problem: Problem, weights: list[Fraction], taken: int, left: int) -> list[Fraction]:
     """The expected loss of every way to go on from a history with these joint probabilities."""
     spent = taken * problem.cost * sum(weights)
     losses = [dot(weights, column) + spent for column in zip(*problem.loss, strict=True) if taken]
-    if taken < problem.observations:
+    if left:
         symbols = zip(*alphabet(problem.model), strict=True)
         ways = (
-            _all_losses(problem, list(map(operator.mul, weights, x)), taken + 1) for x in symbols
+            _all_losses(problem, list(map(operator.mul, weights, x)), taken + 1, left - 1)
+            for x in symbols
         )
         losses += map(sum, product(*ways))
     return losses
@@ -64,9 +74,39 @@ def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
     for _ in range(problem.observations):
         count = min(problem.decisions + count, 10**6) ** min(len(alphabet(problem.model)[0]), 20)
     require(count <= 5000, "it has too many decision functions to list")
-    losses = _all_losses(problem, list(problem.model.priors), 0)
+    losses = _all_losses(problem, list(problem.model.priors), 0, problem.observations)
     name = f"the least of {len(losses):,} decision functions"
     yield relate(formula("L(delta_p)"), bayes_function(problem).loss(), "==", name, best(losses))
+
+
+def _histories(instance: Model | Problem) -> Reading:
+    """B is the least loss of all ways to go on; L is that of deciding 1 at once."""
+    problem = as_problem(instance)
+    rows, limit = alphabet(problem.model), problem.observations
+    symbols = range(len(rows[0]))
+    seen = [h for taken in range(1, limit + 1) for h in product(symbols, repeat=taken)]
+    numbers = {h: number for number, h in enumerate(seen, 1)}
+
+    @cache
+    def losses(n: int, h: int) -> list[Fraction]:
+        """Of every way to go on with n more observations; those that stop come first."""
+        if len(seen[h - 1]) + n > limit:
+            raise LookupError
+        laws = zip(problem.model.priors, rows, strict=True)
+        weights = [w * prod(p[x] for x in seen[h - 1]) for w, p in laws]
+        return _all_losses(problem, weights, len(seen[h - 1]), n)
+
+    meanings: Meanings = {
+        "next": lambda h, x: numbers[*seen[h - 1], x - 1],
+        "G": lambda h, d: losses(0, h)[d - 1],
+        "b": lambda h: losses(0, h).index(min(losses(0, h))) + 1,
+        "B": lambda n, h: min(losses(n, h)),
+        "stop": lambda h: True,
+        "e": lambda h: 1,
+        "L": lambda n, h: losses(0, h)[0],
+    }
+    sizes = {HISTORY: len(seen), POINT: len(symbols), DECISION: problem.decisions}
+    return Reading(meanings, sizes, integers=(0, 1))
 
 
 def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
@@ -115,6 +155,7 @@ CLAIMS = [
         place="Fabian and Špaček, Section 3",
         expected="proved",
         proof=BACKWARD_INDUCTION,
+        reading=_histories,
         note=marked(
             "$G_d(h)$ is the loss and cost of deciding $d$ after the history $h$, summed over "
             "the hypotheses with their priors and their densities at $h$. A decision function "

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Function, working_precision
+from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.precision import Precision
 from numeric.model.model import Model
 from numeric.scalar.envelopes import Envelope, envelopes, upper_envelope
@@ -23,18 +23,19 @@ from proofs_check.claims.scalar_maps import (
     any_map,
     certified_hypotheses,
     is_linear,
+    map_meanings,
     meeting_hypotheses,
 )
 from proofs_check.claims.theorems.envelopes import LOWER, SHARPER_UPPER, TWO_SIDED, UPPER
 from proofs_check.document import formula, marked, prose
-from proofs_check.logic import Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic import Reading
 
 Form: TypeAlias = Literal["printed", "corrected"]  # of the recurrence for v_n - u_n
 _Part = TypeVar("_Part")
 
 _DIGITS, _MOST_DIGITS = 12, 96
 _NEAR, _FAR = 12, 1000
+_READ = (1, 2, 3)  # the steps at which the statements as proved are evaluated
 _SPARSE = (1, 2, 3, 10, 100)
 
 
@@ -113,22 +114,17 @@ def _reading(form: Form, model: Model | Psi) -> Reading:
     v = {row.n: row.v.raw for row in rows if row.v}
     lower = {row.n: x for row in rows if (x := getattr(row, f"lower_{form}"))}
 
-    def on_balls(function: Callable[[Balls], Function[arb]]) -> Callable[[arb], arb]:
-        def at(t: arb) -> arb:
-            with working_precision(128) as ops:
-                return function(ops)(arb(t))
-
-        return at
-
-    meanings: dict[Symbol | str, Meaning] = {
+    meanings = map_meanings(scalar)
+    with working_precision(128) as ops:
+        times = [1 / scalar.slope(ops)(arb(v[n])) for n in _READ]
+    meanings |= {
         "y": {row.n: row.y.raw for row in rows}.__getitem__,
         "v": v.__getitem__,
         "u": lambda n: v[n] - lower[n].raw,
-        "psi": on_balls(scalar.psi),
-        "psi'": on_balls(scalar.slope),
+        "S": lambda n: sum(times[: n - 1], arb(0)),
     }
     start = rows[0].y.interval()[0]
-    return Reading(meanings, integers=range(1, _NEAR + 1), reals=(start / 3, start / 2))
+    return Reading(meanings, integers=_READ, reals=(start / 3, start / 2))
 
 
 _QUADRATIC = Psi("y - y^2", "1/4")
@@ -232,6 +228,7 @@ CLAIMS = [
         summary=marked("The integral of $1/phi$ nearly counts the steps"),
         expected="proved",
         proof=TWO_SIDED,
+        reading=partial(_reading, "corrected"),
         note=marked(
             "{} $S_n$ is the sum of $1/psi'(v_k)$ over $k < n$, which is infinite if "
             "$psi'(y_1) = 0$. Where $psi'(0) = 1$ it is $n + o(n)$.",

@@ -7,6 +7,7 @@ import math
 from dataclasses import replace
 
 from numeric.bounds.formulas import pairs
+from numeric.model.model import Model
 from proofs_check.claims.cases import MODELS, Case, assume, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Lines, every, relate, require
@@ -20,6 +21,7 @@ from proofs_check.symbolic.matrices import label
 
 _LEMMA, _PROOF = "Rukhin, Lemma A.3", "Rukhin, proof of Lemma A.3"
 POSITIVE = "Positive functions with bounded ratios, no two of them proportional."
+_CLOSE = Model("bernoulli(0.5)", "bernoulli(0.501)")  # B is nearly singular
 
 
 def within(largest: float, case: Case) -> Lines:
@@ -69,7 +71,7 @@ def for_small_m(printed: Claim, largest: int, proof: Theorem, note: Line) -> lis
         reading=matrix_reading,
         formula=largest,
         test=printed.test,
-        instances=[*SAMPLE, printed.instances[0]],
+        instances=[*SAMPLE, _CLOSE, printed.instances[0]],
         kind=MODELS,
         search=finite_models((2, largest), (2, 5), zeros=True),
     )

@@ -14,8 +14,8 @@ from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
 from proofs_check.claims.theorems.elimination import PIVOTS, SIGNS_PERSIST
 from proofs_check.document import formula, marked, prose
-from proofs_check.logic import Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic import Reading
+from proofs_check.logic.evaluation import Meanings
 from proofs_check.symbolic.matrices import label
 
 
@@ -47,9 +47,10 @@ def _pivots(eliminate: Formula, case: Case) -> Lines:
 
 
 def _first_step(model: Model) -> Reading:
-    a = case_of(model).a
-    places: dict[Symbol | str, Meaning] = {x: i % model.size for i, x in enumerate("nkijl")}
-    return Reading({"a": lambda i, k: a[i][k], **places})
+    """A, with its rows scaled by the priors so that no pivot is 1."""
+    a, w = case_of(model).a, case_of(model).w
+    places: Meanings = {x: i % model.size for i, x in enumerate("nkijl")}
+    return Reading({"a": lambda i, k: w[i] * a[i][k], **places})
 
 
 @on_model

@@ -11,8 +11,8 @@ from proofs_check.claims.readings import entries
 from proofs_check.claims.rukhin.appendix.lemma_a3 import SINGULAR
 from proofs_check.claims.theorems.partitions import PARTITION_BOUND
 from proofs_check.document import marked
-from proofs_check.logic import INDEX, POINT, Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic import INDEX, POINT, Reading
+from proofs_check.logic.evaluation import Meanings
 from proofs_check.symbolic.matrices import label
 
 
@@ -40,7 +40,7 @@ def _reading(model: Model) -> Reading | None:
     if not (masses and case.primal and case.dual):
         return None
     f = [[w * p for p in row] for w, row in zip(model.priors, masses, strict=True)]
-    meanings: dict[Symbol | str, Meaning] = {
+    meanings: Meanings = {
         "f": lambda k, x: f[k - 1][x - 1],
         "a": lambda i, k: case.a[i - 1][k - 1],
         "d": lambda x: 1 + max(range(model.size), key=lambda k: f[k][x - 1]),

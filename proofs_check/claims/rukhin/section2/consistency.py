@@ -29,7 +29,7 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import shown
 from proofs_check.claims.framework.strategies import family_models, ratios, symmetric_pairs
-from proofs_check.claims.readings import first_column_reading
+from proofs_check.claims.readings import closed_set_reading, first_column_reading, rule_reading
 from proofs_check.claims.theorems.consistency import CONSISTENT
 from proofs_check.claims.theorems.exponential_pair import CLOSED_FORM
 from proofs_check.claims.theorems.inconsistency import ROW_WITHOUT_ZERO
@@ -180,6 +180,7 @@ CLAIMS = [
         summary="With all ratios unbounded, the risk tends to 0",
         expected="proved",
         proof=CONSISTENT,
+        reading=rule_reading,
         note="Each step gains at least a fixed amount while some error is large, and the gains "
         "sum to at most 1. For two hypotheses with one support the condition is also necessary: "
         "see theorem-2.1-necessary.",
@@ -196,6 +197,7 @@ CLAIMS = [
         summary=marked("Consistency needs a zero in every row of $B$"),
         expected="proved",
         proof=ROW_WITHOUT_ZERO,
+        reading=closed_set_reading,
         limited_to="one support",
         note="One support is needed: uniform(0,1) against uniform(0,2) is consistent.",
         formula=_row_without_zero,

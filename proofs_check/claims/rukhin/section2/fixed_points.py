@@ -9,6 +9,7 @@ from numeric.model.model import Model
 from proofs_check.claims.cases import STEPS, Case, on_model
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, STUCK, UNBOUNDED
 from proofs_check.claims.framework.claim import Claim, Lines, relate
+from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.rukhin.section2.consistency import (
     ASSUMPTION_1,
     EXPONENTIALS,
@@ -20,6 +21,7 @@ from proofs_check.claims.rukhin.section2.consistency import (
 )
 from proofs_check.claims.theorems.monotone import FIXED_POINTS
 from proofs_check.document import formula, marked
+from proofs_check.logic import Reading
 
 
 @on_model
@@ -47,6 +49,14 @@ def _small_error(case: Case, j: int, k: int) -> Lines:
         raise Undecided("Y cannot be shown to lie in the stopping set")
     yield "it lies in the stopping set (3.10), so it is a fixed point"
     yield relate("the risk at that fixed point", case.w[k] * y[k][j], "==", "", 0)
+
+
+def _never_wrong(model: Model) -> Reading:
+    """The fixed point W, at which every decision is kept."""
+    return rule_reading(
+        model,
+        {"n": 1, "pi": lambda n, k, j: model.priors[k - 1] * (k == j), "delta": lambda n, j, x: j},
+    )
 
 
 CLAIMS = [
@@ -78,6 +88,7 @@ CLAIMS = [
         summary="With all ratios unbounded, fixed points never err",
         expected="proved",
         proof=FIXED_POINTS,
+        reading=_never_wrong,
         note=marked("A fixed point gains nothing in a step, so it has $pi_ki <= b_ik pi_ii = 0$."),
         formula=all_unbounded,
         test=_fixed_points,

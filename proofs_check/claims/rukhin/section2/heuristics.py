@@ -1,17 +1,22 @@
 """Section 2: arbitrarily slow convergence, and the differential equation behind the rates."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 import sympy
 
+from numeric.core.precision import Precision
+from numeric.scalar.envelopes import upper_envelope
+from numeric.scalar.maps import Psi
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, require
 from proofs_check.claims.rates import clock, listed, tends_to_one
+from proofs_check.claims.scalar_maps import map_meanings
 from proofs_check.claims.theorems.broken_line import BROKEN_LINE
 from proofs_check.claims.theorems.concave_sequences import no_such_sequence
 from proofs_check.claims.theorems.flow import FLOW
 from proofs_check.document import formula, marked
-from proofs_check.logic import Refused
+from proofs_check.logic import Reading, Refused
 from proofs_check.symbolic import limits
 from proofs_check.symbolic.abstract import Y
 from proofs_check.symbolic.display import PHI, math
@@ -51,8 +56,12 @@ class Form:
     def phi(self) -> Expr:
         return FORMS[self.kind].xreplace(self.values)
 
+    @property
+    def phi_of_y(self) -> Expr:
+        return self.phi.xreplace({LEVEL: Magnitude(sympy.log(Y))})
+
     def __str__(self) -> str:
-        return math(PHI, "=", self.phi.xreplace({LEVEL: Magnitude(sympy.log(Y))})).text
+        return math(PHI, "=", self.phi_of_y).text
 
 
 def _solves_item_2(solution: Solution, values: dict[Expr, Expr]) -> Outcome:
@@ -70,6 +79,15 @@ def _test_equation(solution: Solution, form: Form) -> Lines:
         )
     yield clock(form.kind)
     yield _solves_item_2(solution, form.values)
+
+
+def _flow_reading(form: Form) -> Reading:
+    """The solution from y(1) = 1/4, which serves as both y and z, at the first whole times."""
+    scalar, times = Psi(f"y - {math(form.phi_of_y).text}", "1/4"), (1, 2, 3)
+    flow = dict(zip(times, upper_envelope(scalar, times, Precision(12)), strict=True))
+    meanings = map_meanings(scalar) | {x.name: int(value) for x, value in form.values.items()}
+    meanings |= {"y": lambda t: flow[t].raw, "z": lambda t: flow[t].raw, "x": lambda n: n}
+    return Reading(meanings, integers=times, reals=(Fraction(1, 8), *times))
 
 
 PRINTED = Solution(sympy.oo, p ** (q - 1) * sympy.log(N) ** (-q / p) * N ** (-1 / p))
@@ -140,6 +158,7 @@ CLAIMS = [
         place="Rukhin, Section 2",
         expected="proved",
         proof=FLOW,
+        reading=_flow_reading,
         formula=CORRECTED,
         test=_test_equation,
         instances=_FORMS[:1],

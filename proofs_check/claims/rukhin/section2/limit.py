@@ -10,7 +10,7 @@ from flint import fmpq
 from numeric.core.arithmetic import Pointwise, R
 from numeric.core.arithmetic.rationals import to_fraction
 from numeric.core.precision import Precision, refine
-from numeric.core.value import Accuracy
+from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import ratio_infimum
 from numeric.scalar.limit import Limit
@@ -20,6 +20,7 @@ from proofs_check.claims.cases import require_common_support
 from proofs_check.claims.examples import BOUNDED_SHIFTS, CAUCHY, LAPLACE, NORMAL, shifted
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.strategies import symmetric_pairs
+from proofs_check.claims.readings import having
 from proofs_check.claims.scalar_maps import RULE_SYMBOLS, pair_reading, symmetric_pair
 from proofs_check.claims.theorems.pair_limits import (
     BOUNDED_LIMIT,
@@ -28,6 +29,7 @@ from proofs_check.claims.theorems.pair_limits import (
     UNBOUNDED_LIMIT,
 )
 from proofs_check.document import formula, marked, prose
+from proofs_check.logic import Reading
 from proofs_check.symbolic import rate_formulas
 from proofs_check.symbolic.algebra import vanishes
 from proofs_check.symbolic.display import math
@@ -46,9 +48,13 @@ class Limits(NamedTuple):
     approach: dict[str, Expr]
 
 
+def _least_ratio(model: Model) -> Value:
+    return refine(lambda ops: [ratio_infimum(ops, *model.hypotheses)], _PRECISION)[0]
+
+
 def _test_limit(claim: Limits, model: Model, needs_jump: bool = False) -> Lines:
     pair = symmetric_pair(model)
-    (c,) = refine(lambda ops: [ratio_infimum(ops, *model.hypotheses)], _PRECISION)
+    c = _least_ratio(model)
     require(c, "its likelihood ratio is not bounded")
     yield prose(marked("the support of $F$ starts at $c =$ "), c)
     if needs_jump:
@@ -74,6 +80,10 @@ def _test_limit(claim: Limits, model: Model, needs_jump: bool = False) -> Lines:
     for name, expected in claim.approach.items():
         if (forms := every_family()[name]) == generalised(pair)[0]:
             yield _approach(rate_formulas.family_rate(forms), expected)
+
+
+def _bounded_reading(model: Model) -> Reading:
+    return having(pair_reading(model), {"c": _least_ratio(model).raw})
 
 
 def _approach(rate: rate_formulas.Rate, expected: Expr) -> Outcome:
@@ -145,7 +155,7 @@ CLAIMS = [
         ),
         formula=Fraction(1, 2),
         test=_start,
-        instances=_PAIRS,
+        instances=[*_PAIRS, shifted("normal({},1)", "1/10")],
         kind="symmetric pairs",
         search=symmetric_pairs(),
     ),
@@ -188,6 +198,7 @@ CLAIMS = [
         place="Rukhin, Section 2",
         expected="proved",
         proof=BOUNDED_LIMIT,
+        reading=_bounded_reading,
         note=prose(
             marked(
                 "$c$ is the essential infimum of the likelihood ratio. $F$ may jump or not, and a "
@@ -207,6 +218,7 @@ CLAIMS = [
         summary="A consistent rule's error never falls geometrically",
         expected="proved",
         proof=NO_EXPONENTIAL_RATE,
+        reading=pair_reading,
         limited_to="one support",
         note=prose(
             marked(

@@ -18,6 +18,7 @@ from proofs_check.claims.rates import (
     form_of,
     log_ratios,
     rate_like,
+    rate_reading,
     shrinks,
     tends_to_one,
 )
@@ -58,6 +59,7 @@ CLAIMS = [
         expected="proved",
         note=marked("$phi(y) = y - psi(y)$. No further assumption on its remainder is needed."),
         proof=RATE_1,
+        reading=rate_reading,
         formula=PRINTED["item 1"],
         test=partial(_test_power_rate, "item 1"),
         instances=[Psi("y - y^2", "1/4"), Psi("sin(y)", "1/2"), Model("beta(1,3)", "beta(3,1)")],
@@ -90,6 +92,7 @@ CLAIMS = [
         expected="proved",
         note=marked("$phi(y) = y - psi(y)$, and $q$ is any real number."),
         proof=RATE_2,
+        reading=rate_reading,
         formula=CORRECTED_2,
         test=partial(_test_power_rate, "item 2"),
         instances=[_ITEM_2, Psi("y + y^2*log(y)", "1/4"), COSH],

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
 
-from numeric.core.arithmetic import Pointwise, R
+from numeric.core.arithmetic import Pointwise, R, to_fmpq
 from numeric.core.precision import Precision, refine
 from numeric.core.value import Value
+from numeric.families.shift import Shift
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from numeric.scalar.maps import SymmetricPair
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, relate
+from proofs_check.claims.readings import POINTS, density
 from proofs_check.claims.scalar_maps import (
     LAW_SYMBOLS,
     RULE_SYMBOLS,
@@ -22,7 +24,7 @@ from proofs_check.claims.scalar_maps import (
 from proofs_check.claims.theorems.psi_map import PSI, PSI_CONCAVE, PSI_PRIME, PSI_SECOND
 from proofs_check.claims.theorems.shifts import SYMMETRY
 from proofs_check.document import Math, Text, formula, marked, prose
-from proofs_check.logic import Theorem
+from proofs_check.logic import Reading, Theorem
 from proofs_check.symbolic.abstract import F, Y, f
 from proofs_check.symbolic.arithmetic import SYMBOLIC
 from proofs_check.symbolic.evaluation import evaluate
@@ -58,6 +60,12 @@ def _test_symmetry(upper_limit: Formula, model: Model) -> Lines:
             marked("$P_2(p_2/p_1 <$ {})", f"{upper_limit(z)}"),
             right,
         )
+
+
+def _centred_density(model: Model) -> Reading | None:
+    if not isinstance(law := model.hypotheses[0], Shift):
+        return None
+    return Reading({"p": lambda x: density(law, x + to_fmpq(law.loc))}, reals=POINTS)
 
 
 @cache
@@ -126,7 +134,7 @@ def _derivative_claim(
         expected="proved",
         note=prose(note, " ", LAW_SYMBOLS if order else RULE_SYMBOLS),
         proof=theorem,
-        reading=pair_reading if order < 2 else None,
+        reading=pair_reading,
         formula=formulas,
         test=partial(_test_derivative, order),
         instances=_PAIRS,
@@ -149,6 +157,7 @@ CLAIMS = [
         covers=("(2.4)",),
         expected="proved",
         proof=SYMMETRY,
+        reading=_centred_density,
         note=marked(
             "$F$ and $H$ are the distribution functions of $p_2/p_1$ under the two hypotheses, "
             "with the middle value at a jump. The first formula is (2.4). The others say that "

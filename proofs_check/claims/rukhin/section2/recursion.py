@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import log, sqrt
 from typing import TypeAlias
@@ -16,8 +17,10 @@ from proofs_check.claims.cases import follow
 from proofs_check.claims.examples import EXAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Lines, check, every, require
 from proofs_check.claims.framework.strategies import finite_models
-from proofs_check.claims.theorems.markov import MARKOV
+from proofs_check.claims.readings import decision, table
+from proofs_check.claims.theorems.markov import MARKOV, PAST
 from proofs_check.document import Math, marked
+from proofs_check.logic import INDEX, POINT, Reading
 
 Matrix: TypeAlias = Sequence[Sequence[Fraction]]
 # A sample path so far: its last decision, and its probability under each hypothesis.
@@ -90,17 +93,27 @@ def _enumerated(recursion: Recursion, model: Model) -> Lines:
             return
 
 
+def _second_step(model: Model) -> Reading:
+    """The one earlier observation has the law of the new one."""
+    masses, rule = model.probabilities() or (), partial(decision, model)
+    laws, symbols = table(masses), len(masses[0])
+    return Reading(
+        {"p": laws, "q": laws, "d": partial(rule, 0, 1), "delta": partial(rule, 1)},
+        {INDEX: model.size, POINT: symbols, PAST: symbols},
+    )
+
+
 def _simulated(entry: Callable[..., float], model: Model) -> Lines:
     steps = range(1, _SIMULATED[-1] + 1)
     states = trajectory(model, steps, Precision(digits_for_ties(model))).states
     matrices = [state.matrix for state in states]
     counts = decision_counts(model, matrices, _SIMULATED, _SAMPLES, _SEED, force=True)
-    for n, table in zip(_SIMULATED, counts, strict=True):
+    for n, counted in zip(_SIMULATED, counts, strict=True):
         y = [[10 ** x.log10() for x in row] for row in matrices[n - 1]]
         # Hoeffding: a frequency in s draws is off by t / sqrt(s) with chance 2 exp(-2 t^2) at most.
         worst = max(
             abs(count / row.sum() - entry(y, k, j)) * sqrt(row.sum())
-            for k, row in enumerate(table)
+            for k, row in enumerate(counted)
             for j, count in enumerate(row)
             if row.any()
         )
@@ -130,6 +143,7 @@ CLAIMS = [
         summary="Each decision's law follows from the last",
         expected="proved",
         proof=MARKOV,
+        reading=_second_step,
         note=marked(
             "$u$ stands for the earlier observations, with density $q_k$, and $d(u)$ is the last "
             "decision. The new observation $x$ is independent of them, so the left side is the "

@@ -17,6 +17,7 @@ from proofs_check.claims.rates import (
     form_of,
     log_ratios,
     rate_like,
+    rate_reading,
 )
 from proofs_check.claims.theorems.slow_rates import RATE_3, RATE_3_CORRECTED
 from proofs_check.document import marked, prose
@@ -72,6 +73,7 @@ CLAIMS = [
         expected="proved",
         note=marked("$phi(y) = y - psi(y)$. For $1 < p < 2$ see rate-3-remainder."),
         proof=RATE_3,
+        reading=rate_reading,
         formula=Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 2),
         test=_test_logarithmic,
         instances=[NORMAL, Psi("y - y^2*exp(-abs(log(y))^3/4)", "1/4")],
@@ -111,6 +113,7 @@ CLAIMS = [
         expected="proved",
         note=marked("$phi(y) = y - psi(y)$, and $d$ and $q$ are any real numbers."),
         proof=RATE_3_CORRECTED,
+        reading=rate_reading,
         formula=Logarithmic(
             PRINTED["item 3"] + _THIRD_TERM, _PRINTED_ERROR + LAMBDA ** (4 - 3 * p), 1
         ),

@@ -15,15 +15,15 @@ from proofs_check.claims.theorems.ratio_bounds import POSITIVE_SOLUTION, TRIANGL
 from proofs_check.claims.theorems.rule import b, p
 from proofs_check.claims.theorems.similarity import COFACTORS
 from proofs_check.document import Math, formula, marked
-from proofs_check.logic import INDEX, POINT, Reading, Symbol
-from proofs_check.logic.evaluation import Meaning
+from proofs_check.logic import INDEX, POINT, Reading
+from proofs_check.logic.evaluation import Meanings
 from proofs_check.symbolic.matrices import label
 
 
 def matrix_reading(model: Model) -> Reading:
     """B and its inverse; and the densities, if the alphabet is finite."""
     case, masses, sizes = case_of(model), model.probabilities(), {INDEX: model.size}
-    meanings: dict[Symbol | str, Meaning] = {
+    meanings: Meanings = {
         b: lambda i, k: case.b[i - 1][k - 1],
         V: lambda i, k: case.inverse[i - 1][k - 1] if case.inverse else None,
     }

@@ -32,7 +32,7 @@ from proofs_check.claims.framework.claim import (
 )
 from proofs_check.claims.framework.evidence import plain, shown
 from proofs_check.claims.framework.strategies import family_models, finite_models, ratios
-from proofs_check.claims.readings import entries, rule_reading
+from proofs_check.claims.readings import entries, first_column_reading, having, rule_reading, table
 from proofs_check.claims.rukhin.section3.theorem_3_1 import printed_bound
 from proofs_check.claims.theorems.exponential_pair import LIMITS
 from proofs_check.claims.theorems.monotone import STOPPING
@@ -89,7 +89,7 @@ def _columns_reading(model: Model) -> Reading:
     case = case_of(model)
     state = next(state for state in case.states if _meets_3_11(case, state))
     duals, solution = _duals(case, state), entries(case.primal or ())
-    return rule_reading(model, {"n": state.n, "u": solution, "y": lambda j, i: duals[j - 1][i - 1]})
+    return rule_reading(model, {"n": state.n, "u": solution, "y": table(duals)})
 
 
 @on_model
@@ -133,10 +133,23 @@ def _figure(slacks: Formula, name: str) -> Evidence:
 _NAMED = {f"Figure {number}: {model}": model for number, model in enumerate(FIGURES, 1)}
 
 
+def _rates(model: Model) -> list[Fraction]:
+    """In units of the first."""
+    return [rate.rational for rate in exponential_rates(model.hypotheses) or () if rate.rational]
+
+
+def _slower_first(model: Model) -> Reading:
+    rates, w = _rates(model), model.priors
+    slow, fast = order = sorted((0, 1), key=rates.__getitem__)
+    return having(
+        first_column_reading(model, order),
+        {"lambda_1": rates[slow], "lambda_2": rates[fast], "w_1": w[slow], "w_2": w[fast]},
+    )
+
+
 @on_model
 def _exponential(limit: Formula, case: Case) -> Lines:
-    found = exponential_rates(case.model.hypotheses) or ()  # in units of the first
-    rates = [rate.rational for rate in found if rate.rational]
+    rates = _rates(case.model)
     require(len(rates) == case.size == 2, "it is not a pair of exponential laws")
     slow, fast = sorted((0, 1), key=rates.__getitem__)
     final = limit(*(to_fmpq(rates[k]) for k in (slow, fast)), case.w[slow], case.w[fast])
@@ -197,7 +210,12 @@ CLAIMS = [
         reading=_columns_reading,
         formula=printed_bound,
         test=_by_columns,
-        instances=[finite("9551", "1559"), Model("logistic(-1,1)", "logistic(1,1)"), *SAMPLE],
+        instances=[
+            finite("9551", "1559"),
+            finite("3112", "2113"),
+            Model("logistic(-1,1)", "logistic(1,1)"),
+            *SAMPLE,
+        ],
         kind=FOLLOWED,
         search=finite_models((2, 2), (3, 5)),
     ),
@@ -221,6 +239,7 @@ CLAIMS = [
         place="Rukhin, end of Section 3",
         expected="proved",
         proof=LIMITS,
+        reading=_slower_first,
         note=marked(
             "$y_k1(n)$ is the chance under $k$ of deciding 1 at step $n$; $A_n$ and $B_n$ are "
             "the observations that then lead to 1 from 1, and from 2. The text checked omits the "

@@ -7,12 +7,14 @@ from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypothe
 from numeric.bounds.linear import all_signs, block, greatest, identity
 from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import to_fmpq
+from numeric.model.model import Model
 from proofs_check.claims.cases import (
     BOUNDED,
     MODELS,
     STEPS,
     Case,
     assume,
+    case_of,
     decisions,
     on_model,
     weak_inequality,
@@ -33,6 +35,7 @@ from proofs_check.claims.readings import rule_reading
 from proofs_check.claims.theorems.pairs_of_hypotheses import PAIR_PROGRAMME
 from proofs_check.claims.theorems.programmes import TRACE, UNIT_ROWS
 from proofs_check.document import formula, marked, prose
+from proofs_check.logic import Reading
 from proofs_check.symbolic.matrices import label
 
 _PROOF = "Rukhin, proof of Theorem 3.2"
@@ -108,6 +111,13 @@ def _relaxed(rho: Formula, case: Case) -> Lines:
     )
 
 
+def _corner_reading(model: Model) -> Reading:
+    """The first two hypotheses, at the z where both of their constraints bind."""
+    b, w = case_of(model).b, model.priors
+    s, t = _corner(block(b, (0, 1), (0, 1)))
+    return Reading({"s": s, "t": t, "A": w[0], "R": w[1], "beta": b[0][1], "gamma": b[1][0]})
+
+
 _CUT_OFF = ("3232", "1243", "4113")
 
 
@@ -151,6 +161,7 @@ CLAIMS = [
         covers=("(3.9)",),
         expected="proved",
         proof=TRACE,
+        reading=rule_reading,
         summary=marked("The next $rho$ is $tr(W Y Z^T)$, where $B Z <= E$"),
         note=marked(
             "$W Y$ has the entries $pi_kj$, and $Z$ has $T_(k, j, k)$, the chance under $k$ of "
@@ -184,6 +195,7 @@ CLAIMS = [
         place=_PROOF,
         expected="proved",
         proof=PAIR_PROGRAMME,
+        reading=_corner_reading,
         note=marked(
             "In the paper $s = z_j$, $t = z_k$, $A = w_j$, $R$ is the last risk, $beta = b_jk$ "
             "and $gamma = b_kj$."

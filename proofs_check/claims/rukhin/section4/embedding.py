@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from flint import arb
 
-from numeric.core.arithmetic import working_precision
+from numeric.bounds.formulas import dot, transposed
+from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.efficiency.embedding import Embedding
 from numeric.efficiency.minimality import minimality
 from numeric.efficiency.stream import sakrison_step
@@ -16,9 +18,13 @@ from numeric.model.supports import share_support
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
+from proofs_check.claims.readings import table
 from proofs_check.claims.theorems.exponential_family import FISHER_INFORMATION, GRADIENT, ONE_TO_ONE
 from proofs_check.claims.theorems.running_mean import COVARIANCE, RUNNING_MEAN
+from proofs_check.claims.theorems.tilting import ALPHABET
 from proofs_check.document import formula, marked, prose
+from proofs_check.logic import INDEX, Reading
+from proofs_check.logic.evaluation import Meanings
 
 MINIMAL = [
     MINIMAL_PAIR,
@@ -93,6 +99,31 @@ def _test_recursion(step: Formula, model: Model) -> Lines:
     )
 
 
+@lru_cache(maxsize=4)
+def _at_first_law(model: Model) -> Reading | None:
+    """theta = e_1, so that f = p_1; the observations are the symbols in turn."""
+    if not (rows := model.probabilities()):
+        return None
+    family, corner, symbols = _embedding(model), [1] + [0] * (model.size - 1), len(rows[0])
+    t = [[arb(to_fmpq(p)).log() for p in row] for row in rows]
+    centred = [[x - xi.ball() for x in row] for row, xi in zip(t, family.mean(corner), strict=True)]
+    information = [[x.ball() for x in row] for row in family.fisher_information(corner)]
+    g = [[dot(row, column) for column in transposed(centred)] for row in information]
+
+    def estimate(n: int, k: int) -> arb:
+        return sakrison_step(estimate(n - 1, k), t[k - 1][n % symbols], n) if n else arb(7)
+
+    meanings: Meanings = {
+        "theta": lambda k: corner[k - 1],
+        "t": table(t),
+        "g": table(g),
+        "R": lambda k, x: g[k - 1][x - 1] * to_fmpq(rows[0][x - 1]),
+        "X": lambda n: n % symbols + 1,
+        "delta": estimate,
+    }
+    return Reading(meanings, {INDEX: model.size, ALPHABET: symbols}, integers=range(1, 5))
+
+
 SEARCH = finite_models((2, 3), (2, 4))
 MINIMAL_SEARCH = finite_models((2, 2), (3, 4))
 
@@ -140,6 +171,7 @@ CLAIMS = [
         covers=("(4.1)",),
         expected="proved",
         proof=GRADIENT,
+        reading=_at_first_law,
         limited_to=_FINITE,
         note=_FAMILY,
         formula=lambda mean: mean,
@@ -171,6 +203,7 @@ CLAIMS = [
         summary=marked("$Cov t$ is the Hessian of $chi$, and $I(xi)$ its inverse"),
         expected="proved",
         proof=FISHER_INFORMATION,
+        reading=_at_first_law,
         limited_to=_FINITE,
         note=prose(_FAMILY, " ", _MINIMAL, " ", _INFORMATION),
         fault=None,
@@ -184,6 +217,7 @@ CLAIMS = [
         covers=("(4.2)",),
         expected="proved",
         proof=RUNNING_MEAN,
+        reading=_at_first_law,
         limited_to="minimal families on finite alphabets",
         note=prose(
             _INFORMATION,
