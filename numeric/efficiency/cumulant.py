@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from flint import arb
 
@@ -28,6 +28,7 @@ from numeric.families.natural import Natural
 from numeric.model.ratios.counts import UPWARD
 from numeric.model.supports import Interval, common_intervals, count_ranges
 
+_TOO_LONG = "the laws are spread over too many counts to sum for the exponent"
 _SHORT = 1_000  # counts, that are summed without a thought
 
 Theta: TypeAlias = Sequence[Fraction]
@@ -94,7 +95,7 @@ def _in_closed_form(ops: Balls, naturals: list[Natural], guard: int) -> Cumulant
 
 
 def _dot(first: Sequence[N], second: Sequence[N | int]) -> N:
-    return functools.reduce(operator.add, (x * y for x, y in zip(first, second, strict=True)))
+    return cast(N, sum(map(operator.mul, first, second)))
 
 
 def _from_moments(ops: Balls, moments: AlongLine) -> Cumulant:
@@ -169,7 +170,7 @@ def _by_series(
     def extend(more: int) -> None:
         nonlocal reached
         if len(table) > limits.SERIES_TERMS or reached == end:
-            raise InputError("a sum over the counts would take too many terms")
+            raise InputError(_TOO_LONG)
         counts = range(
             reached + 1, 1 + (reached + more if end is None else min(reached + more, end))
         )
@@ -197,6 +198,10 @@ def _by_series(
                 return [arb.nan()] * length
             if (error := factor * (left + right)) * (1 << ops.bits) < sums[0]:
                 return [ops.widen(total, error) for total in sums]
+            if len(table) > _SHORT and min(theta) > 0 and sum(theta) == 1:  # the sum is below 1
+                last = [f(max(start, skipped) + limits.SERIES_TERMS) for f in upper]
+                if holder(ops, last, theta) * (1 << ops.bits) > 1:
+                    raise InputError(_TOO_LONG)
             extend(len(table) // 2)
 
     extend(32)

@@ -4,6 +4,7 @@ import mpmath
 import pytest
 from hypothesis import given
 
+from numeric.core.errors import InputError
 from numeric.core.precision import Precision
 from numeric.efficiency.chernoff import chernoff
 from numeric.model.model import Model
@@ -177,3 +178,8 @@ def test_equivalent_models_have_one_exponent(laws, same):
     first, second = (chernoff(Model(text.split())) for text in (laws, same))
     assert close(first.alpha, mp.mpf(second.alpha.mpf()))
     assert close(first.s, mp.mpf(second.s.mpf()))
+
+
+def test_laws_spread_over_too_many_counts_are_refused():
+    with pytest.raises(InputError, match="too many counts"):
+        chernoff(Model("negbinomial(2,1e-5)", "negbinomial(3,1e-5)"))
