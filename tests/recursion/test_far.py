@@ -28,6 +28,10 @@ NORMALS = Model("normal(-1,1)", "normal(1,1)", prior="0.3,0.7")
 LOWEST = Model("bernoulli(3/4)", "bernoulli(1/4)", ties="lowest")
 
 
+def fail(*_):
+    raise Uncertified("on purpose")
+
+
 def holds(value, exact):
     low, high = value.interval()
     return low <= exact <= high
@@ -85,13 +89,19 @@ def test_closed_forms_at_a_billion():
 
 
 def test_without_a_certificate_a_jump_is_estimated(monkeypatch):
-    def fail(*_):
-        raise Uncertified("on purpose")
-
     monkeypatch.setattr(Propagation, "carry", fail)
-    (far,), (near,) = (trajectory(NORMALS, [n], Precision(10)).states for n in (10**9, 2000))
+    (far,), (near,) = (trajectory(NORMALS, [n], Precision(10)).states for n in (10**9, 8000))
     assert (far.risk.accuracy, str(far.risk)) == ("estimated", "9.072008729e-7")
     assert near.risk.accuracy == "certified"  # by stepping
+
+
+def test_an_estimate_stays_on_a_kink(monkeypatch):
+    monkeypatch.setattr(Propagation, "carry", fail)
+    model = Model("exponential(1)", "exponential(3)", prior="0.4,0.6")
+    (estimated,) = trajectory(model, [10**9], Precision()).states
+    monkeypatch.undo()
+    (certified,) = trajectory(model, [10**9], Precision()).states
+    assert (estimated.risk.accuracy, str(estimated.risk)) == ("estimated", str(certified.risk))
 
 
 def test_a_jump_ends_at_a_limit_above_zero():

@@ -208,11 +208,12 @@ class Jump(Leaper):
         misses = (u(arb(-1)) - x for u, x in zip(fit.unknowns, run.values, strict=True))
         box = run.box.widened([x.abs_upper() for x in misses])
         allowed = max(arb(2) ** (_SLACK - self.bits), box.radius)
-        tube, error = allowed * (self.certify << _TUBE), arb(0)
+        # An estimate has a radius too, or an orbit that runs along a kink would seem to cross it.
+        tube, error = allowed * (1 << _TUBE), allowed * (1 << _TUBE)
         for _ in range(2):  # the second time in a tube that the errors are known to need
             certificate = Certificate(flows, fit, tube, ops)
             if (last := self._in_order_until(run, splits, certificate)) == span.first:
-                if span.first * tube > self.patience:
+                if self.certify and span.first * tube > self.patience:
                     raise Uncertified("a jump is too coarse to come near a change of the regions")
                 return None
             if not self.certify:
