@@ -110,8 +110,9 @@ _ESTIMATOR = Claim(
     fault="slip",
     correction="experience-estimator-corrected",
     note=marked(
-        "The term $-nu_2(E)$ is missing in the text checked. There, too, $m$ and $s$ are "
-        "exchanged, and the sum over $i$ has $phi_n$ for $phi_i$."
+        "The paper gives no proof. The frequency of $E$ tends to $nu_2(E) + p_1 (nu_1(E) - "
+        "nu_2(E))$, so $nu_2(E)$ must be subtracted, which the text checked omits. There, too, $m$ "
+        "and $s$ are exchanged, and the sum over $i$ has $phi_n$ for $phi_i$."
     ),
     formula=printed_estimator,
     test=_test_estimator,

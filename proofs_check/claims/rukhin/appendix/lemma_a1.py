@@ -117,9 +117,10 @@ CLAIMS = [
         fault="error",
         correction="lemma-A.1-strict-corrected",
         note=marked(
-            "In the counterexample $3 exp(-x) > 2 exp(-2x)$ for all $x > 0$, so the first "
-            "decision is always 1. It then carries no information, and every later step "
-            "repeats the first."
+            "The proof takes its gain from observations that revise an earlier decision in favour "
+            "of the hypothesis with the unbounded ratio. There may be no decision to revise. In "
+            "the counterexample $3 exp(-x) > 2 exp(-2x)$ for all $x > 0$, so the first decision is "
+            "always 1, and every later step repeats it."
         ),
         formula=">",
         test=_strict,

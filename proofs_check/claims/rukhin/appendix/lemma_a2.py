@@ -181,9 +181,9 @@ CLAIMS = [
         fault="error",
         correction="lemma-A.2-lower-corrected",
         note=marked(
-            "A concave $psi$ lies below its tangent, and the proof needs it to lie above. "
-            "The printed $v_n - u_n$ is in fact a sharper upper envelope: see "
-            "lemma-A.2-sharper-upper."
+            "The induction passes from $psi(v_n - u_n)$ to the tangent at $v_n$ in (A.3), for "
+            "which $psi$ must lie above its tangent. A concave $psi$ lies below it. The printed "
+            "$v_n - u_n$ is in fact a sharper upper envelope: see lemma-A.2-sharper-upper."
         ),
         formula="printed",
         test=_against_lower(">=", _NEAR),

@@ -83,7 +83,8 @@ CLAIMS = [
         fault="slip",
         correction="eq-A.6-corrected",
         note=marked(
-            "The text checked has $a_kn$ for $a_nk$, which is right only for a symmetric $A$."
+            "A step of Gauss's elimination subtracts a multiple of row $n$, whose entries are "
+            "$a_nk$. The text checked has $a_kn$, which is right only for a symmetric $A$."
         ),
         formula=_eliminate_as_printed,
         test=_pivots,

@@ -71,9 +71,10 @@ CLAIMS = [
         fault="error",
         correction="eq-2.5-corrected",
         note=marked(
-            "Any $b_jk > 0$ gives a fixed point that errs. The rows of $Pi$ sum to the "
-            "priors, so the limit that the text checked calls $I$ is the diagonal matrix "
-            "$W$."
+            "The proof takes from Lemma A.1 that a rule which errs gains at its next step. But if "
+            "$b_jk > 0$, nothing revises a decision for $j$ that is seldom enough a mistake for "
+            "$k$, so there is a fixed point that errs. Also, the rows of $Pi$ sum to the priors, "
+            "so the limit that the text checked calls $I$ is their diagonal matrix $W$."
         ),
         formula=assumption_1,
         test=_fixed_points,

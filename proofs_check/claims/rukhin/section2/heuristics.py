@@ -108,8 +108,11 @@ CLAIMS = [
         expected="refuted",
         fault="slip",
         correction="slow-sequence-corrected",
-        note="In the text checked the sequence is concave and its ratio of differences decreases "
-        "to 1. No such sequence exists: read convex, and increases.",
+        note=(
+            "The construction fails at its start. In the text checked it takes a positive concave "
+            "sequence that tends to 0, with a ratio of differences that decreases to 1. No such "
+            "sequence exists: read convex, and increases."
+        ),
         formula=-1,
         test=_test_curvature,
         instances=["any positive sequence that tends to 0"],
@@ -143,9 +146,9 @@ CLAIMS = [
         fault="slip",
         correction="ode-heuristic-corrected",
         note=marked(
-            "In the text checked the powers of $log x$ and of $p$ are wrong. The integral "
-            "up to infinity does solve the equation where it converges, but for item 3 it "
-            "does not."
+            "The paper gives the solutions without their working. For item 2, the powers of "
+            "$log x$ and of $p$ are wrong in the text checked. The integral up to infinity does "
+            "solve the equation where it converges, but for item 3 it diverges."
         ),
         formula=PRINTED,
         test=_test_equation,

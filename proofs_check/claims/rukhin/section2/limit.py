@@ -184,8 +184,8 @@ CLAIMS = [
         fault="error",
         correction="bounded-limit-corrected",
         note=marked(
-            "The argument of $F$ in $psi$ is the odds $y/(1-y)$, not $y$. So the steps stop where "
-            "the odds reach $c$, which is at $y = c/(1+c)$."
+            "The paper gives no proof. The argument of $F$ in $psi$ is the odds $y/(1-y)$, not "
+            "$y$. So the steps stop where the odds reach $c$, which is at $y = c/(1+c)$."
         ),
         formula=Limits(_C, {}),
         test=partial(_test_limit, needs_jump=True),

@@ -77,8 +77,9 @@ CLAIMS = [
         fault="error",
         correction="rate-2-corrected",
         note=marked(
-            "Solving $n ~ |log y|^q/(a p y^p)$ for $y$ gives another power of $log n$ and another "
-            "constant. It may be a slip in the text checked."
+            "The paper gives only a heuristic, which solves $n ~ |log y|^q/(a p y^p)$ for $y$. The "
+            "true solution has another power of $log n$ and another constant. It may be a slip in "
+            "the text checked."
         ),
         formula=PRINTED["item 2"],
         test=partial(_test_power_rate, "item 2"),

@@ -97,9 +97,9 @@ CLAIMS = [
         fault="error",
         correction="rate-3-remainder-corrected",
         note=marked(
-            "For $1 < p < 2$ and $d$ other than 1, the next term is larger than the "
-            "O-term. The remainder nears its limit very slowly, so only the symbolic "
-            "limit refutes the claim."
+            "The paper gives no proof of the O-term. For $1 < p < 2$ and $d$ other than 1, the "
+            "next term of the expansion is larger. The remainder nears its limit very slowly, so "
+            "only the symbolic limit refutes the claim."
         ),
         formula=Logarithmic(PRINTED["item 3"], _PRINTED_ERROR, 1),
         test=_test_logarithmic,

@@ -148,9 +148,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="bernoulli-stopping-time-corrected",
-        note="The stopping set has two conditions, and the failure of (3.12) is only the first: a "
-        "decision for 1 is then final, but one for 2 may not be. The set need never be "
-        "reached: take 2/3 against 1/5, with priors 2/5 and 3/5.",
+        note=(
+            "The paper gives no proof. The stopping set has two conditions, and the failure of "
+            "(3.12) is only the first: a decision for 1 is then final, but one for 2 may not be. "
+            "The set need never be reached: take 2/3 against 1/5, with priors 2/5 and 3/5."
+        ),
         formula=lambda pair, n: -pair.slack(n),
         test=_at_first_failure,
         instances=_PAIRS,

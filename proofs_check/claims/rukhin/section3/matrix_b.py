@@ -81,9 +81,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="eq-3.1-corrected",
-        note="Multiplying the two bounds gives only the weak inequality. There is equality "
-        "whenever the three ratios are least at the same point, as in any "
-        "family with a monotone likelihood ratio.",
+        note=(
+            "The paper multiplies the bounds on two likelihood ratios to bound a third, which "
+            "gives only the weak inequality. There is equality whenever the three ratios are least "
+            "at the same point, as in any family with a monotone likelihood ratio."
+        ),
         formula=_through,
         test=_strict_triangles,
         instances=[

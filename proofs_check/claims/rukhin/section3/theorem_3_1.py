@@ -227,7 +227,10 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="weights-below-one-corrected",
-        note=marked("It fails from $m = 4$ on, where other entries of $B^-1 e$ can be negative."),
+        note=marked(
+            "The paper gives no proof. The left side is entry $k$ of $B^-1 e$, which is below 1 if "
+            "the other entries are positive. From $m = 4$ on they can be negative."
+        ),
         formula=float("inf"),
         test=_below_one,
         instances=[finite(*_HEAVY), smoothed(*_HEAVY), *TRIPLES],

@@ -121,9 +121,10 @@ CLAIMS = [
         fault="error",
         correction="eq-3.7-corrected",
         note=marked(
-            "The largest of the numbers $1 - w_k b_kj$ is 1 less the smallest $w_k b_kj$. "
-            "So the printed form is neither a sharp bound nor a limit on how far $Y$ "
-            "enters the stopping set: both of the paper's figures exceed it."
+            "The proof derives it from (3.6), which gives the largest of the numbers "
+            "$1 - w_k b_kj$. That is 1 less the smallest $w_k b_kj$, not the largest. So the "
+            "printed form is neither a sharp bound nor a limit on how far $Y$ enters the stopping "
+            "set: both of the paper's figures exceed it."
         ),
         formula=lambda b, w: greatest(floor_risks(b, w)),
         test=_always,
@@ -162,7 +163,8 @@ CLAIMS = [
         fault="error",
         correction="condition-3.5-remark-corrected",
         note=marked(
-            "Large $b_kj$ mean that the hypotheses are close, which makes $rho_1$ small, not large."
+            "The paper gives no proof. Its condition asks for large $b_kj$. These mean that the "
+            "hypotheses are close, which makes $rho_1$ small, not large."
         ),
         formula=lambda b, w: [dot(column, w) - 2 * w[j] for j, column in enumerate(transposed(b))],
         test=_remark,

@@ -133,7 +133,9 @@ CLAIMS = [
         fault="slip",
         correction="eq-3.8-corrected",
         note=marked(
-            "In the text checked the sum runs over $k$. The proof goes on to use the sum over $j$."
+            "The decisions $j$ exhaust the outcomes under each hypothesis $k$, so the sum should "
+            "run over $j$. In the text checked it runs over $k$; the proof of Theorem 3.2 goes on "
+            "to use the right one."
         ),
         formula=transposed,
         test=_unit_sums,
@@ -182,7 +184,11 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="redundant-constraints-corrected",
-        note="This does not follow from (3.1). It does no harm to (3.6).",
+        note=(
+            "The proof of Theorem 3.2 takes this from (3.1), but a third constraint can cut off "
+            "the point at which the two meet. Dropping constraints can only raise the maximum, so "
+            "the bound (3.6) stands."
+        ),
         formula=1,
         test=_redundant,
         instances=[finite(*_CUT_OFF), smoothed(*_CUT_OFF)],

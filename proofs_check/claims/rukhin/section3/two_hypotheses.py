@@ -93,7 +93,10 @@ CLAIMS = [
         expected="refuted",
         fault="error",
         correction="eq-3.4-corrected",
-        note=marked("It fails from $n = 2$ on, as Theorem 3.1 does."),
+        note=marked(
+            "This is Theorem 3.1 for two hypotheses, whose proof treats the decision as a function "
+            "of one observation. That is so only at $n = 1$, and the bound fails from $n = 2$ on."
+        ),
         formula=two_hypotheses_rho,
         test=_at_every_n,
         instances=[EXAMPLE, *FIGURES, SMOOTH_WITNESS],
@@ -142,7 +145,10 @@ CLAIMS = [
         expected="refuted",
         fault="slip",
         correction="eq-3.4-equal-priors-corrected",
-        note="In the text checked the numerator starts with 1, and the bound can be negative.",
+        note=marked(
+            "Putting $w_1 = w_2 = 1/2$ in (3.4) gives a numerator that starts with 2. In the text "
+            "checked it starts with 1, and the bound can be negative."
+        ),
         formula=_equal_priors(1),
         test=_with_equal_priors,
         instances=[EXAMPLE, SMOOTH_PAIR],

@@ -151,8 +151,9 @@ _COVARIANCE = Claim(
     fault="slip",
     correction="fisher-information-corrected",
     note=marked(
-        "The covariance is the Hessian itself; the inverse is a slip in the text checked. The "
-        "conclusion $I(xi) = D theta$ stands."
+        "The paper gives no proof. Differentiating (4.1) shows that the covariance is the Hessian "
+        "itself; the inverse is a slip in the text checked. The conclusion $I(xi) = D theta$ "
+        "stands."
     ),
     formula=-1,
     test=_test_covariance,

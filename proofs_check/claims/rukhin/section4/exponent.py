@@ -148,8 +148,9 @@ _LIMIT = Claim(
     fault="error",
     correction="eq-4.3-corrected",
     note=marked(
-        "The infimum and the maximum are exchanged: each pair has its own best $s$. The maximum "
-        "covers both orders of a pair, so the printed infimum is always at $s = 1/2$."
+        "The proof of Theorem 4.1 finds an infimum over $s$ for each pair, and then takes the "
+        "largest. (4.3) has them in the other order, but each pair has its own best $s$. The "
+        "maximum covers both orders of a pair, so the printed infimum is always at $s = 1/2$."
     ),
     formula=printed,
     test=_test_printed,
