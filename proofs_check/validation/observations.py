@@ -99,7 +99,7 @@ def _text(line: str) -> str:
 
 def _is_remark(line: str) -> bool:
     """A comment. Spreadsheets' errors start like one, and NumPy writes a header as one."""
-    return line.startswith("```") or bool(line.strip() and is_aside(line) and line[0] != "#")
+    return line.startswith(("```", "sep=")) or bool(line.strip() and is_aside(line) and line[0] != "#")
 
 
 def _sheet_lines(file: IO[bytes]) -> Iterator[str]:
