@@ -10,8 +10,7 @@ from hypothesis import given
 from scipy import stats
 
 from numeric.core import limits
-from numeric.core.precision import Precision
-from numeric.efficiency.bayes_risk import BayesRisks
+from numeric.efficiency.convolution import Convolution
 from numeric.optimal.enclosure import Enclosures
 from numeric.optimal.lower_bound import MadeUpStates
 from numeric.optimal.ratio_tests import RatioTests
@@ -196,7 +195,7 @@ def test_refusals(cli, options, words):
 def test_the_convolution_meets_a_closed_form(n):
     model = Model("gamma(2,1)", "gamma(2,1.3)", prior="0.2,0.8")
 
-    found = BayesRisks(model, Precision())._convolved(n)
+    found = Convolution(model, 15)(n)
     cut = (2 * n * np.log(1.3) + np.log(4)) / 0.3
     risk = 0.2 * stats.gamma.cdf(cut, 2 * n) + 0.8 * stats.gamma.sf(cut, 2 * n, scale=1 / 1.3)
     assert (found.accuracy, found.ball().rel_accuracy_bits() > 15) == ("estimated", True)
