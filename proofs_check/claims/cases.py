@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, wraps
-from typing import Any
+from typing import TypeVar
 
 from numeric.bounds.entries import ratio_values
 from numeric.bounds.formulas import Matrix, Vector
@@ -19,7 +19,7 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State, Trajectory
 from proofs_check.claims.framework.claim import Evidence, Lines, Outcome, check, relate, require
 from proofs_check.claims.framework.evidence import Line, Relation, shown
-from proofs_check.document import Cell, Prose, marked, prose
+from proofs_check.document import Cell, Math, Prose, formula, marked, prose
 
 STEPS = 8
 FOLLOWED = marked(f"finite and continuous models, $n <= {STEPS}$")
@@ -28,6 +28,7 @@ MODELS = "finite and continuous models"
 _PRECISION, _GUARD = Precision(digits=25), 256
 _BITS = _PRECISION.bits + _GUARD
 _SHOWN_HYPOTHESES = 5
+_Part = TypeVar("_Part")  # of a statement: what could be wrong in it
 
 
 class Case(Quantities):
@@ -105,6 +106,11 @@ def decisions(state: State) -> Matrix:
     return [[x.raw for x in row] for row in state.matrix]
 
 
+def label(letter: str, *indices: int) -> Math:
+    """The name of an entry. Arguments count from 0, and names from 1."""
+    return formula(f"{letter}_{''.join(str(i + 1) for i in indices)}")
+
+
 def assume(holds: bool | None, otherwise: str) -> None:
     """A hypothesis that enclosures may leave open."""
     if holds is None:
@@ -136,15 +142,15 @@ def weak_inequality(
     return outcome
 
 
-def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evidence]:
+def on_model(test: Callable[[_Part, Case], Lines]) -> Callable[[_Part, Model], Evidence]:
     """Run a test on a model's `Case`, at the precision of its balls, as far as a failure."""
 
     @wraps(test)
-    def run(formula: Any, model: Model) -> Evidence:
+    def run(part: _Part, model: Model) -> Evidence:
         lines: list[Outcome | Line] = []
         with working_precision(_BITS):
             case = case_of(model)
-            for line in test(formula, case):
+            for line in test(part, case):
                 if isinstance(line, Outcome) and case.is_estimated:
                     line = replace(line, accuracy=Accuracy.ESTIMATED)
                 lines.append(line)
@@ -158,7 +164,7 @@ def on_model(test: Callable[[Any, Case], Lines]) -> Callable[[Any, Model], Evide
 case_of = lru_cache(maxsize=64)(Case)
 
 
-def _cells(numbers: Any) -> Cell:
+def _cells(numbers: Quantity | Vector | Matrix) -> Cell:
     return tuple(map(_cells, numbers)) if isinstance(numbers, Sequence) else shown(numbers, 6)
 
 

@@ -74,15 +74,13 @@ def math(*parts: Expr | Fraction | int | Math | str) -> Math:
     >>> math(y - y**2, "<=", y)
     Math(text='y - y^2 <= y', latex='y - y^2 \\\\le y')
     """
-    pieces = [_piece(part) for part in parts]
-    return Math(" ".join(p.text for p in pieces), " ".join(p.latex for p in pieces))
+    return formula(" ".join(map(_text, parts)), stacked=True)
 
 
-def _piece(part: Expr | Fraction | int | Math | str) -> Math:
+def _text(part: Expr | Fraction | int | Math | str) -> str:
     if isinstance(part, Math):
-        return part
-    text = part if isinstance(part, str) else _Text().doprint(exact(part)).replace("**", "^")
-    return formula(text, stacked=True)
+        return part.text
+    return part if isinstance(part, str) else _Text().doprint(exact(part)).replace("**", "^")
 
 
 PSI, PSI_PRIME, PSI_SECOND, PHI = map(formula, ("psi(y)", "psi'(y)", "psi''(y)", "phi(y)"))

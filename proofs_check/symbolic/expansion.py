@@ -1,7 +1,6 @@
 """The expansion of y_n to any order, for a map with a power series at 0."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import sympy
 from flint import arb
@@ -85,7 +84,7 @@ def _taylor(scalar: Psi | BetaPair) -> abel.Taylor:
         return lambda ops, centre: ops.taylor(scalar.psi(ops), centre)
     curvature = as_formula(BetaForms(scalar).curvature(), Y)
 
-    def integrated(ops: Series, centre: Any) -> list[Any]:
+    def integrated(ops: Series, centre: arb) -> list[arb]:
         second = ops.taylor(curvature(ops), centre)
         slope = 1 + centre * second[0]  # psi'(0) = 1
         return [centre * slope, slope, *(x / ((k + 1) * (k + 2)) for k, x in enumerate(second))]

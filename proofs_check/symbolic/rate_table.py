@@ -49,7 +49,7 @@ def distance(rate: Rate, y: Expr = Y_N) -> Expr:
 
 def leading_formula(rate: Rate) -> Math:
     x = distance(rate, Y)
-    phi = PHI if rate.reaches_zero else Math("abs(phi(y))", r"|\varphi(y)|")
+    phi = PHI if rate.reaches_zero else "abs(phi(y))"
     return math(phi, "~", rate.form.xreplace({LEVEL: Magnitude(sympy.log(x)), Y: x}))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from numeric.bounds.formulas import pairs
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, assume, on_model
+from proofs_check.claims.cases import MODELS, Case, assume, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Lines, every, relate, require
 from proofs_check.claims.framework.evidence import Line
@@ -17,7 +17,6 @@ from proofs_check.claims.rukhin.section3.matrix_b import matrix_reading
 from proofs_check.claims.theorems.minors import M_MATRIX, NONSINGULAR, POSITIVE_MINORS
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Theorem
-from proofs_check.symbolic.matrices import label
 
 _LEMMA, _PROOF = "Rukhin, Lemma A.3", "Rukhin, proof of Lemma A.3"
 POSITIVE = "Positive functions with bounded ratios, no two of them proportional."
@@ -55,7 +54,7 @@ def _minors(largest: float, case: Case) -> Lines:
 def _m_matrix(largest: float, case: Case) -> Lines:
     yield from within(largest, case)
     inverse = case.require_inverse()
-    rows = ((formula(label("(B^-1)", i, k)), inverse[i][k], "", 0) for i, k in pairs(case.size))
+    rows = ((label("(B^-1)", i, k), inverse[i][k], "", 0) for i, k in pairs(case.size))
     yield from every("<=", rows)
 
 

@@ -7,7 +7,7 @@ from numeric.bounds.formulas import Matrix, transposed
 from numeric.bounds.linear import sign
 from numeric.core.arithmetic import N
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, case_of, on_model
+from proofs_check.claims.cases import MODELS, Case, case_of, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate, require
 from proofs_check.claims.framework.strategies import finite_models
@@ -16,7 +16,6 @@ from proofs_check.claims.theorems.elimination import PIVOTS, SIGNS_PERSIST
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Reading
 from proofs_check.logic.evaluation import Meanings
-from proofs_check.symbolic.matrices import label
 
 
 def _eliminate(a: Matrix[N]) -> Matrix[N]:
@@ -62,8 +61,7 @@ def _signs_persist(largest: float, case: Case) -> Lines:
     for n, a in enumerate(_stages(_eliminate, case.b)[1:], 1):
         places = product(range(len(a)), repeat=2)
         rows = (
-            (prose(formula(label("a", i + n, j + n)), f" after step {n}"), a[i][j], "", 0)
-            for i, j in places
+            (prose(label("a", i + n, j + n), f" after step {n}"), a[i][j], "", 0) for i, j in places
         )
         yield from every(">=", rows)
 

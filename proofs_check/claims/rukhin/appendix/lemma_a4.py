@@ -3,7 +3,7 @@
 from numeric.bounds.formulas import dot
 from numeric.bounds.linear import all_signs
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, assume, case_of, decisions, on_model
+from proofs_check.claims.cases import MODELS, Case, assume, case_of, decisions, label, on_model
 from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, relate
 from proofs_check.claims.framework.strategies import finite_models
@@ -13,7 +13,6 @@ from proofs_check.claims.theorems.partitions import PARTITION_BOUND
 from proofs_check.document import marked
 from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meanings
-from proofs_check.symbolic.matrices import label
 
 
 @on_model

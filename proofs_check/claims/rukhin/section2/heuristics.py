@@ -10,7 +10,7 @@ from numeric.core.precision import Precision
 from numeric.scalar.envelopes import upper_envelope
 from numeric.scalar.maps import Psi
 from proofs_check.claims.framework.claim import Claim, Lines, Outcome, check, require
-from proofs_check.claims.rates import clock, listed, tends_to_one
+from proofs_check.claims.rates import clock, tends_to_one
 from proofs_check.claims.scalar_maps import map_meanings
 from proofs_check.claims.theorems.broken_line import BROKEN_LINE
 from proofs_check.claims.theorems.concave_sequences import no_such_sequence
@@ -24,7 +24,7 @@ from proofs_check.symbolic.functions import Expr, Magnitude
 from proofs_check.symbolic.pairs import LEVEL
 from proofs_check.symbolic.rate_formulas import FORMS, N, a, c, d, p, q
 
-_X, _START, _DROP = sympy.symbols("x y_1 delta", positive=True)
+_X, _START = sympy.symbols("x y_1", positive=True)
 _EXAMPLE = 1 / (N + 2)
 
 
@@ -134,9 +134,8 @@ CLAIMS = [
         id="ode-heuristic",
         summary="The differential equation's solution, as printed",
         place="Rukhin, Section 2",
-        statement=listed(
-            formula("x = integral(1/phi(z), z = y..inf)"),
-            math(Y, "~", PRINTED.item_2.xreplace({N: _X})),
+        statement=math(
+            "x = integral(1/phi(z), z = y..inf), ", Y, "~", PRINTED.item_2.xreplace({N: _X})
         ),
         hypotheses=marked(
             "$y' = -phi(y)$, for the $phi$ of items 1 to 3; the second formula is for item 2, "

@@ -19,7 +19,7 @@ from proofs_check.claims.framework.claim import Claim, Lines, check, every, requ
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import decision, table
 from proofs_check.claims.theorems.markov import MARKOV, PAST
-from proofs_check.document import Math, marked
+from proofs_check.document import formula, marked
 from proofs_check.logic import INDEX, POINT, Reading
 
 Matrix: TypeAlias = Sequence[Sequence[Fraction]]
@@ -127,14 +127,6 @@ def _simulated(entry: Callable[..., float], model: Model) -> Lines:
         )
 
 
-_STATEMENT = Math(
-    "P_k(d_n = i) = sum_j P_k{w_i p_i(x) P_i(d_(n-1) = j) = max_l w_l p_l(x) P_l(d_(n-1) = j)} "
-    "P_k(d_(n-1) = j)",
-    r"P_k(\delta_n = i) = \sum_j P_k\{w_i p_i(x) P_i(\delta_{n-1} = j) = "
-    r"\max_l w_l p_l(x) P_l(\delta_{n-1} = j)\}\, P_k(\delta_{n-1} = j)",
-)
-_HYPOTHESES = "Any model; where (2.2) fails, ties follow the model's rule."
-
 CLAIMS = [
     Claim(
         id="eq-2.3",
@@ -168,8 +160,11 @@ CLAIMS = [
         place="Rukhin, (2.3)",
         covers=("(2.3)",),
         summary="(2.3) agrees with a simulation of the rule",
-        statement=_STATEMENT,
-        hypotheses=_HYPOTHESES,
+        statement=formula(
+            "P_k(d_n = i) = sum_j P_k{w_i p_i(x) P_i(d_(n-1) = j) = max_l w_l p_l(x) "
+            "P_l(d_(n-1) = j)} P_k(d_(n-1) = j)"
+        ),
+        hypotheses="Any model; where (2.2) fails, ties follow the model's rule.",
         expected="supported",
         note="A simulation can leave this undecided, but cannot refute it.",
         formula=lambda y, k, j: y[k][j],

@@ -6,7 +6,7 @@ from numeric.bounds.formulas import Matrix, pairs
 from numeric.bounds.linear import sign
 from numeric.core.arithmetic import N
 from numeric.model.model import Model
-from proofs_check.claims.cases import BOUNDED, MODELS, Case, case_of, on_model
+from proofs_check.claims.cases import BOUNDED, MODELS, Case, case_of, label, on_model
 from proofs_check.claims.examples import SAMPLE, finite
 from proofs_check.claims.framework.claim import Claim, Formula, Lines, check, every
 from proofs_check.claims.framework.evidence import Relation
@@ -17,7 +17,6 @@ from proofs_check.claims.theorems.similarity import COFACTORS
 from proofs_check.document import Math, formula, marked
 from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meanings
-from proofs_check.symbolic.matrices import label
 
 
 def matrix_reading(model: Model) -> Reading:
@@ -37,7 +36,7 @@ def _through(bounds: Matrix[N], k: int, i: int, j: int) -> N:
 
 
 def _product(k: int, i: int, j: int) -> Math:
-    return formula(f"{label('b', k, i)} {label('b', i, j)}")
+    return formula(f"{label('b', k, i).text} {label('b', i, j).text}")
 
 
 def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
@@ -45,7 +44,7 @@ def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
     triples = [*permutations(range(case.size), 3), *((k, i, k) for k, i in pairs(case.size))]
     rows = []
     for k, i, j in triples:
-        left_name, right_name = formula(label("b", k, j)), _product(k, i, j)
+        left_name, right_name = label("b", k, j), _product(k, i, j)
         left, right = case.b[k][j], through(case.b, k, i, j)
         if sign(left - right) is None and not case.forms[k][j] - through(case.forms, k, i, j):
             yield check(

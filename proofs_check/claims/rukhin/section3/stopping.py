@@ -2,10 +2,9 @@
 
 from fractions import Fraction
 from itertools import chain, pairwise
-from typing import Any
 
 from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transposed
-from numeric.bounds.linear import all_signs, greatest
+from numeric.bounds.linear import Entry, all_signs, greatest
 from numeric.core.arithmetic import to_fmpq
 from numeric.model.model import Model
 from numeric.model.ratios.hazards import exponential_rates
@@ -17,6 +16,7 @@ from proofs_check.claims.cases import (
     case_of,
     decisions,
     follow,
+    label,
     on_model,
 )
 from proofs_check.claims.examples import FIGURES, SAMPLE, finite
@@ -39,12 +39,11 @@ from proofs_check.claims.theorems.monotone import STOPPING
 from proofs_check.claims.theorems.programmes import BY_COLUMNS
 from proofs_check.document import formula, marked
 from proofs_check.logic import Reading
-from proofs_check.symbolic import matrices
 
 _FIGURE_STEPS = 40
 
 
-def _printed_slacks(a: Matrix, y: Matrix) -> list[Any]:
+def _printed_slacks(a: Matrix, y: Matrix) -> list[Entry]:
     """Both conditions of (3.10), cleared of their denominators."""
     second = [
         greatest(a[k][i] * y[k][j] - y[i][j] for k in range(len(a)) if k != i)
@@ -70,7 +69,7 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
         if inside and case.model.ties == "keep":
             places = ((k, j) for k in range(case.size) for j in range(case.size))
             after = decisions(new)
-            rows = ((matrices.label("y", k, j), after[k][j], "before", y[k][j]) for k, j in places)
+            rows = ((label("y", k, j), after[k][j], "before", y[k][j]) for k, j in places)
             yield from every("==", rows)
 
 

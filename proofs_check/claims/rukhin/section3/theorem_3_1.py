@@ -1,7 +1,5 @@
 """Theorem 3.1, what holds in its place, and the remarks on its condition."""
 
-from typing import Any
-
 from numeric.bounds.formulas import (
     Matrix,
     Vector,
@@ -9,7 +7,7 @@ from numeric.bounds.formulas import (
     theorem_risk,
     two_hypotheses_rho,
 )
-from numeric.bounds.linear import all_signs
+from numeric.bounds.linear import Entry, all_signs
 from numeric.model.model import Model
 from proofs_check.claims.cases import (
     BOUNDED,
@@ -20,6 +18,7 @@ from proofs_check.claims.cases import (
     assume,
     case_of,
     decisions,
+    label,
     on_model,
 )
 from proofs_check.claims.examples import (
@@ -42,14 +41,13 @@ from proofs_check.claims.theorems.programmes import AT_FIRST, IN_THE_LIMIT, WITH
 from proofs_check.claims.theorems.weights import BELOW_ONE
 from proofs_check.document import formula, marked
 from proofs_check.logic import Reading
-from proofs_check.symbolic.matrices import label
 
 _BOUND = "<B^-1 e, w>"
 _WEIGHTS = formula("<(B^T)^-1 e_k, e> < 1")
 
 
-def printed_bound(b: Matrix, w: Vector, dual: Vector) -> Any:
-    return sum(w) - theorem_risk(b, dual)
+def printed_bound(b: Matrix, w: Vector, dual: Vector) -> Entry:
+    return sum(w[1:], w[0]) - theorem_risk(b, dual)
 
 
 @on_model

@@ -1,10 +1,9 @@
 """The steps in the proof of Theorem 3.2."""
 
 from itertools import pairwise, permutations, starmap
-from typing import Any
 
 from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypotheses_rho
-from numeric.bounds.linear import all_signs, block, greatest, identity
+from numeric.bounds.linear import Entry, all_signs, block, greatest, identity
 from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import to_fmpq
 from numeric.model.model import Model
@@ -16,6 +15,7 @@ from proofs_check.claims.cases import (
     assume,
     case_of,
     decisions,
+    label,
     on_model,
     weak_inequality,
 )
@@ -36,7 +36,6 @@ from proofs_check.claims.theorems.pairs_of_hypotheses import PAIR_PROGRAMME
 from proofs_check.claims.theorems.programmes import TRACE, UNIT_ROWS
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Reading
-from proofs_check.symbolic.matrices import label
 
 _PROOF = "Rukhin, proof of Theorem 3.2"
 
@@ -61,7 +60,7 @@ def _trace(term: Formula, case: Case) -> Lines:
             f"rho_{old.n}", old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
         )
         for j in indices:
-            z: list[Any] = [0] * case.size
+            z: list[Entry] = [to_fmpq(0)] * case.size
             for p in symbols:  # which of the best is taken does not affect rho
                 best = max(indices, key=[case.w[k] * y[k][j] * p[k] for k in indices].__getitem__)
                 z[best] += p[best]
@@ -89,10 +88,10 @@ def _redundant(limit: int, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield marked("Take the $z$ that meets the constraints for $i = j$ and $i = k$ with equality.")
 
-    def row(i: int, j: int, k: int) -> tuple[Line, Any, str, int]:
-        z, names = _corner(block(case.b, (j, k), (j, k))), (label("z", j), label("z", k))
-        terms = f"{label('b', i, j)} {names[0]} + {label('b', i, k)} {names[1]}"
-        name = prose(case.show(f"at ({', '.join(names)})", z), ", ", terms)
+    def row(i: int, j: int, k: int) -> tuple[Line, Entry, str, int]:
+        z, (first, second) = _corner(block(case.b, (j, k), (j, k))), (f"z_{j + 1}", f"z_{k + 1}")
+        terms = formula(f"b_{i + 1}{j + 1} {first} + b_{i + 1}{k + 1} {second}")
+        name = prose(case.show(f"at ({first}, {second})", z), ", ", terms)
         return name, dot((case.b[i][j], case.b[i][k]), z), "", limit
 
     yield from every("<=", starmap(row, permutations(range(case.size), 3)))
