@@ -164,7 +164,7 @@ def on_model(test: Callable[[_Part, Case], Lines]) -> Callable[[_Part, Model], E
 case_of = lru_cache(maxsize=64)(Case)
 
 
-def _cells(numbers: Quantity | Vector | Matrix) -> Cell:
+def _cells(numbers: "Quantity | Vector | Matrix") -> Cell:
     return tuple(map(_cells, numbers)) if isinstance(numbers, Sequence) else shown(numbers, 6)
 
 

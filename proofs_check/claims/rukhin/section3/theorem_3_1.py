@@ -47,7 +47,8 @@ _WEIGHTS = formula("<(B^T)^-1 e_k, e> < 1")
 
 
 def printed_bound(b: Matrix, w: Vector, dual: Vector) -> Entry:
-    return sum(w[1:], w[0]) - theorem_risk(b, dual)
+    bound: Entry = sum(w) - theorem_risk(b, dual)
+    return bound
 
 
 @on_model
