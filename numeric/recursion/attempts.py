@@ -196,6 +196,8 @@ class Attempts:
         if self.model.size > limits.JUMP_HYPOTHESES or self.precision.digits > limits.JUMP_DIGITS:
             return None
 
-        # Near a limit above 0, the errors must be below the square of the distance to it.
-        spare = max((bits - needed) // 6, 44 + needed if self.uncertified and self.certify else 28)
+        spare = max((bits - needed) // (6 if self.certify else 12), 28)
+        if self.uncertified and self.certify:
+            # Near a limit above 0, the errors must be below the square of the distance to it.
+            spare = max(spare, needed + 44)
         return Jump(walk, max(needed + spare, self.goal.resolution), needed, self.certify)

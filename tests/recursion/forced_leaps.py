@@ -51,7 +51,8 @@ def leapt_states(model, n, bits):
 
 
 def judge_leaps(model, n, bits):
-    """How many states of leaps were compared. Each must hold the stepped one."""
+    """How many states of leaps were compared. Each must meet the stepped one, which
+    has hundreds of bits more, except in entries next to 1."""
     states, compared = leapt_states(model := reduced(model), n, bits), 0
     with working_precision(320) as balls, suppress(Undecided):
         walk = walk_of(model, balls, n)
@@ -61,6 +62,6 @@ def judge_leaps(model, n, bits):
                 columns, *ties = states[walk.n]
                 assert ties == [walk.tie_count, walk.tie_steps], (model, walk.n)
                 for found, stepped in zip(chain(*columns), chain(*walk.columns), strict=True):
-                    assert arb(found).contains(arb(stepped).mid()), (model, walk.n, found, stepped)
+                    assert arb(found).overlaps(arb(stepped)), (model, walk.n, found, stepped)
                 compared += 1
     return compared

@@ -5,12 +5,14 @@ u(n + 1) - u(n) = log(1 + change / entry) at Chebyshev's points. The method is i
 directions settle far faster than others.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 from flint import arb, arb_mat, arb_poly
 
 from numeric.calculus.chebyshev import Grid
+from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.recursion.jump.flows import Flows, Tail
 
@@ -203,7 +205,9 @@ class _Inverse:
         scaled = [(x * scale).mid() for x, scale in zip(residuals, self.scales, strict=True)]
         if self.precise is not None:
             column = arb_mat(len(scaled), 1, scaled)
-            return self.precise.solve(column, nonstop=True, algorithm="approx").entries()
+            stiffness = int(1 - float(min(self.scales).log()) / math.log(2))
+            with working_precision(96 + 2 * stiffness):
+                return self.precise.solve(column, nonstop=True, algorithm="approx").entries()
         unit = max(map(abs, scaled)) + arb(2) ** -(1 << 20)
         solution = self.rough @ [float(x / unit) for x in scaled]
         return [x * unit for x in solution.tolist()]
