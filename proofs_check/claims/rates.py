@@ -113,7 +113,7 @@ def tends_to_one(found: Expr, what: str) -> Outcome:
 
 
 def listed(*formulas: Math) -> Math:
-    return math(", ".join(x.text for x in formulas))
+    return math(",  ".join(x.text for x in formulas))
 
 
 def form_of(kind: str) -> Math:

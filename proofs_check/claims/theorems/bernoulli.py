@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from proofs_check.claims.theorems.finite_sets import TWO_TERMS, listed
 from proofs_check.claims.theorems.joint_law import JOINT_LAW
 from proofs_check.claims.theorems.logarithms import by_logarithms
-from proofs_check.claims.theorems.minors import TWO_TERMS, listed
 from proofs_check.claims.theorems.monotone import stopped
 from proofs_check.claims.theorems.rule import (
     RULE,
@@ -114,11 +114,16 @@ def _runs_ordered(n: Operand) -> Term:
     return chain(0, "<", run(two, n), "<=", run(one, n), "<=", 1)
 
 
+def _weights(n: Operand) -> tuple[Term, ...]:
+    """Of 2 and of 1, after 1 and a success; then of 1 and of 2, after 2 and a failure."""
+    after_one = (w(k) * s(k) * run(k, n) for k in (two, one))
+    return *after_one, *(w(k) * q(k) * (1 - run(k, n)) for k in (one, two))
+
+
 def _keeps(n: Operand) -> Term:
     """The rule prefers 1 after 1 and a success, and 2 after 2 and a failure or a success."""
-    after_one = w(two) * s(two) * run(two, n) < w(one) * s(one) * run(one, n)
-    after_two = w(one) * q(one) * (1 - run(one, n)) < w(two) * q(two) * (1 - run(two, n))
-    return all_of(after_one, after_two, u(n) > 0)
+    leaves_one, keeps_one, leaves_two, keeps_two = _weights(n)
+    return all_of(leaves_one < keeps_one, leaves_two < keeps_two, u(n) > 0)
 
 
 @theorem(
@@ -150,23 +155,26 @@ def MARGINS(proof: Proof) -> None:
         by_signs(proof, so_far(n + 1), ordered, adds(n), falls(n), of=[g, u])
     always = proof.induction(for_all(n, n >= 0, so_far(n)), start, step)
     with proof.let(n, assuming=[n >= 1, g(n) > 0]) as keeps:
-        after_one, after_two, gains = _keeps(n).args
+        leaves_one, keeps_one, leaves_two, keeps_two = weights = _weights(n)
         before = adds(n - 1), falls(n - 1), always(n - 1)
-        gain = proof.have(gains, *before, rounds=0)
+        gain = proof.have(u(n) > 0, *before, rounds=0)
         ordered = proof.have(_runs_ordered(n), always(n), rounds=0)
-        kept = by_signs(proof, after_one, ordered, "balance", of=[g])
-        margin, rest = after_two.args[1] - after_two.args[0], 1 - run(one, n)
+        kept = by_signs(proof, leaves_one < keeps_one, ordered, "balance", of=[g])
+        margin, rest = keeps_two - leaves_two, 1 - run(one, n)
         equal = proof.identity(s(two) * margin == q(two) * u(n) + w(one) * (s(one) - s(two)) * rest)
-        stays = by_signs(proof, after_two, equal, gain, ordered, of=[g, u, *after_two.args])
-        by_signs(proof, _keeps(n), kept, stays, gain, of=[g, u, *after_one.args, *after_two.args])
+        names = g, u, leaves_two, keeps_two
+        stays = by_signs(proof, leaves_two < keeps_two, equal, gain, ordered, of=names)
+        by_signs(proof, _keeps(n), kept, stays, gain, of=[g, u, *weights])
     by_signs(proof, proof.goal, falls, keeps)
 
 
+def _row(n: Operand) -> Term:
+    """The law under k of the rule that decides 1 only if all n observations are successes."""
+    return (pi(n, k, one) == w(k) * run(k, n)) & (pi(n, k, two) == w(k) * (1 - run(k, n)))
+
+
 def _after_run(n: Operand) -> Term:
-    """The law of the rule that decides 1 only if all n observations are successes."""
-    return for_all(
-        k, (pi(n, k, one) == w(k) * run(k, n)) & (pi(n, k, two) == w(k) * (1 - run(k, n)))
-    )
+    return for_all(k, _row(n))
 
 
 @theorem("a run of ones", _about(RULE, for_all(n, n >= 0, g(n) > 0, _after_run(n + 1))))
@@ -190,7 +198,7 @@ def RUN_OF_ONES(proof: Proof) -> None:
         ]
         known = *regions, chances(k), powers(k)[0], powers(k)[1](0)
         law = [proof["first step"](k, i) for i in BOTH]
-        proof.have(_after_run(term(0) + 1).args[0](k), *known, *law, rounds=0)
+        proof.have(_row(term(0) + 1), *known, *law, rounds=0)
     with proof.let(n, assuming=[n >= 1, g(n) > 0, _after_run(n)]) as step:
         keeps = proof.have(_keeps(n), margins[1](n), rounds=0)
         state = [step.assumed[2](k) for k in BOTH]
@@ -224,7 +232,7 @@ def RUN_OF_ONES(proof: Proof) -> None:
             ]
             known = *moves, *sums, chances(k), proof["densities"][0](k), powers(k)[1](n)
             law = [*(proof["2.3"](n, k, i) for i in BOTH), step.assumed[2](k)]
-            by_signs(proof, _after_run(n + 1).args[0](k), *known, *law)
+            by_signs(proof, _row(n + 1), *known, *law)
     with proof.let(n, assuming=[n >= 0, implies(g(n) > 0, _after_run(n + 1))]) as onward:
         goal = implies(g(n + 1) > 0, _after_run(n + 1 + 1))
         by_signs(proof, goal, step(n + 1), margins[0](n), of=[g])
@@ -281,7 +289,7 @@ def UNDER_CONDITION(proof: Proof) -> None:
 def _law_at_n(proof: Proof, *reasons: Reason) -> Step:
     known = proof.use(RUN_OF_ONES)(N - 1)
     with proof.let(k) as law:
-        proof.have(_after_run(N).args[0](k), known(k), *reasons, rounds=0)
+        proof.have(_row(N), known(k), *reasons, rounds=0)
     return law
 
 

@@ -1,6 +1,6 @@
 """That the risk tends to 0 if all ratios are unbounded, for any number of hypotheses."""
 
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM, EVENTUALLY_ALL
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, EVENTUALLY_ALL, only
 from proofs_check.claims.theorems.joint_law import ERRORS, JOINT_LAW
 from proofs_check.claims.theorems.monotone import GAIN, MONOTONE, excess
 from proofs_check.claims.theorems.rule import (
@@ -122,7 +122,7 @@ def CONSISTENT(proof: Proof) -> None:
         with proof.let(n, assuming=n >= maximum(start, 1)) as tail:
             with proof.let(k) as rows:
                 right = proof.use(facts.SUM_SINGLE, j=k, f=function(j, pi(n, k, j)))
-                wrong = sum_over(j, pi(n, k, j)) - right.formula.args[0]
+                wrong = sum_over(j, pi(n, k, j)) - only(j, k, pi(n, k, j))
                 bound = proof.termwise(
                     wrong <= share * sum_over(j, w(j)), all_small(n, k), priors[0], "unbounded"
                 )

@@ -5,7 +5,7 @@ A partial derivative is the slope at s = 0, as theta moves to theta + s e_k.
 
 from collections.abc import Sequence
 
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, only
 from proofs_check.claims.theorems.logarithms import LOG_INCREASES
 from proofs_check.claims.theorems.rule import i, j, k
 from proofs_check.claims.theorems.tilting import (
@@ -249,7 +249,7 @@ def SAKRISON_STEP(proof: Proof) -> None:
             equal = exchanged(proof, total == inner, [i, x], summand)
             covariance = proof.termwise(inner == C(k, j), newton)
             single = proof.use(facts.SUM_SINGLE, j=k, f=function(i, C(i, j)))
-            split = proof.termwise(sum_over(i, error * C(i, j)) == total - single.formula.args[0])
+            split = proof.termwise(sum_over(i, error * C(i, j)) == total - only(i, k, C(i, j)))
             by_signs(proof, sum_over(i, error * C(i, j)) == 0, split, single, equal, covariance)
         proof.use(NONSINGULAR, kernel, u=function(i, error))
     with proof.let(i, k) as inverse:

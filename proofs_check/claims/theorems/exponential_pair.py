@@ -1,8 +1,23 @@
 """Two exponential laws: the risk in closed form for the rates 1 and 2, and the limits for any."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from operator import eq
 
-from proofs_check.claims.theorems.growth import DECAY
+from proofs_check.claims.theorems.exponential_laws import (
+    HALF_LINE,
+    RATES,
+    TAIL,
+    bayes,
+    chance,
+    decay,
+    density,
+    fast,
+    n,
+    slow,
+    t,
+    x,
+)
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
 from proofs_check.logic import (
     FALSE,
@@ -26,159 +41,15 @@ from proofs_check.logic import (
     for_all,
     function,
     implies,
-    integrable,
-    integral,
-    log,
     measurable,
     tends_to,
     theorem,
-    total,
     variables,
-    when,
 )
 from proofs_check.logic.proof import Meaning
 from proofs_check.logic.trusted.terms import term
 
-n, N = variables("n N", INTEGER)
-x, t, rate, L, slow, fast = variables("x t lambda L lambda_1 lambda_2")
-w1, w2, v1, v2 = variables("w_1 w_2 v_1 v_2")
-S = Symbol("S", (REAL,), TRUTH)
-
-
-def _decay(rate: Operand, x: Operand = x) -> Term:
-    return exp(-(term(rate) * x))
-
-
-def _density(rate: Operand) -> Term:
-    return when(x > 0, rate * _decay(rate))
-
-
-def _chance(region: Term, rate: Operand) -> Term:
-    return integral(x, when(region, _density(rate)))
-
-
-_TAILS = [when(beyond, rate * _decay(rate)) for beyond in (x > t, x >= t)]
-
-
-@theorem(
-    "the tail of an exponential law",
-    Statement(
-        given={"rate": rate > 0},
-        then=all_of(*(integrable(x, f) & (integral(x, f) == _decay(rate, t)) for f in _TAILS)),
-    ),
-)
-def TAIL(proof: Proof) -> None:
-    with proof.let(L) as grows:
-        start, large = proof.obtain("N", proof.use(facts.ARCHIMEDES, a=L / rate))
-        with proof.let(n, assuming=n >= start) as tail:
-            proof.have(rate * n > L, large, "rate")
-        proof.from_some_point(tail)
-    vanishes = proof.use(DECAY, grows, s=lambda n: rate * n)
-    at_infinity = limit(proof, tends_to(n, -_decay(rate, n), 0), vanishes)
-    signs = proof.have(for_all(x, x >= t, rate * _decay(rate) >= 0), "rate", facts.EXPONENTIAL)
-    proof.use(
-        facts.FUNDAMENTAL_THEOREM,
-        at_infinity,
-        signs,
-        g=function(x, -_decay(rate)),
-        f=function(x, rate * _decay(rate)),
-        a=t,
-        L=0,
-    )
-
-
-def _bayes(region: Term, first: Term, second: Term, rates: tuple[Operand, Operand]) -> Term:
-    """The region for hypothesis 1, under these weights. Ties may go either way."""
-    left, right = first * _density(rates[0]), second * _density(rates[1])
-    return when(region, left >= right, left <= right)
-
-
-_RATES = chain(0, "<", slow, "<", fast)
-
-
-@theorem(
-    "a Bayes region is a half-line",
-    Statement(
-        given={
-            "rates": _RATES,
-            "weights": (v1 > 0) & (v1 * slow <= v2 * fast),
-            "region": measurable(x, S(x)),
-            "rule": for_all(x, _bayes(S(x), v1, v2, (slow, fast))),
-        },
-        then=exists(
-            t,
-            t >= 0,
-            v1 * slow * exp((fast - slow) * t) == v2 * fast,
-            _chance(S(x), slow) == _decay(slow, t),
-            _chance(S(x), fast) == _decay(fast, t),
-            v1 * slow * _decay(slow, t) == v2 * fast * _decay(fast, t),
-        ),
-    ),
-)
-def HALF_LINE(proof: Proof) -> None:
-    laws, odds = proof.use(facts.EXPONENTIAL), v2 * fast / (v1 * slow)
-    large = proof.have((v1 * slow > 0) & (odds >= 1), "rates", "weights", algebraic=True)
-    cut = proof.call("t", log(odds) / (fast - slow))()
-
-    def ratio(x: Term) -> Term:
-        return exp((fast - slow) * x)
-
-    level = proof.have((fast - slow) * cut == log(odds), "rates", algebraic=True)
-    meets = proof.have(ratio(cut) == odds, level, proof.use(facts.LOGARITHM)[0](odds), large)
-    equal = proof.have(v1 * slow * ratio(cut) == v2 * fast, meets, large, algebraic=True)
-    sign = proof.have(
-        cut >= 0, meets, large, laws[0], laws[3]((fast - slow) * cut, 0), "rates", rounds=0
-    )
-    with proof.let(x) as factors:
-        product = laws[2]((fast - slow) * x, -(fast * x))
-        proof.have(_decay(slow) == ratio(x) * _decay(fast), product, rounds=0)
-    with proof.let(x, assuming=x > 0) as sides:
-        rising = (
-            laws[3]((fast - slow) * x, (fast - slow) * cut),
-            laws[3]((fast - slow) * cut, (fast - slow) * x),
-        )
-        ordered = proof.have(
-            implies(x < cut, ratio(x) < ratio(cut)) & implies(x > cut, ratio(x) > ratio(cut)),
-            *rising,
-            "rates",
-            rounds=0,
-        )
-        gap = v1 * _density(slow) - v2 * _density(fast)
-        scale = proof.have(
-            v1 * slow * _decay(fast) > 0, large, laws[1](-(fast * x)), algebraic=True
-        )
-        same = proof.have(
-            gap == v1 * slow * _decay(fast) * (ratio(x) - ratio(cut)),
-            factors(x),
-            equal,
-            algebraic=True,
-        )
-        signs = proof.have(
-            implies(x < cut, gap < 0) & implies(x > cut, gap > 0), same, scale, ordered, rounds=0
-        )
-        proof.have(
-            implies(x < cut, ~S(x)) & implies(x > cut, S(x)), signs, proof["rule"](x), rounds=0
-        )
-    chances = []
-    for own in (slow, fast):
-        tails, whole = (proof.use(TAIL, "rates", **{"lambda": own}, t=at) for at in (cut, 0))
-        open_tail, closed_tail = (tails.formula.args[end].args[1].args[0] for end in (0, 1))
-        positive = proof.have(for_all(x, own * _decay(own) > 0), laws[1], "rates")
-        reasons = tails, whole, "region", sides, sign, positive
-        above = proof.termwise(_chance(S(x), own) >= open_tail, *reasons)
-        below = proof.termwise(_chance(S(x), own) <= closed_tail, *reasons)
-        chances.append(
-            proof.have(_chance(S(x), own) == _decay(own, cut), above, below, tails, rounds=0)
-        )
-    flows = proof.have(
-        v1 * slow * _decay(slow, cut) == v2 * fast * _decay(fast, cut),
-        factors(cut),
-        equal,
-        algebraic=True,
-    )
-    proof.have(proof.goal, sign, equal, *chances, flows, cut, rounds=1)
-
-
+w1, w2 = variables("w_1 w_2")
 # The chance of deciding 1 at step n, under each law; and the x that lead to 1 from 1, and from 2.
 y1, y2 = Symbol("y_11", (INTEGER,)), Symbol("y_21", (INTEGER,))
 stay, move = Symbol("A", (INTEGER, REAL), TRUTH), Symbol("B", (INTEGER, REAL), TRUTH)
@@ -186,10 +57,10 @@ stay, move = Symbol("A", (INTEGER, REAL), TRUTH), Symbol("B", (INTEGER, REAL), T
 
 def _rule(rates: tuple[Operand, Operand], first: Operand, second: Operand) -> dict[str, Term]:
     """Before the first observation, at n = 0, the decision is 2."""
-    after_one = _bayes(stay(n, x), first * y1(n), second * y2(n), rates)
-    after_two = _bayes(move(n, x), first * (1 - y1(n)), second * (1 - y2(n)), rates)
+    after_one = bayes(stay(n, x), first * y1(n), second * y2(n), rates)
+    after_two = bayes(move(n, x), first * (1 - y1(n)), second * (1 - y2(n)), rates)
     updates = (
-        y(n + 1) == y(n) * _chance(stay(n, x), own) + (1 - y(n)) * _chance(move(n, x), own)
+        y(n + 1) == y(n) * chance(stay(n, x), own) + (1 - y(n)) * chance(move(n, x), own)
         for y, own in zip((y1, y2), rates, strict=True)
     )
     return {
@@ -201,31 +72,42 @@ def _rule(rates: tuple[Operand, Operand], first: Operand, second: Operand) -> di
 
 
 _share = Definition("c", [], slow * w1 / (fast * w2))
-_PAIR = {"rates": _RATES, "priors": (w1 > 0) & (slow * w1 <= fast * w2)}
+_PAIR = {"rates": RATES, "priors": (w1 > 0) & (slow * w1 <= fast * w2)}
+
+
+def _line(n: Operand) -> tuple[Term, Term, Term]:
+    """The range of y_11, the line on which the two chances lie, and its end."""
+    on_line = slow * w1 * y1(n) == fast * w2 * y2(n)
+    return chain(0, "<=", y1(n), "<=", 1), on_line, (y1(n) < 1) | (y2(n) == 1)
 
 
 def _on_line(n: Operand) -> Term:
-    return all_of(
-        chain(0, "<=", y1(n), "<=", 1),
-        slow * w1 * y1(n) == fast * w2 * y2(n),
-        (y1(n) < 1) | (y2(n) == 1),
-    )
+    return all_of(*_line(n))
 
 
 _STEP = {**_PAIR, **_rule((slow, fast), w1, w2)}
 del _STEP["start"], _STEP["2.3"]
 _after = [
-    y(n) * _chance(stay(n, x), own) + (1 - y(n)) * _chance(move(n, x), own)
+    y(n) * chance(stay(n, x), own) + (1 - y(n)) * chance(move(n, x), own)
     for y, own in ((y1, slow), (y2, fast))
 ]
-_CUT = exists(
-    t,
-    t >= 0,
-    slow * w1 * (1 - y1(n)) * exp((fast - slow) * t) == fast * w2 * (1 - y2(n)),
-    _after[0] == y1(n) + (1 - y1(n)) * _decay(slow, t),
-    _after[1] == y2(n) + (1 - y2(n)) * _decay(fast, t),
-    slow * w1 * (1 - y1(n)) * _decay(slow, t) == fast * w2 * (1 - y2(n)) * _decay(fast, t),
-)
+
+
+def _gained(t: Term) -> list[Term]:
+    """The two chances, once the observations beyond t have revised decision 2."""
+    return [y(n) + (1 - y(n)) * decay(own, t) for y, own in ((y1, slow), (y2, fast))]
+
+
+def _flows(t: Term) -> tuple[Term, Term]:
+    return slow * w1 * (1 - y1(n)) * decay(slow, t), fast * w2 * (1 - y2(n)) * decay(fast, t)
+
+
+def _cut_at(t: Term, chances: Sequence[Term]) -> list[Term]:
+    level = slow * w1 * (1 - y1(n)) * exp((fast - slow) * t) == fast * w2 * (1 - y2(n))
+    return [t >= 0, level, *map(eq, chances, _gained(t)), eq(*_flows(t))]
+
+
+_CUT = exists(t, *_cut_at(t, _after))
 
 
 @theorem(
@@ -263,13 +145,13 @@ def STEP(proof: Proof) -> None:
         zero = proof.have(
             cut == 0, level, known[0], laws[1]((fast - slow) * cut), "rates", algebraic=True
         )
-        kept = (_chance(stay(n, x), slow) == 1) & (_chance(stay(n, x), fast) == 1)
+        kept = (chance(stay(n, x), slow) == 1) & (chance(stay(n, x), fast) == 1)
         proof.have(kept, zero, known[2], known[3], laws[0], rounds=0)
     none = proof.have(
         implies(y1(n) == 0, y2(n) == 0), "on the line", "rates", "priors", algebraic=True
     )
     stays = proof.have(
-        all_of(*(y(n) * _chance(stay(n, x), own) == y(n) for y, own in ((y1, slow), (y2, fast)))),
+        all_of(*(y(n) * chance(stay(n, x), own) == y(n) for y, own in ((y1, slow), (y2, fast)))),
         final,
         none,
         proof["on the line"][0],
@@ -296,8 +178,7 @@ def STEP(proof: Proof) -> None:
 
 def _next(proof: Proof, *reasons: Reason) -> tuple[Term, Step]:
     cut, known = proof.obtain("t", proof.use(STEP, *reasons))
-    gains = (y(n + 1) == known.formula.args[k].args[1] for k, y in ((2, y1), (3, y2)))
-    shown = all_of(*known.formula.args[:2], *gains, known.formula.args[4])
+    shown = all_of(*_cut_at(cut, [y1(n + 1), y2(n + 1)]))
     return cut, proof.have(shown, known, proof["2.3"](n), rounds=0)
 
 
@@ -311,7 +192,7 @@ def ON_LINE(proof: Proof) -> None:
         cut, known = _next(proof)
         rising = laws[3](-(slow * cut), 0)
         sizes = proof.have(
-            (_decay(slow, cut) > 0) & implies(cut > 0, _decay(slow, cut) < 1),
+            (decay(slow, cut) > 0) & implies(cut > 0, decay(slow, cut) < 1),
             laws[1](-(slow * cut)),
             laws[0],
             rising,
@@ -319,25 +200,19 @@ def ON_LINE(proof: Proof) -> None:
             rounds=0,
         )
         at_zero = proof.have(
-            implies(cut == 0, (_decay(slow, cut) == 1) & (_decay(fast, cut) == 1)),
+            implies(cut == 0, (decay(slow, cut) == 1) & (decay(fast, cut) == 1)),
             laws[0],
             rounds=0,
         )
-        gains = (known.formula.args[k].args[1] for k in (2, 3))
-        sides = [weight * gain for weight, gain in zip((slow * w1, fast * w2), gains, strict=True)]
-        gaps = (
-            equation.args[0] - equation.args[1]
-            for equation in (_on_line(n).args[1], known[4].formula)
+        (first, second), (inflow, outflow) = _gained(cut), _flows(cut)
+        gap = slow * w1 * first - fast * w2 * second
+        same = proof.identity(gap == slow * w1 * y1(n) - fast * w2 * y2(n) + (inflow - outflow))
+        apart = proof.have(slow * w1 * first == fast * w2 * second, same, known[4], rounds=0)
+        in_range, on_line, at_end = _line(n + 1)
+        line = proof.have(on_line, known[2], known[3], apart, algebraic=True)
+        bounds = proof.have(
+            in_range & at_end, known[0], known[2], known[3], sizes, at_zero, rounds=0
         )
-        apart = proof.have(
-            sides[0] == sides[1],
-            proof.identity(sides[0] - sides[1] == total(gaps)),
-            known[4],
-            rounds=0,
-        )
-        line = proof.have(_on_line(n + 1).args[1], known[2], known[3], apart, algebraic=True)
-        within = all_of(_on_line(n + 1).args[0], _on_line(n + 1).args[2])
-        bounds = proof.have(within, known[0], known[2], known[3], sizes, at_zero, rounds=0)
         proof.have(_on_line(n + 1), line, bounds, rounds=0)
     proof.induction(proof.goal, "start", step)
 
@@ -347,7 +222,7 @@ _FIXED: dict[str, Meaning] = {"lambda_1": 1, "lambda_2": 2, "w_1": _HALF, "w_2":
 
 
 def _prefers_one(first: Term, second: Term, at: Term) -> Term:
-    return function(x, _HALF * first * _density(1) >= _HALF * second * _density(2))(at)
+    return function(x, _HALF * first * density(1) >= _HALF * second * density(2))(at)
 
 
 def _stays(n: Term, x: Term) -> Term:
@@ -371,12 +246,12 @@ def _closed_form_step(proof: Proof, cut: Term, known: Step, *reasons: Reason) ->
     """For the rates 1 and 2, the decision 2 is left with the chance 1/(n + 2) under law 1."""
     laws = proof.use(facts.EXPONENTIAL)
     inverse = proof.have(
-        exp((term(2) - 1) * cut) * _decay(1, cut) == 1, laws[2](cut, -cut), laws[0], rounds=0
+        exp((term(2) - 1) * cut) * decay(1, cut) == 1, laws[2](cut, -cut), laws[0], rounds=0
     )
-    square = proof.have(_decay(2, cut) == _decay(1, cut) ** 2, laws[2](-cut, -cut), rounds=0)
+    square = proof.have(decay(2, cut) == decay(1, cut) ** 2, laws[2](-cut, -cut), rounds=0)
     ratio = proof.have(exp((term(2) - 1) * cut) == n + 2, known[1], *reasons, algebraic=True)
     return proof.have(
-        (_decay(1, cut) * (n + 2) == 1) & (_decay(2, cut) * (n + 2) ** 2 == 1),
+        (decay(1, cut) * (n + 2) == 1) & (decay(2, cut) * (n + 2) ** 2 == 1),
         inverse,
         square,
         ratio,
@@ -423,9 +298,8 @@ def CLOSED_FORM(proof: Proof) -> None:
         now = proof.have(line(n).formula.args[1], line(n))
         cut, known = proof.obtain("t", proof.use(STEP, now, **_FIXED))
         chances = _closed_form_step(proof, cut, known, now[1])
-        update = proof.have(
-            y1(n + 1) == known.formula.args[2].args[1], known[2], proof["2.3"](n), rounds=0
-        )
+        gained = y1(n) + (1 - y1(n)) * decay(1, cut)
+        update = proof.have(y1(n + 1) == gained, known[2], proof["2.3"](n), rounds=0)
         proof.have(y1(n + 1) * (n + 1 + 1) == n + 1, update, chances[0], algebraic=True)
     closed = proof.induction(for_all(n, n >= 0, y1(n) * (n + 1) == n), "start", step)
     with proof.let(n, assuming=n >= 0):
@@ -455,7 +329,7 @@ def LIMITS(proof: Proof) -> None:
         odds = fast * w2 / (slow * w1 * (1 - top))
         positive = proof.have((odds > 0) & (fast * w2 > 0), "rates", "priors", algebraic=True)
         furthest = proof.call("T", odds / (fast - slow))()
-        least = proof.call("gamma", (1 - top) * _decay(slow, furthest))()
+        least = proof.call("gamma", (1 - top) * decay(slow, furthest))()
         with proof.let(n, assuming=n >= 0) as gains:
             now = proof.have(_on_line(n), line(n))
             cut, known = _next(proof, now)
@@ -482,13 +356,13 @@ def LIMITS(proof: Proof) -> None:
             )
             near = proof.have(cut < furthest, ratio, sizes[1], "rates", algebraic=True)
             ordered = laws[3](-(slow * furthest), -(slow * cut))
-            chance = proof.have(
-                _decay(slow, cut) > _decay(slow, furthest), near, ordered, "rates", rounds=0
+            likelier = proof.have(
+                decay(slow, cut) > decay(slow, furthest), near, ordered, "rates", rounds=0
             )
             proof.have(
                 y1(n + 1) - y1(n) >= least,
                 known[2],
-                chance,
+                likelier,
                 below,
                 laws[1](-(slow * furthest))[0],
                 algebraic=True,

@@ -1,27 +1,48 @@
 """Lemmas on finite sets and sums over them."""
 
+from proofs_check.claims.theorems.determinants import distinct
 from proofs_check.logic import (
     INDEX,
     INTEGER,
     TRUTH,
+    Operand,
     Proof,
+    Reason,
     Statement,
+    Step,
     Symbol,
     Term,
+    Theorem,
+    any_of,
     exists,
     facts,
     for_all,
     function,
     routine,
     sum_over,
+    total,
     variables,
     when,
 )
 
-i, j, k = variables("i j k", INDEX)
+h, i, j, k, l = variables("h i j k l", INDEX)  # noqa: E741
 n, N = variables("n N", INTEGER)
 f, P = Symbol("f", (INDEX,)), Symbol("P", (INDEX, INTEGER), TRUTH)
 _TOTAL = sum_over(k, f(k))
+
+
+def only(index: Term, place: Term, summand: Operand) -> Term:
+    """The summand at one place, written as a sum. `facts.SUM_SINGLE` gives its value."""
+    return sum_over(index, when(place == index, summand))
+
+
+def by_one_term(
+    proof: Proof, goal: Term, index: Term, place: Term, summand: Operand, *reasons: Reason
+) -> Step:
+    """A sum, on the left, compares so with the summand at one place, as its other terms vanish."""
+    single = proof.use(facts.SUM_SINGLE, j=place, f=function(index, summand))
+    termwise = proof.termwise(goal.having(goal.args[0], only(index, place, summand)), *reasons)
+    return proof.have(goal, single, termwise, rounds=0)
 
 
 @routine(
@@ -32,15 +53,12 @@ _TOTAL = sum_over(k, f(k))
     ),
 )
 def BELOW_SUM(proof: Proof) -> None:
-    def only(place: Term) -> Term:
-        return sum_over(k, when(place == k, f(k)))
-
     with proof.let(j) as single:
         proof.use(facts.SUM_SINGLE, f=f)
     with proof.let(i) as one:
-        proof.have(f(i) <= _TOTAL, proof.termwise(only(i) <= _TOTAL, "signs"), single(i))
+        proof.have(f(i) <= _TOTAL, proof.termwise(only(k, i, f(k)) <= _TOTAL, "signs"), single(i))
     with proof.let(i, j, assuming=i != j) as two:
-        both = proof.termwise(only(i) + only(j) <= _TOTAL, "signs")
+        both = proof.termwise(only(k, i, f(k)) + only(k, j, f(k)) <= _TOTAL, "signs")
         proof.have(f(i) + f(j) <= _TOTAL, both, single(i), single(j))
     proof.have(proof.goal, one, two)
 
@@ -60,3 +78,23 @@ def EVENTUALLY_ALL(proof: Proof) -> None:
     with proof.let(n, assuming=n >= starts(last)) as tail, proof.let(k):
         proof.have(P(k, n), each(k, n), latest(k))
     proof.from_some_point(tail)
+
+
+def listed(*indices: Term) -> Term:
+    """These are all the indices, each once."""
+    return distinct(*indices) & for_all(h, any_of(*(h == index for index in indices)))
+
+
+def _short_sum(name: str, *indices: Term) -> Theorem:
+    def argument(proof: Proof) -> None:
+        with proof.let(j) as single:
+            proof.use(facts.SUM_SINGLE, f=f)
+        parts = total(only(h, index, f(h)) for index in indices)
+        split = proof.termwise(sum_over(h, f(h)) == parts, "all")
+        proof.have(proof.goal, split, *map(single, indices))
+
+    written_out = sum_over(h, f(h)) == total(map(f, indices))
+    return Theorem(name, Statement(given={"all": listed(*indices)}, then=written_out), argument)
+
+
+TWO_TERMS, THREE_TERMS = _short_sum("a sum of two", i, k), _short_sum("a sum of three", i, k, l)

@@ -7,12 +7,13 @@ from proofs_check.claims.theorems.consistency import (
     N,
     eventually_for_all_pairs,
 )
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, only
 from proofs_check.claims.theorems.joint_law import (
     ERRORS,
     JOINT_LAW,
     LAW,
     REVISION_LAW,
+    is_joint_law,
 )
 from proofs_check.claims.theorems.rule import (
     BOUNDED_EXAMPLE,
@@ -88,7 +89,7 @@ def ZERO_COLUMNS(proof: Proof) -> None:
     null = proof.use(NULL_DECISION)
     start = proof.have(_zeros_shared(1), null(k, l), "first step", proof["priors"][0])
     with proof.let(n, assuming=[n >= 1, _zeros_shared(n)]) as step:
-        now = proof.have(law(n).formula.args[1], law(n))
+        now = proof.have(is_joint_law(n), law(n))
         with proof.let(i, assuming=pi(n + 1, k, i) == 0):
             flow, other = (pi(n, law, j) * turns(n, law, j, i) for law in (k, l))
             with proof.let(j) as signs:
@@ -219,7 +220,7 @@ def CLOSED_SET(proof: Proof) -> None:
         later, near = proof.eventually("N_3", converges[0], _held(begin), floor)
         end = proof.call("N_4", maximum(later, begin))()
         own = proof.use(facts.SUM_SINGLE, j=h, f=function(j, pi(end, h, j)))
-        row = sum_over(j, pi(end, h, j)) - own.formula.args[0]
+        row = sum_over(j, pi(end, h, j)) - only(j, h, pi(end, h, j))
         errs = proof.termwise(_held(end) <= row, law(end), "proper subset")
         at_most = proof.have(_held(end) <= 1 - rho(end), errs, own, law(end), errors(end))
         proof.have(FALSE, at_most, held(end), near(end), rounds=0)

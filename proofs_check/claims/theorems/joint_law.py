@@ -2,6 +2,7 @@
 
 from proofs_check.claims.theorems.finite_sets import BELOW_SUM
 from proofs_check.claims.theorems.rule import (
+    BOUNDED_EXAMPLE,
     RULE,
     about,
     delta,
@@ -69,14 +70,14 @@ def REVISION_LAW(proof: Proof) -> None:
         proof.use(DECISION_LAW, proof["regions"](n, j), d=function(x, delta(n, j, x)))
 
 
-def _is_joint_law(n: Term | int) -> Term:
+def is_joint_law(n: Term | int) -> Term:
     return for_all([k, j], pi(n, k, j) >= 0) & for_all(k, sum_over(j, pi(n, k, j)) == w(k))
 
 
 LAW = tuple(name for name in RULE if name not in ("first rule", "2.1"))
 
 
-@theorem("the joint law", about(LAW, for_all(n, n >= 1, _is_joint_law(n))))
+@theorem("the joint law", about(LAW, for_all(n, n >= 1, is_joint_law(n))))
 def JOINT_LAW(proof: Proof) -> None:
     chances, revised = proof.use(DECISION_LAW), proof.use(REVISION_LAW)
     with proof.let(k) as first_rows:
@@ -86,8 +87,8 @@ def JOINT_LAW(proof: Proof) -> None:
         proof.have(sum_over(i, pi(1, k, i)) == w(k), scaled, chances[1](k))
     with proof.let(k, i) as first_signs:
         proof.have(pi(1, k, i) >= 0, "first step", "priors", chances[0](k, i))
-    start = proof.have(_is_joint_law(1), first_signs, first_rows)
-    with proof.let(n, assuming=[n >= 1, _is_joint_law(n)]) as step:
+    start = proof.have(is_joint_law(1), first_signs, first_rows)
+    with proof.let(n, assuming=[n >= 1, is_joint_law(n)]) as step:
         flow = pi(n, k, j) * turns(n, k, j, i)
         with proof.let(k, i) as signs:
             with proof.let(j) as each:
@@ -99,11 +100,13 @@ def JOINT_LAW(proof: Proof) -> None:
             inflows = proof.termwise(row == sum_over(i, sum_over(j, flow)), "2.3")
             swapped = proof.use(facts.SUM_ORDER, h=function(i, function(j, flow)))
             with proof.let(j) as kept:
-                out = proof.termwise(sum_over(i, flow) == pi(n, k, j) * sum_over(i, flow.args[1]))
+                out = proof.termwise(
+                    sum_over(i, flow) == pi(n, k, j) * sum_over(i, turns(n, k, j, i))
+                )
                 proof.have(sum_over(i, flow) == pi(n, k, j), out, revised(n, j)[1](k))
             outflows = sum_over(j, sum_over(i, flow)) == sum_over(j, pi(n, k, j))
             proof.have(row == w(k), inflows, swapped, proof.termwise(outflows, kept))
-        proof.have(_is_joint_law(n + 1), signs, rows)
+        proof.have(is_joint_law(n + 1), signs, rows)
     proof.induction(proof.goal, start, step)
 
 
@@ -126,7 +129,7 @@ def JOINT_LAW(proof: Proof) -> None:
 def ERRORS(proof: Proof) -> None:
     law = proof.use(JOINT_LAW)
     with proof.let(n, assuming=n >= 1):
-        now = proof.have(_is_joint_law(n), law(n))
+        now = proof.have(is_joint_law(n), law(n))
         missed = w(k) - pi(n, k, k)
         with proof.let(k) as in_row:
             below = proof.use(BELOW_SUM, now[0], f=function(j, pi(n, k, j)))
@@ -136,3 +139,16 @@ def ERRORS(proof: Proof) -> None:
         risk = proof.have(sum_over(k, missed) == 1 - rho(n), split, proof["priors"][1])
         each = proof.use(BELOW_SUM, in_row, f=function(k, missed))
         proof.have(proof.goal_at(n), now[0], in_row, risk, each[0])
+
+
+@theorem(
+    "eq-3.8-corrected",
+    about(LAW, for_all([n, k], n >= 1, sum_over(j, pi(n, k, j) / w(k)) == 1)),
+    BOUNDED_EXAMPLE,
+)
+def UNIT_ROWS(proof: Proof) -> None:
+    law = proof.use(JOINT_LAW)
+    with proof.let(n, k, assuming=n >= 1):
+        total = sum_over(j, pi(n, k, j) / w(k))
+        scaled = proof.termwise(w(k) * total == sum_over(j, pi(n, k, j)), proof["priors"][0](k))
+        proof.have(total == 1, scaled, law(n), proof["priors"][0](k))

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from proofs_check.claims.theorems.finite_sets import by_one_term
 from proofs_check.claims.theorems.rule import i, j, k, p, x
 from proofs_check.logic import (
     INDEX,
@@ -12,9 +13,7 @@ from proofs_check.logic import (
     Sort,
     Statement,
     Symbol,
-    facts,
     for_all,
-    function,
     integrable,
     integral,
     measurable,
@@ -60,8 +59,7 @@ def MARKOV(proof: Proof) -> None:
     with proof.let(k, i):
         by_last = sum_over(j, _turns(k, j, i) * when(last(u) == j, q(k, u)))
         with proof.let(u) as split:
-            inner = proof.termwise(_given_past == q(k, u) * _turns(k, last(u), i))
-            one = proof.use(facts.SUM_SINGLE, j=last(u), f=function(j, q(k, u) * _turns(k, j, i)))
-            same = proof.termwise(by_last == one.formula.args[0])
-            proof.have(_given_past == by_last, inner, one, same)
+            taken = q(k, u) * _turns(k, last(u), i)
+            one = by_one_term(proof, by_last == taken, j, last(u), q(k, u) * _turns(k, j, i))
+            proof.have(_given_past == by_last, proof.termwise(_given_past == taken), one)
         proof.termwise(proof.goal_at(k, i), split)

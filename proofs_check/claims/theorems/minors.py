@@ -6,6 +6,7 @@ The indices are any different ones, so each statement holds in every order, and 
 from collections.abc import Callable, Sequence
 
 from proofs_check.claims.theorems.determinants import cofactor, determinant, distinct, product
+from proofs_check.claims.theorems.finite_sets import THREE_TERMS, TWO_TERMS, listed
 from proofs_check.claims.theorems.ratio_bounds import TRIANGLE, V, about_b, peaked
 from proofs_check.claims.theorems.rule import b, i, j, k
 from proofs_check.logic import (
@@ -14,14 +15,11 @@ from proofs_check.logic import (
     Definition,
     Operand,
     Proof,
-    Statement,
     Step,
-    Symbol,
     Term,
     Theorem,
     all_of,
     any_of,
-    facts,
     for_all,
     function,
     sum_over,
@@ -34,7 +32,6 @@ from proofs_check.logic.tactics.signs import by_signs
 from proofs_check.logic.trusted.terms import term
 
 h, l = variables("h l", INDEX)  # noqa: E741
-f = Symbol("f", (INDEX,))
 
 
 def entry(row: Term, column: Term) -> Operand:
@@ -197,24 +194,6 @@ def NONSINGULAR(proof: Proof) -> None:
     by_signs(proof, proof.goal, *each)
 
 
-def listed(*indices: Term) -> Term:
-    """These are all the indices, each once."""
-    return distinct(*indices) & for_all(h, any_of(*(h == index for index in indices)))
-
-
-def _short_sum(name: str, *indices: Term) -> Theorem:
-    def argument(proof: Proof) -> None:
-        with proof.let(j) as single:
-            proof.use(facts.SUM_SINGLE, f=f)
-        parts = total(sum_over(h, when(index == h, f(h))) for index in indices)
-        split = proof.termwise(sum_over(h, f(h)) == parts, "all")
-        proof.have(proof.goal, split, *map(single, indices))
-
-    written_out = sum_over(h, f(h)) == total(map(f, indices))
-    return Theorem(name, Statement(given={"all": listed(*indices)}, then=written_out), argument)
-
-
-TWO_TERMS, THREE_TERMS = _short_sum("a sum of two", i, k), _short_sum("a sum of three", i, k, l)
 INVERSE = for_all([i, k], sum_over(j, b(i, j) * V(j, k)) == when(i == k, 1))
 
 

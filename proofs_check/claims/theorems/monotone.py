@@ -1,6 +1,6 @@
 """Lemma A.1: the chance of a correct decision never falls, and when it rises."""
 
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, by_one_term
 from proofs_check.claims.theorems.joint_law import JOINT_LAW
 from proofs_check.claims.theorems.rule import (
     BOUNDED_EXAMPLE,
@@ -30,7 +30,6 @@ from proofs_check.logic import (
     Symbol,
     chain,
     exists,
-    facts,
     for_all,
     function,
     integrable,
@@ -40,6 +39,7 @@ from proofs_check.logic import (
     theorem,
     when,
 )
+from proofs_check.logic.tactics.sums import exchanged
 
 # The largest of the pi_kj(n) p_k(x), which (2.1) picks out.
 best = Definition("M", [n, j, x], pi(n, delta(n, j, x), j) * p(delta(n, j, x), x))
@@ -58,20 +58,19 @@ def NEXT_RHO(proof: Proof) -> None:
     proof.throughout("densities", "regions")
     pieces = sum_over(k, pi(n, k, j) * when(delta(n, j, x) == k, p(k, x)))
     with proof.let(n, j, x) as pasted:
-        one = proof.use(facts.SUM_SINGLE, j=delta(n, j, x), f=lambda k: pi(n, k, j) * p(k, x))
-        same = proof.termwise(pieces == one.formula.args[0])
-        proof.have(pieces == best(n, j, x), one, same)
+        by_one_term(proof, pieces == best(n, j, x), k, delta(n, j, x), pi(n, k, j) * p(k, x))
     with proof.let(n, j) as regular:
         proof.same(integrable(x, best(n, j, x)), proof.have(integrable(x, pieces)), pasted)
     with proof.let(n, assuming=n >= 1) as step:
         right = pi(n, k, j) * turns(n, k, j, k)
-        by_rows = proof.termwise(rho(n + 1) == sum_over(k, sum_over(j, right)), "2.3")
-        swapped = proof.use(facts.SUM_ORDER, h=function(k, function(j, right)))
+        by_rows, by_columns = sum_over(k, sum_over(j, right)), sum_over(j, sum_over(k, right))
+        rows = proof.termwise(rho(n + 1) == by_rows, "2.3")
+        swapped = exchanged(proof, by_rows == by_columns, [k, j], right)
         with proof.let(j) as column:
             proof.termwise(sum_over(k, right) == integral(x, best(n, j, x)), pasted, regular)
-        by_columns = sum_over(j, sum_over(k, right)) == sum_over(j, integral(x, best(n, j, x)))
-        summed = proof.termwise(by_columns, column)
-        proof.have(rho(n + 1) == by_columns.args[1], by_rows, swapped, summed)
+        reached = sum_over(j, integral(x, best(n, j, x)))
+        summed = proof.termwise(by_columns == reached, column)
+        proof.have(rho(n + 1) == reached, rows, swapped, summed)
     proof.have(proof.goal, regular, step)
 
 

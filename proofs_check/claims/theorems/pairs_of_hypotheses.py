@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from proofs_check.claims.theorems.finite_sets import TWO_TERMS, by_one_term, listed
 from proofs_check.claims.theorems.joint_law import JOINT_LAW
 from proofs_check.claims.theorems.partitions import FEASIBLE, inner, right
 from proofs_check.claims.theorems.programmes import FIRST_RHO, ONE_STEP
@@ -40,7 +41,6 @@ from proofs_check.logic import (
     all_of,
     chain,
     exists,
-    facts,
     for_all,
     function,
     integrable,
@@ -55,11 +55,16 @@ from proofs_check.logic import (
 )
 
 s, t, A, R, beta, gamma = variables("s t A R beta gamma")
-_corner = (A * (1 - beta) + R * (1 - gamma)) / (1 - beta * gamma)
 
 
+def corner_value(A: Term, R: Term, beta: Term, gamma: Term) -> Term:
+    """A s + R t, where both constraints bind."""
+    return (A * (1 - beta) + R * (1 - gamma)) / (1 - beta * gamma)
+
+
+_corner = corner_value(A, R, beta, gamma)
 _RATIOS = chain(0, "<=", beta, "<", 1) & chain(0, "<=", gamma, "<", 1)
-_ROWS = (s + beta * t <= 1) & (t + gamma * s <= 1)
+_ROWS = s + beta * t <= 1, t + gamma * s <= 1
 
 
 @theorem(
@@ -67,7 +72,7 @@ _ROWS = (s + beta * t <= 1) & (t + gamma * s <= 1)
     Statement(
         given={
             "ratios": _RATIOS,
-            "constraints": _ROWS,
+            "constraints": all_of(*_ROWS),
             "balanced": (beta * A <= R) & (gamma * R <= A),
         },
         then=A * s + R * t <= _corner,
@@ -88,7 +93,7 @@ def CORNER(proof: Proof) -> None:
         given={
             "weights": (A >= 0) & (R >= 0),
             "ratios": _RATIOS,
-            "constraints": all_of(s >= 0, t >= 0, *_ROWS.args),
+            "constraints": all_of(s >= 0, t >= 0, *_ROWS),
         },
         then=A * s + R * t <= maximum(maximum(A, R), _corner),
     ),
@@ -107,18 +112,10 @@ def PAIR_PROGRAMME(proof: Proof) -> None:
 
 
 one, two = variables("1 2", INDEX)
-_TWO = {"two hypotheses": (one != two) & for_all(k, (k == one) | (k == two))}
+_TWO = {"two hypotheses": listed(one, two)}
 _BALANCED = {"balanced": (w(two) >= b(one, two) * w(one)) & (w(one) >= b(two, one) * w(two))}
-bound = (w(one) * (1 - b(one, two)) + w(two) * (1 - b(two, one))) / (1 - b(one, two) * b(two, one))
+bound = corner_value(w(one), w(two), b(one, two), b(two, one))
 _PAIR = extended(BOUNDED_EXAMPLE, {"1": 1, "2": 2})
-_f = Symbol("f", (INDEX,))
-
-
-@theorem("a sum of two terms", Statement(given=_TWO, then=sum_over(k, _f(k)) == _f(one) + _f(two)))
-def TWO_TERMS(proof: Proof) -> None:
-    terms = [proof.use(facts.SUM_SINGLE, j=place) for place in (one, two)]
-    both = terms[0].formula.args[0] + terms[1].formula.args[0]
-    proof.have(proof.goal, *terms, proof.termwise(sum_over(k, _f(k)) == both, "two hypotheses"))
 
 
 def _ratios(proof: Proof) -> Step:
@@ -135,7 +132,7 @@ def _ratios(proof: Proof) -> Step:
 )
 def PAIR_BOUND(proof: Proof) -> None:
     value, feasible = proof.use(FIRST_RHO), proof.use(FEASIBLE)
-    split = proof.use(TWO_TERMS, f=lambda k: w(k) * right(k))
+    split = proof.use(TWO_TERMS, i=one, k=two, f=lambda k: w(k) * right(k))
     corner = proof.use(
         CORNER,
         "balanced",
@@ -189,10 +186,11 @@ _g = Symbol("g", (POINT,))
 def FIRST_IS_BEST(proof: Proof) -> None:
     with proof.let(x) as pointwise:
         other, below = proof.obtain("l", proof["a choice"](x))
-        single = proof.use(facts.SUM_SINGLE, j=first(x), f=lambda k: w(k) * p(k, x))
         chosen = sum_over(k, w(k) * when(first(x) == k, p(k, x)))
-        same = proof.termwise(chosen == single.formula.args[0])
-        proof.have(_g(x) <= chosen, below, single, same, proof["first rule"](other, x))
+        same = by_one_term(
+            proof, chosen == w(first(x)) * p(first(x), x), k, first(x), w(k) * p(k, x)
+        )
+        proof.have(_g(x) <= chosen, below, same, proof["first rule"](other, x))
     better = proof.termwise(
         integral(x, _g(x)) <= inner(w, right), pointwise, "integrable", "densities", "first regions"
     )
@@ -257,7 +255,7 @@ _LOPSIDED = extended(
 def WITHOUT_CONDITION(proof: Proof) -> None:
     constant = proof.use(FIRST_IS_BEST, proof["densities"][0], two, g=lambda x: w(two) * p(two, x))
     scaled = proof.termwise(
-        constant.formula.args[0] == w(two) * integral(x, p(two, x)), "densities"
+        integral(x, w(two) * p(two, x)) == w(two) * integral(x, p(two, x)), "densities"
     )
     above = proof.have(w(two) > bound, _ratios(proof), "lopsided", algebraic=True)
     proof.have(proof.goal, constant, scaled, above, proof["densities"][0](two))
@@ -314,9 +312,8 @@ def SIDE_CASES(proof: Proof) -> None:
     law = proof.use(JOINT_LAW)
     start = proof.have(_always(1), proof.use(DOMINANT), "first step")
     with proof.let(n, assuming=[n >= 1, _always(n)]) as priors_again, proof.let(k):
-        single = proof.use(facts.SUM_SINGLE, j=l, f=function(j, pi(n, k, j)))
-        same = proof.termwise(sum_over(j, pi(n, k, j)) == single.formula.args[0])
-        proof.have(pi(n, k, l) == w(k), single, same, law(n))
+        same = by_one_term(proof, sum_over(j, pi(n, k, j)) == pi(n, k, l), j, l, pi(n, k, j))
+        proof.have(pi(n, k, l) == w(k), same, law(n))
     with proof.let(n, assuming=[n >= 1, _always(n)]) as step:
         with proof.let(k, x) as rule:
             chosen = delta(n, l, x)
@@ -331,6 +328,5 @@ def SIDE_CASES(proof: Proof) -> None:
             proof.have(pi(n + 1, k, i) == 0, inflow, proof["2.3"](n, k, i))
     always = proof.induction(for_all(n, n >= 1, _always(n)), start, step)
     with proof.let(n, assuming=n >= 1):
-        single = proof.use(facts.SUM_SINGLE, j=l, f=function(k, pi(n, k, k)))
-        same = proof.termwise(rho(n) == single.formula.args[0], always(n))
-        proof.have(rho(n) == w(l), single, same, always(n), priors_again(n, l))
+        same = by_one_term(proof, rho(n) == pi(n, l, l), k, l, pi(n, k, k), always(n))
+        proof.have(rho(n) == w(l), same, always(n), priors_again(n, l))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, by_one_term
 from proofs_check.claims.theorems.joint_law import DECISION_LAW
 from proofs_check.claims.theorems.rule import (
     BOUNDED_EXAMPLE,
@@ -30,7 +30,6 @@ from proofs_check.logic import (
     Term,
     all_of,
     chain,
-    facts,
     for_all,
     function,
     integrable,
@@ -39,6 +38,7 @@ from proofs_check.logic import (
     theorem,
     when,
 )
+from proofs_check.logic.tactics.sums import exchanged
 
 # The chance that the decision is right, if k is true.
 right = Definition("z", [k], integral(x, when(first(x) == k, p(k, x))))
@@ -60,10 +60,8 @@ _GENERAL = {
 def CONSTRAINTS(proof: Proof) -> None:
     with proof.let(i):
         with proof.let(x) as pointwise:
-            one = proof.use(facts.SUM_SINGLE, j=first(x), f=lambda k: p(i, x))
             weighted = sum_over(k, b(i, k) * when(first(x) == k, p(k, x)))
-            below = proof.termwise(weighted <= one.formula.args[0], "ratios")
-            proof.have(weighted <= p(i, x), one, below)
+            by_one_term(proof, weighted <= p(i, x), k, first(x), p(i, x), "ratios")
         proof.termwise(proof.goal_at(i), pointwise, "integrable", "first regions")
 
 
@@ -121,17 +119,19 @@ def column(k: Term, f: Callable[[Term], Term]) -> Term:
     return sum_over(i, b(i, k) * f(i))
 
 
-@theorem(
-    "transposing",
-    Statement(then=sum_over(k, column(k, y) * z(k)) == sum_over(i, y(i) * row(i, z))),
-)
+def by_columns(z: Callable[[Term], Term]) -> Term:
+    """<B^T y, z>"""
+    return sum_over(k, column(k, y) * z(k))
+
+
+def by_rows(z: Callable[[Term], Term]) -> Term:
+    """<y, B z>"""
+    return sum_over(i, y(i) * row(i, z))
+
+
+@theorem("transposing", Statement(then=by_columns(z) == by_rows(z)))
 def TRANSPOSE(proof: Proof) -> None:
-    entry = y(i) * (b(i, k) * z(k))
-    left, right = proof.goal.args
-    by_columns = proof.termwise(left == sum_over(k, sum_over(i, entry)), levels=2)
-    by_rows = proof.termwise(right == sum_over(i, sum_over(k, entry)), levels=2)
-    swapped = proof.use(facts.SUM_ORDER, h=function(k, function(i, entry)))
-    proof.have(proof.goal, by_columns, by_rows, swapped)
+    exchanged(proof, proof.goal, [k, i], y(i) * (b(i, k) * z(k)))
 
 
 @theorem(
@@ -148,7 +148,7 @@ def DUALITY(proof: Proof) -> None:
     steps = []
     for vector in (z, u):
         swapped = proof.use(TRANSPOSE, z=vector)
-        steps += [swapped, proof.termwise(inner(v, vector) == swapped.formula.args[0], "dual")]
+        steps += [swapped, proof.termwise(inner(v, vector) == by_columns(vector), "dual")]
     ordered = sum_over(i, y(i) * row(i, z)) <= sum_over(i, y(i) * row(i, u))
     proof.have(proof.goal, *steps, proof.termwise(ordered, proof["dual"][0], "below"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from proofs_check.claims.theorems.finite_sets import BELOW_SUM
+from proofs_check.claims.theorems.finite_sets import BELOW_SUM, by_one_term
 from proofs_check.claims.theorems.rule import about, b, i, j, k, p, x
 from proofs_check.logic import (
     INDEX,
@@ -15,7 +15,6 @@ from proofs_check.logic import (
     Symbol,
     Term,
     all_of,
-    facts,
     for_all,
     function,
     integral,
@@ -24,6 +23,7 @@ from proofs_check.logic import (
     theorem,
     when,
 )
+from proofs_check.logic.tactics.sums import exchanged
 
 BOUNDS = ("densities", "ratio bounds", "best bounds")
 DIFFERENT = {"different": for_all([i, k], i != k, integral(x, abs(p(i, x) - p(k, x))) > 0)}
@@ -108,10 +108,8 @@ def POSITIVE_SOLUTION(proof: Proof) -> None:
     with proof.let(k):
         row = proof.use(BELOW_SUM, proof["ratio bounds"][0], f=function(j, b(k, j)))
         solution, summand = sum_over(i, V(k, i) * row_sum(i)), V(k, i) * b(i, j)
-        spread = proof.termwise(solution == sum_over(i, sum_over(j, summand)), levels=2)
-        swapped = proof.use(facts.SUM_ORDER, h=function(i, function(j, summand)))
-        unit = sum_over(j, sum_over(i, summand)) == sum_over(j, when(k == j, 1))
-        inverted = proof.termwise(unit, "inverse")
-        one = proof.use(facts.SUM_SINGLE, j=k, f=lambda j: 1)
-        exact = proof.have(solution == 1, spread, swapped, inverted, one)
+        by_columns = sum_over(j, sum_over(i, summand))
+        swapped = exchanged(proof, solution == by_columns, [i, j], summand)
+        inverted = by_one_term(proof, by_columns == 1, j, k, 1, "inverse")
+        exact = proof.have(solution == 1, swapped, inverted)
         proof.have(proof.goal_at(k), exact, row[0](k), diagonal(k))

@@ -4,7 +4,8 @@ from fractions import Fraction
 from proofs_check.claims.theorems import pairs_of_hypotheses as pair
 from proofs_check.claims.theorems import weights
 from proofs_check.claims.theorems.partitions import PARTITION_BOUND, inner, u, y, z
-from proofs_check.claims.theorems.programmes import SMALL_RATIOS, _late_right
+from proofs_check.claims.theorems.programmes import SMALL_RATIOS
+from proofs_check.claims.theorems.ratio_powers import _late_right
 from proofs_check.claims.theorems.risk_floor import FLOOR
 from proofs_check.claims.theorems.rule import b, c, i, j, k, l, n, pi, rho, turns, w
 from proofs_check.logic import all_of, chain, exists, for_all, implies, maximum, sum_over, variables

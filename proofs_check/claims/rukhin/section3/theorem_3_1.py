@@ -37,7 +37,8 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, re
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
 from proofs_check.claims.readings import entries, pair_reading, programme_reading, rule_reading
 from proofs_check.claims.theorems.pairs_of_hypotheses import WITHOUT_CONDITION
-from proofs_check.claims.theorems.programmes import AT_FIRST, IN_THE_LIMIT, WITH_POWERS
+from proofs_check.claims.theorems.programmes import AT_FIRST, IN_THE_LIMIT
+from proofs_check.claims.theorems.ratio_powers import WITH_POWERS
 from proofs_check.claims.theorems.weights import BELOW_ONE
 from proofs_check.document import formula, marked
 from proofs_check.logic import Reading

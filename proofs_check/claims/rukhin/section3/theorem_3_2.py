@@ -21,7 +21,8 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, relate, r
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import programme_reading, rule_reading
 from proofs_check.claims.theorems.programmes import SMALL_RATIOS
-from proofs_check.claims.theorems.risk_floor import FLOOR, ONE_STEP_BOUND
+from proofs_check.claims.theorems.risk_floor import FLOOR
+from proofs_check.claims.theorems.risk_step import ONE_STEP_BOUND
 from proofs_check.document import formula, marked
 from proofs_check.logic import Reading
 

@@ -32,8 +32,9 @@ from proofs_check.claims.framework.claim import Claim, Formula, Lines, every, re
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import rule_reading
+from proofs_check.claims.theorems.joint_law import UNIT_ROWS
 from proofs_check.claims.theorems.pairs_of_hypotheses import PAIR_PROGRAMME
-from proofs_check.claims.theorems.programmes import TRACE, UNIT_ROWS
+from proofs_check.claims.theorems.programmes import TRACE
 from proofs_check.document import formula, marked, prose
 from proofs_check.logic import Reading
 
