@@ -53,12 +53,14 @@ def _halts(
     phi, found = user.phi(ops), signs_of(user, "phi", *sorted((start, stop)))
     for point in (*found.points[1:-1], stop):
         if isinstance(point, Root):
-            yield (x := point.locate(ops)), x, phi(x).is_finite()
+            is_zero = phi(x := point.locate(ops)).is_finite()  # and not a pole
+            yield x, x if is_zero else point.high if side > 0 else point.low, is_zero
         elif point is not None and not abs(phi(x := ops.number(point))) > 0:
             yield x, point, is_fixed(user, ops, point) or user.tends_to(ops, point, side)
+    negligible = arb(2) ** (32 - ops.bits)
     if not found.rigorous:  # phi may touch 0 where it turns, with no change of sign
         for point in signs_of(user, "phi'", *sorted((start, stop))).points:
-            if isinstance(point, Root) and phi(x := point.locate(ops)).contains(0):
+            if isinstance(point, Root) and abs(phi(x := point.locate(ops))) < negligible:
                 yield x, x.mid(), False
 
 

@@ -81,13 +81,14 @@ class Limit:
     def pace(self, depth: arb, accuracy: int = 24) -> arb:
         """The pace, to `accuracy` bits, or a ball that is not positive if that cannot be had."""
         bits = accuracy + 40 + max(self.cancellation(depth), 0)
+        most = limits.WORKING_BITS if self.fixed or self.is_rough_root else 8 * bits
         while True:
             with working_precision(bits) as ops:
                 try:
                     pace = self.side * self.scalar.phi(ops)(self.at(ops, depth)) * depth.exp()
                 except Undecided:
                     pace = arb.nan()
-            if pace.rel_accuracy_bits() > accuracy or bits > limits.WORKING_BITS:
+            if pace.rel_accuracy_bits() > accuracy or bits > most:
                 return pace
             bits *= 3
 
@@ -131,7 +132,8 @@ class Limit:
                 raise Unverified("the pace of psi cannot be shown to fall")
             if not keeps_sign(user, "phi''", self.stretch(y), 0, self.side):
                 raise Unverified("psi cannot be shown to be concave along its orbit")
-        steps = (depth + self.gap(ops, y).log()) / self.pace(depth)
+        start, least = -self.gap(ops, y).log(), self.pace(depth)
+        steps = (depth - start) / (least if rigorous else least.min(self.pace(start.mid())))
         return ceiling(steps) + 1
 
     def ratio(self, ops: Balls, y: arb, rigorous: bool) -> arb | None:

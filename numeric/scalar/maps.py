@@ -15,7 +15,6 @@ from numeric.calculus.expression import Expression, parse_expression, parse_numb
 from numeric.calculus.forms.cell import Cell, Kink
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.tails import Approach, Tail
-from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Balls, Function, N, Series, ceiling, log2
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous
@@ -96,7 +95,7 @@ class Psi(ScalarMap):
             y = arb(0, (1, -(ops.bits**2))) if y == 0 else y
             found = series.taylor(psi, y)[1]
             if found.rel_one_accuracy_bits() < 8 and abs(y) < 2**-16:
-                depth = int(min(-log2(y) - 1, limits.WORKING_BITS))
+                depth = int(min(-log2(y) - 1, 4 * ops.bits))
                 near = within(1 << depth.bit_length() - 1)
                 return near if near.is_finite() else found
             return found

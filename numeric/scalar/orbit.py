@@ -115,6 +115,11 @@ def _enclosed(scalar: Map, ns: Sequence[int], precision: Precision, of_gap: bool
     return certified_or_estimated(compute, precision, 24 + min(ns[-1].bit_length(), 16))
 
 
+def _require_printable(gap: arb) -> None:
+    if log2(gap) < -(1 << 24):
+        raise InputError("y_n falls doubly exponentially, and is too small to print")
+
+
 class Walk:
     """A ball `y` that holds y_n, and moves on by whichever method is cheapest."""
 
@@ -140,6 +145,8 @@ class Walk:
                 self.step(min(n, self.warm_up) - self.n)
                 continue
             try:
+                if isinstance(self.scalar, Psi) and not self.y.is_zero():
+                    _require_printable(self.y)
                 if (settled := self._settled(n)) is not None:
                     return settled
                 if self.n == before:
@@ -229,8 +236,7 @@ class Walk:
             further = ceiling(bits / (1 - ratio.abs_upper())) // 4 + 1
         if ratio.contains(0) and relative:
             self.step(min(steps, 8))
-            if log2(self.y - origin) < -(1 << 24):
-                raise InputError("y_n falls doubly exponentially, and is too small to print")
+            _require_printable(self.y - origin)
         elif further > self.warm_up and ratio > 0.9:
             self._leap(min(n, self.n + further))
         elif self.n < 10 * PATIENCE:

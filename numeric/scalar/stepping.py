@@ -91,7 +91,7 @@ def _user_ball_step(user: Psi, ops: Balls) -> Step[arb]:
     def at_point(y: arb) -> arb:
         """psi, with more bits where its formula cancels, as sqrt(1 + y) - 1 does near 0."""
         image, bits = psi(y), ops.bits
-        most = min(2 * bits - 4 * log2(y), limits.WORKING_BITS) if abs(y) < 2**-16 else 0
+        most = 2 * bits - 4 * log2(y) if -limits.WORKING_BITS / 4 < log2(y) < -16 else 0
         while image.rel_accuracy_bits() < ops.bits - 16 and (bits := 2 * bits) < most:
             image = finer(bits)(y)
         return image

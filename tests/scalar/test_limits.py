@@ -89,3 +89,18 @@ def test_the_limit_of_a_pair():
     found = limit_of(scalar_map(Model("logistic(-1,1)", "logistic(1,1)")), Precision())
     assert float(found) == pytest.approx(float(1 / (1 + mpmath.e**2)), rel=1e-15)
     assert limit_of(scalar_map(Model("normal(0,1)", "normal(1,1)")), Precision()) == 0
+
+
+@pytest.mark.parametrize(
+    ("psi", "phi"),
+    [
+        ("y - y/(y^2 - 2)/9000", lambda y: y / (y * y - 2) / 9000),
+        ("y - log1p(cos(y))/3000", lambda y: mpmath.log1p(mpmath.cos(y)) / 3000),
+    ],
+)
+def test_a_pole_is_not_taken_for_the_limit(psi, phi):
+    with mpmath.workdps(30):
+        y = mpmath.mpf(2)
+        for _ in range(3999):
+            y -= phi(y)
+    assert float(iterate(Psi(psi, 2), 4000, digits=10).rows[0].y) == pytest.approx(float(y), 1e-10)
