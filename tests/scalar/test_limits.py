@@ -99,7 +99,7 @@ def test_the_limit_of_a_pair():
     ],
 )
 def test_a_pole_is_not_taken_for_the_limit(psi, phi):
-    with mpmath.workdps(30):
+    with mpmath.workdps(300):  # next to a pole the orbit is chaotic
         y = mpmath.mpf(2)
         for _ in range(3999):
             y -= phi(y)
