@@ -30,7 +30,6 @@ _EXPANDED_POWER = 12
 _RATIONAL_DEGREE = 400
 
 Exact: TypeAlias = Fraction | int
-Polynomial: TypeAlias = fmpq_poly
 
 
 class Atom(NamedTuple):

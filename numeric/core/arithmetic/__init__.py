@@ -3,7 +3,7 @@
 from numeric.core.arithmetic.balls import Balls, ceiling, log2, working_precision
 from numeric.core.arithmetic.base import Arithmetic, Formula, Irrational
 from numeric.core.arithmetic.multiprecision import Multiprecision
-from numeric.core.arithmetic.number_types import Field, Function, N, Number, R, Real
+from numeric.core.arithmetic.number_types import Field, Function, N, R, Real
 from numeric.core.arithmetic.pointwise import Pointwise
 from numeric.core.arithmetic.rationals import Rationals, to_fmpq, to_fraction
 from numeric.core.arithmetic.series import Series
@@ -17,7 +17,6 @@ __all__ = [
     "Irrational",
     "Multiprecision",
     "N",
-    "Number",
     "Pointwise",
     "R",
     "Rationals",

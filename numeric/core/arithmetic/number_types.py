@@ -40,4 +40,3 @@ else:
     N, N_co, R_co = TypeVar("N"), TypeVar("N_co"), TypeVar("R_co")
 
 Function: TypeAlias = Callable[[N], N]
-Number: TypeAlias = Any
