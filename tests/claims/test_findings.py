@@ -56,7 +56,7 @@ ERRORS = {
     "eq-4.3": "M = 0.66542",
 }
 SLIPS = {
-    "slow-sequence": "-> -inf",
+    "slow-sequence": "some v_n is then not positive",
     "ode-heuristic": "tends to inf",
     "eq-3.4-equal-priors": "the bound = -1/60",
     "eq-3.8": "7/10 < 1",
