@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
-from proofs_check.claims.theorems.limits import epsilon, n, t
+from proofs_check.claims.theorems.limits import epsilon, n, t, within_epsilon
 from proofs_check.logic import (
     INTEGER,
     REAL,
@@ -217,7 +217,5 @@ def BROKEN_LINE(proof: Proof) -> None:
                 lines(1, late, 0),
             )
             proof.have(abs(psi(t) / t - 1) < epsilon, least, diagonal, algebraic=True)
-        proof.have(
-            proof.goal.args[2].args[0](epsilon).args[1], nearly, falls(late), v(late), rounds=1
-        )
+        proof.have(within_epsilon(t, psi(t) / t, 1), nearly, falls(late), v(late), rounds=1)
     proof.have(proof.goal, orbit, shape, tangent, rounds=0)

@@ -89,26 +89,29 @@ _LAW = for_all(x, q(x) >= 0) & (sum_over(x, q(x)) == 1)
 _MASS = sum_over(y, w(y))
 
 
+def _divergence(law: Term, weights: Term) -> Term:
+    return sum_over(x, law * (log(law) - log(weights)))
+
+
 @theorem(
     "Gibbs' inequality",
     Statement(
         given={"law": _LAW, "positive": for_all(x, w(x) > 0)},
-        then=(_MASS > 0) & (sum_over(x, q(x) * (log(q(x)) - log(w(x)))) >= -log(_MASS)),
+        then=(_MASS > 0) & (_divergence(q(x), w(x)) >= -log(_MASS)),
     ),
 )
 def GIBBS(proof: Proof) -> None:
     below, bounds = proof.use(BELOW_SUM, "positive", f=w), proof.use(LOG_BOUNDS)
     positive = by_signs(proof, _MASS > 0, below[0](x), proof["positive"](x))
     summand, share = q(x) * (log(q(x)) - log(w(x))), w(x) / _MASS
+    at_least = summand + log(_MASS) * q(x) >= q(x) - share
     with proof.let(x) as each:
         known = positive, proof["positive"](x)
         with proof.let(assuming=q(x) > 0) as charged:
             ratio = share / q(x)
             split = by_logarithms(proof, log(ratio) == log(w(x)) - log(_MASS) - log(q(x)), *known)
-            by_signs(
-                proof, summand + log(_MASS) * q(x) >= q(x) - share, split, bounds(ratio), *known
-            )
-        by_signs(proof, charged.formula.args[1], charged, proof["law"][0](x), *known)
+            by_signs(proof, at_least, split, bounds(ratio), *known)
+        by_signs(proof, at_least, charged, proof["law"][0](x), *known)
     ones = sum_over(x, q(x))
     summed = proof.termwise(
         sum_over(x, summand) + log(_MASS) * ones >= ones - _MASS / _MASS, each, positive
@@ -155,7 +158,7 @@ def PROJECTION(proof: Proof) -> None:
     with proof.let(s) as gibbs:
         proof.use(GIBBS, weights(s), w=function(x, weight(s, x)))
     with proof.let(s, assuming=s >= 0) as bound:
-        divergence = gibbs(s)[1].formula.args[0]
+        divergence = _divergence(q(x), weight(s, x))
         split = proof.termwise(divergence == K(i) - s * (K(i) - K(k)), weights(s))
         by_signs(proof, K(i) >= -log(mass(s)), split, gibbs(s)[1], "closer")
     # The slope of M changes sign between 0 and 1.
@@ -165,7 +168,7 @@ def PROJECTION(proof: Proof) -> None:
         apart = proof.use(GIBBS, densities(own), densities(other), q=law, w=rival)[1]
         with proof.let(x) as there:
             by_logarithms(proof, weight(end, x) == p(own, x), signs[0](x), signs[1](x))
-        same = proof.termwise(sign * drift(end) == apart.formula.args[0], there)
+        same = proof.termwise(sign * drift(end) == _divergence(p(own, x), p(other, x)), there)
         one = densities(other)[1], proof.use(LOG_INCREASES)[0]
         ends.append(proof.have(sign * drift(end) >= 0, same, apart, *one, rounds=0))
     with proof.let(s) as smooth:

@@ -70,7 +70,7 @@ def GROUPING(proof: Proof) -> None:
 )
 def BY_LAW(proof: Proof) -> None:
     grouped = proof.use(GROUPING, W=function(y, function(omega, P(omega))))
-    same = proof.termwise(expected(f(tau(omega))) == grouped.formula.args[0])
+    same = proof.termwise(expected(f(tau(omega))) == sum_over(omega, f(tau(omega)) * P(omega)))
     by_signs(proof, proof.goal, grouped, same)
 
 
@@ -101,21 +101,23 @@ def CONDITIONING(proof: Proof) -> None:
         row, part = function(z, H(y, z)), sum_over(omega, when(here, weighted))
         on_event = function(z, function(omega, when(here, P(omega))))
         grouped = proof.use(GROUPING, tau=sigma, f=row, W=on_event)
-        same = proof.termwise(part == grouped.formula.args[0])
+        same = proof.termwise(part == sum_over(omega, H(y, sigma(omega)) * when(here, P(omega))))
         with proof.let(z) as product:
             both = sum_over(omega, when(there, when(here, P(omega))))
             joint = proof.termwise(both == chance(here & there))
             goal = both == chance(here) * chance(there)
             by_signs(proof, goal, joint, proof["independent"](y, z))
         law = proof.use(BY_LAW, tau=sigma, f=row)
-        split = proof.termwise(
-            grouped.formula.args[1] == chance(here) * law.formula.args[1], product
-        )
+        mean = sum_over(z, H(y, z) * chance(there))
+        split = proof.termwise(sum_over(z, H(y, z) * both) == chance(here) * mean, product)
         by_signs(proof, part == chance(here) * g(y), same, grouped, split, law)
     grouped = proof.use(GROUPING, W=function(y, function(omega, weighted)))
     law = proof.use(BY_LAW, f=function(y, f(y) * g(y)))
-    same = proof.termwise(grouped.formula.args[0] == _JOINT)
-    equal = proof.termwise(grouped.formula.args[1] == law.formula.args[1], each)
+    by_outcomes = sum_over(omega, f(tau(omega)) * (P(omega) * H(tau(omega), sigma(omega))))
+    same = proof.termwise(by_outcomes == _JOINT)
+    equal = proof.termwise(
+        sum_over(y, f(y) * part) == sum_over(y, f(y) * g(y) * chance(here)), each
+    )
     by_signs(proof, proof.goal, grouped, law, same, equal)
 
 
@@ -141,6 +143,7 @@ later = Definition("zeta_n", [y, z], h(pi_n(y), z) - K(pi_n(y)))
 )
 def ORTHOGONALITY(proof: Proof) -> None:
     fixed = proof.use(CONDITIONING, f=earlier, H=function(y, function(z, h(pi_n(y), z))))
-    centre, joint = fixed.formula.args
-    split = proof.termwise(proof.goal.args[0] == joint - centre)
+    zeta, estimate = earlier(tau(omega)), pi_n(tau(omega))
+    joint, centre = expected(zeta * h(estimate, sigma(omega))), expected(zeta * K(estimate))
+    split = proof.termwise(expected(zeta * later(tau(omega), sigma(omega))) == joint - centre)
     by_signs(proof, proof.goal, fixed, split)

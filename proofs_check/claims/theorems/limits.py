@@ -3,12 +3,15 @@
 from proofs_check.logic import (
     INTEGER,
     TRUTH,
+    Operand,
     Proof,
     Statement,
     Symbol,
+    Term,
     chain,
     diverges,
     eventually,
+    exists,
     facts,
     for_all,
     maximum,
@@ -23,6 +26,12 @@ b, delta, epsilon, t, L, M = variables("b delta epsilon t L M")
 s, r, middle = (Symbol(name, (INTEGER,)) for name in "srq")
 P, Q = (Symbol(name, (INTEGER,), TRUTH) for name in "PQ")
 f = Symbol("f", (t.sort,))
+
+
+def within_epsilon(variable: Term, formula: Term, limit: Operand) -> Term:
+    """What `tends_at_zero` says of one epsilon."""
+    near = chain(0, "<", variable, "<", delta)
+    return exists(delta, delta > 0, for_all(variable, near, abs(formula - limit) < epsilon))
 
 
 @routine("large numbers pass any bound", Statement(then=diverges(n, n)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from proofs_check.claims.theorems.equation_steps import differentiated
-from proofs_check.claims.theorems.limits import epsilon, n, t
+from proofs_check.claims.theorems.limits import epsilon, n, t, within_epsilon
 from proofs_check.claims.theorems.symmetric_pair import (
     EQUAL_ERRORS,
     HALF,
@@ -96,9 +96,9 @@ _SMOOTH = [has_slope(z, _first(z), _density(x), x) for x in (odds, against)]
     ),
 )
 def _BETA(proof: Proof) -> None:
-    laws = proof.goal.args[0]
     with proof.let(z, assuming=z > 0) as bounded:
-        proof.have(laws.args[0].args[0](z).args[1], algebraic=True)
+        below = chain(0, "<=", _second(z), "<=", z * _first(z))
+        proof.have(below & (_first(z) <= 1), algebraic=True)
     with proof.let(u, z, assuming=chain(0, "<", u, "<=", z)) as weighted:
         mass, moment = _first(z) - _first(u), _second(z) - _second(u)
         gaps = [(z - u) ** 2 / ((1 + x) * (1 + w) ** 2) for x, w in ((u, z), (z, u))]
@@ -118,7 +118,7 @@ def _BETA(proof: Proof) -> None:
     with proof.let(epsilon, assuming=epsilon > 0) as vanishes:
         with proof.let(z, assuming=chain(0, "<", z, "<", epsilon / 2)) as close:
             proof.have(abs(_first(z) - 0) < epsilon, algebraic=True)
-        proof.have(proof.goal.args[4].args[0](epsilon).args[1], close, epsilon / 2, rounds=1)
+        proof.have(within_epsilon(z, _first(z), 0), close, epsilon / 2, rounds=1)
     proof.have(proof.goal, bounded, weighted, symmetric, at_cuts, vanishes, rounds=0)
 
 

@@ -1,7 +1,7 @@
 """Where the error of a symmetric pair starts, what it tends to, and how slowly."""
 
 from proofs_check.claims.theorems.limit_steps import in_the_limit, limit
-from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t
+from proofs_check.claims.theorems.limits import ALONG, epsilon, n, t, within_epsilon
 from proofs_check.claims.theorems.pair_examples import BETA_EXAMPLE, THREE_POINT_EXAMPLE
 from proofs_check.claims.theorems.psi_map import PSI
 from proofs_check.claims.theorems.symmetric_pair import (
@@ -154,10 +154,10 @@ def NO_EXPONENTIAL_RATE(proof: Proof) -> None:
                 chain(0, "<=", t - psi(t), "<", t * epsilon), gain(t), cut, short, rounds=0
             )
             proof.have(abs(psi(t) / t - 1) < epsilon, lost, algebraic=True)
-        proof.have(proof.goal.args[0].args[0](epsilon).args[1], close, small[0], narrower, rounds=1)
+        proof.have(within_epsilon(t, psi(t) / t, 1), close, small[0], narrower, rounds=1)
     falls = proof.use(UNBOUNDED_LIMIT)[1]
     with proof.let(n, assuming=n >= 1) as positive:
         proof.have(y(n) > 0, orbit(n), rounds=0)
     along = proof.use(ALONG, tangent, falls, positive, f=lambda t: psi(t) / t, s=y, L=1)
-    ratio = limit(proof, proof.goal.args[1], along, orbit, via=psi(y(n)) / y(n))
+    ratio = limit(proof, tends_to(n, y(n + 1) / y(n), 1), along, orbit, via=psi(y(n)) / y(n))
     proof.have(proof.goal, tangent, ratio, rounds=0)

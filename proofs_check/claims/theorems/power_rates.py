@@ -62,7 +62,8 @@ def INVERSION(proof: Proof) -> None:
     limit(proof, proof.goal, "time", leading, same, *signs, via=exp(logarithm))
 
 
-_LOSS = (y(n) - y(n + 1)) / function(t, ITEM_2)(y(n))
+_FORM = function(t, ITEM_2)(y(n))
+_LOSS = (y(n) - y(n + 1)) / _FORM
 
 
 @theorem(
@@ -80,16 +81,20 @@ def RATE_FROM_STEPS(proof: Proof) -> None:
     deep = proof.use(DEPTH_DIVERGES, s=y)(0)
     with proof.let(n, assuming=[y(n) > 0, level > 0]) as same:
         first = by_logarithms(proof, level ** term(1) == level)
-        forms = by_logarithms(proof, y(n) * exp(-pace) == _LOSS.args[1], first)
+        forms = by_logarithms(proof, y(n) * exp(-pace) == _FORM, first)
         constant = by_logarithms(proof, log(a * p * 1) == log(a) + log(p))
         missed = function(n, substitute(_MISSED, {x: function(n, n)}))(n)
-        none = 0 * level / level ** term(1) == 0
+        none = 0 * level / level ** term(1)
         proof.have(
-            all_of(loss == _LOSS, clock - log(n) == missed, none), first, forms, constant, rounds=0
+            all_of(loss == _LOSS, clock - log(n) == missed, none == 0),
+            first,
+            forms,
+            constant,
+            rounds=0,
         )
     known = same, "positive", deep
     steps = limit(proof, tends_to(n, loss, 1), "step", *known, via=_LOSS)
-    lower = limit(proof, tends_to(n, none.args[0], 0), *known, via=0)
+    lower = limit(proof, tends_to(n, none, 0), *known, via=0)
     timed = proof.use(ORBIT_TIME, steps, lower, c=p, p=1, e=0)
     simpler = limit(proof, tends_to(n, missed, 0), timed, *known, via=clock - log(n))
     proof.use(INVERSION, simpler, LATE, x=lambda n: n)
@@ -101,7 +106,7 @@ def RATE_FROM_STEPS(proof: Proof) -> None:
     example(ITEM_2, a=1, p=1, q=-1),
 )
 def RATE_2(proof: Proof) -> None:
-    proof.use(RATE_FROM_STEPS, steps_like(proof, ITEM_2, _LOSS.args[1]))
+    proof.use(RATE_FROM_STEPS, steps_like(proof, ITEM_2, _FORM))
 
 
 @theorem(
@@ -110,10 +115,10 @@ def RATE_2(proof: Proof) -> None:
     example(ITEM_1, a=1, p=1),
 )
 def RATE_1(proof: Proof) -> None:
-    steps = steps_like(proof, ITEM_1, with_constants(_LOSS.args[1], q=0))
+    steps = steps_like(proof, ITEM_1, with_constants(_FORM, q=0))
     general = proof.use(RATE_FROM_STEPS, steps, q=0)
-    via = general.formula.args[0](n)
+    special = with_constants(rate(n), q=0)
     with proof.let(n, assuming=n >= 2) as same:
         signed = proof.have(log(n) > 0, LOG_INCREASES)
-        by_logarithms(proof, (a * p * n) ** (-1 / p) == via.args[1], "signs", signed)
-    limit(proof, proof.goal, general, same, via=via)
+        by_logarithms(proof, (a * p * n) ** (-1 / p) == special, "signs", signed)
+    limit(proof, proof.goal, general, same, via=y(n) / special)

@@ -207,16 +207,19 @@ def TERMS(proof: Proof) -> None:
     def observation(n: Term) -> Term:
         return function(omega, X(n, omega))
 
+    def by_law(value: Term) -> Term:
+        return sum_over(x, value * chance(X(n, omega) == x))
+
     one = at_theta(proof, NORMALISED)[2]
     with proof.let(n, k, assuming=_within(n)) as centre:
         law = proof.use(BY_LAW, tau=observation(n), f=function(x, centred(k)))
         masses = xi(k) - xi(k) * sum_over(x, f(x))
-        split = proof.termwise(law.formula.args[1] == masses, proof["law"](n))
+        split = proof.termwise(by_law(centred(k)) == masses, proof["law"](n))
         by_signs(proof, expected(term(n, k, omega)) == 0, law, split, one)
     with proof.let(n, i, k, assuming=_within(n)) as same:
         law = proof.use(BY_LAW, tau=observation(n), f=function(x, centred(i) * centred(k)))
-        equal = proof.termwise(law.formula.args[1] == C(i, k), proof["law"](n))
-        by_signs(proof, law.formula.args[0] == C(i, k), law, equal)
+        equal = proof.termwise(by_law(centred(i) * centred(k)) == C(i, k), proof["law"](n))
+        by_signs(proof, expected(term(n, i, omega) * term(n, k, omega)) == C(i, k), law, equal)
     with proof.let(n, m, i, k, assuming=[_within(n), _within(m), n != m]) as different:
         fixed = proof.use(
             CONDITIONING,
@@ -226,7 +229,8 @@ def TERMS(proof: Proof) -> None:
             f=function(x, centred(i)),
             H=function(y, function(x, centred(k))),
         )
-        none = proof.termwise(fixed.formula.args[0] == 0, centre(m, k), rounds=0)
+        apart = expected(term(n, i, omega) * expected(term(m, k, omega)))
+        none = proof.termwise(apart == 0, centre(m, k), rounds=0)
         by_signs(proof, _PRODUCT == 0, fixed, none)
     with proof.let(n, m, i, k, assuming=[_within(n), _within(m)]) as both:
         goal = when(n == m, C(i, k)) == _PRODUCT

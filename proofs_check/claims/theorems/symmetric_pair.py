@@ -165,26 +165,20 @@ def GAIN(proof: Proof) -> None:
 _AFTER = next_errors(t, t)
 
 
+_START = chain(0, "<", 1 - F(1), "=", H(1), "=", psi(HALF), "<=", HALF)
+_STAY_EQUAL = chain(0, "<", _AFTER[0], "=", _AFTER[1], "=", psi(t), "<=", t)
+
+
 @theorem(
     "one step from equal errors",
-    about(
-        RULE[:3],
-        chain(0, "<", 1 - F(1), "=", H(1), "=", psi(HALF), "<=", HALF)
-        & for_all(
-            t,
-            chain(0, "<", t, "<=", HALF),
-            chain(0, "<", _AFTER[0], "=", _AFTER[1], "=", psi(t), "<=", t),
-        ),
-    ),
+    about(RULE[:3], _START & for_all(t, chain(0, "<", t, "<=", HALF), _STAY_EQUAL)),
 )
 def EQUAL_ERRORS(proof: Proof) -> None:
     cuts, gain, increases = proof.use(CUTS), proof.use(GAIN)[0], proof.use(F_INCREASES)
-    start = proof.have(
-        proof.goal.args[0], proof["2.4"](1), proof["laws"][0](1), "overlap", rounds=0
-    )
+    start = proof.have(_START, proof["2.4"](1), proof["laws"][0](1), "overlap", rounds=0)
     with proof.let(t, assuming=chain(0, "<", t, "<=", HALF)) as step:
         first = proof.identity(_AFTER[0] == psi(t))
         second = proof.have(_AFTER[1] == psi(t), cuts(t), rounds=0)
         below = proof.have(t * F(odds) < t, increases(odds, 1), "overlap", algebraic=True)
-        proof.have(proof.goal.args[1].args[0](t).args[1], first, second, below, gain(t), rounds=0)
+        proof.have(_STAY_EQUAL, first, second, below, gain(t), rounds=0)
     proof.have(proof.goal, start, step, rounds=0)
