@@ -35,6 +35,25 @@ _MODULES = {
     "fabian_spacek": ("large_numbers", "mean_loss", "example"),
     "beyond": ("consistency", "one_bit"),
 }
+_TITLES = {
+    "rukhin.section2": "Rukhin, Section 2: the rule and its consistency",
+    "rukhin.section3": "Rukhin, Section 3: bounded likelihood ratios",
+    "rukhin.section4": "Rukhin, Section 4: an efficient rule",
+    "rukhin.appendix": "Rukhin, Appendix",
+    "fabian_spacek": "Fabian and Špaček",
+    "beyond": "Beyond the papers",
+}
+
+
+@cache
+def sections() -> dict[str, str]:
+    """For each claim's id, the title of the part that it belongs to."""
+    return {
+        claim.id: _TITLES[part]
+        for part, names in _MODULES.items()
+        for name in names
+        for claim in importlib.import_module(f"{__package__}.{part}.{name}").CLAIMS
+    }
 
 
 def module_names() -> list[str]:

@@ -1,8 +1,9 @@
 """The one table type behind every output format."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, cast
 
@@ -41,6 +42,7 @@ class Table:
     """Rows under a title, after some facts and before some notes. Any of them may be absent.
 
     JSON lists the rows under `key`. If `fractions` is set, exact values print as fractions.
+    `sections` has a title for each row; formats for people start a new table where it changes.
     """
 
     title: Text
@@ -50,6 +52,19 @@ class Table:
     notes: Sequence[Text] = ()
     key: str = "rows"
     fractions: bool = False
+    sections: Sequence[str] = ()
+
+
+def divided(tables: Iterable[Table]) -> Iterator[Table]:
+    """Each section as a table of its own."""
+    for table in tables:
+        if not table.sections:
+            yield table
+            continue
+        yield replace(table, columns=(), rows=(), notes=(), sections=())
+        for title, rows in groupby(zip(table.sections, table.rows, strict=True), itemgetter(0)):
+            yield Table(title, table.columns, [row for _, row in rows], fractions=table.fractions)
+        yield Table("", notes=table.notes)
 
 
 N_COLUMN = Column("n", formula("n"))

@@ -8,6 +8,7 @@ from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.framework.claim import Claim
 from proofs_check.claims.framework.judgement import NOTATION
 from proofs_check.document import Cell, Column, Fact, Table
+from proofs_check.logic import Theorem
 from proofs_check.render.files import write_file
 from proofs_check.render.markdown import render_markdown
 
@@ -42,7 +43,8 @@ _HEAD = """\
 Each statement of the two papers, with the verdict that `proofs-check verify` is expected to
 compute for it. [verify.md](verify.md) explains the verdicts, and [corrections.md](corrections.md)
 what is wrong and what holds instead. A slip is a misprint in the text checked, and may be the
-scanner's.
+scanner's. The hypotheses of a proved claim are only named here: `proofs-check explain ID` states
+them, and defines its symbols.
 
 {notation}
 
@@ -71,16 +73,20 @@ def _coverage(claims: list[Claim]) -> Iterator[Table]:
 
 
 def _entry(claim: Claim) -> Table:
+    given = claim.hypotheses
+    if isinstance(claim.proof, Theorem):
+        given = ", ".join(f"({name})" for name in claim.proof.statement.given)
     cells: dict[str, Cell] = {
         "Summary": claim.summary,
         "Place": claim.place,
-        "Hypotheses": claim.hypotheses,
+        "Hypotheses": given,
         "Statement": claim.statement,
         "Expected": f"{claim.expected} ({claim.fault})" if claim.fault else str(claim.expected),
         "Correction": claim.correction,
-        "Proved for": claim.proved_for,
+        "Proved only for": claim.limited_to,
+        "Symbolic checks for": claim.proved_for,
         "Tried on": claim.kind,
-        "Note": claim.note,
+        "Note": "" if isinstance(claim.proof, Theorem) else claim.note,
     }
     return Table(
         claim.id, facts=[Fact(Column(key, key), cell) for key, cell in cells.items() if cell]

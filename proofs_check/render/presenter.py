@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, get_args
 
 from numeric.core.errors import InputError, unknown
 from proofs_check.document import Command, Table
+from proofs_check.document.table import divided
 from proofs_check.render.files import image_format, write_file
 from proofs_check.render.frames import data_frame
 from proofs_check.render.latex import render_latex
@@ -30,12 +31,14 @@ def write(
     if format not in get_args(Format):
         raise unknown("format", str(format), get_args(Format))
     if format == "latex":
-        return render_latex(tables, standalone, command)
+        return render_latex([*divided(tables)], standalone, command)
     if standalone:
         raise InputError(f"standalone is for LaTeX, not {format}")
     if format == "text":
         return render_text(tables)
-    return {"json": render_json, "csv": render_csv, "markdown": render_markdown}[format](tables)
+    if format == "markdown":
+        return render_markdown([*divided(tables)])
+    return render_json(tables) if format == "json" else render_csv(tables)
 
 
 def plot(result: Result, path: str | Path | None, kind: str | None) -> "Figure":

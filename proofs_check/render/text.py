@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Fact, Strip, Table, is_matrix, is_number
+from proofs_check.document.table import divided
 from proofs_check.render.layout import blocks, share_out, shown_facts, shown_strips
 from proofs_check.render.notation import Readable
 
@@ -31,7 +32,9 @@ class _Terminal(Readable):
 
 def render_text(tables: Sequence[Table], terminal_width: int | None = None) -> str:
     """On a terminal, columns that do not fit continue below. Elsewhere a row stays in one piece."""
-    paragraphs = (lines for table in tables for lines in _paragraphs(table, terminal_width))
+    paragraphs = (
+        lines for table in divided(tables) for lines in _paragraphs(table, terminal_width)
+    )
     lines = [line for lines in paragraphs if lines for line in (*lines, "")]
     return "\n".join(lines).replace(_TIE, " ")
 

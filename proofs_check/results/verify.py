@@ -17,7 +17,7 @@ from numeric.model.model import Model
 from numeric.model_file import read_model
 from numeric.scalar.maps import Psi
 from proofs_check.claims import workers
-from proofs_check.claims.catalogue import catalogue, select
+from proofs_check.claims.catalogue import catalogue, sections, select
 from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import judge
 from proofs_check.claims.framework.judgement import MEANINGS, NOTATION, Judgement, counted
@@ -127,7 +127,10 @@ class Verification(Result):
         records: dict[str, Cell] = {"passed": self.passed, "search": self.search}
         facts += [Fact(Column(key, key, machine_only=True), x) for key, x in records.items()]
         cells = [tuple(row.values()) for row in rows]
-        return Table("Verdicts", columns, cells, [*facts, *self.records()], key="claims")
+        titles = [sections().get(judgement.id, "Your own claims") for judgement in self.claims]
+        grouped = titles if len(titles) > _FEW and len(set(titles)) > 1 else ()
+        facts += self.records()
+        return Table("Verdicts", columns, cells, facts, key="claims", sections=grouped)
 
     def records(self) -> list[Fact]:
         """What it takes to repeat the run, for the machine formats."""

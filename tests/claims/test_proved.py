@@ -109,3 +109,20 @@ def test_cvc5_does_not_confirm_what_is_false():
 def test_an_id_does_not_lead_out_of_the_folder():
     paths = verify(replace(own(x * x >= 0), id="../up")).certificates()
     assert list(paths) == ["%2E%2E%2Fup/001.smt2"]
+
+
+def test_the_table_is_grouped_by_section_for_people_alone():
+    result = verify("eq-3.4*", "eq-A.2")
+    before, after = result.render().split("Rukhin, Appendix")
+    assert "Section 3" in before
+    assert "eq-A.2" in after
+    assert "eq-3.4-sharp" not in after
+    assert len(json.loads(result.render("json"))["claims"]) == len(result.claims)
+
+
+def test_a_refutation_that_nobody_expected_is_a_finding():
+    claim = Claim(id="own", test=lambda _, case: check(False, "it fails"), instances=[1])
+    text = verify(claim).render()
+    assert "a finding" in text
+    assert "UNEXPECTED" not in text + explain(claim).render()
+    assert "UNEXPECTED" in verify(replace(claim, expected="supported")).render()
