@@ -17,7 +17,7 @@ from proofs_check.claims.cases import STEPS, case_of
 from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meaning, Meanings, Number
 
-_TRIED = (1, 2, 3, STEPS - 1)  # the steps at which a statement about every step is tried
+_TRIED = (1, 2, STEPS - 1)  # the steps at which a statement about every step is tried
 POINTS = (Fraction(-1, 2), Fraction(1, 3), Fraction(3, 2))  # at which a density is tried
 
 

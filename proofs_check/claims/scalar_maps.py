@@ -98,12 +98,14 @@ def pair_reading(model: Model) -> Reading:
     """F and its density from their formulas, and the first errors from the recursion for any m."""
     pair, states = symmetric_pair(model), trajectory(model, [1, 2], Precision(20)).states
     (forms, parameters), errors = generalised(pair), {x.n: x.matrix for x in states}
+    with working_precision(128) as ops:
+        limit = pair.limit(ops) or 0
 
     def law(at_cut: Callable[[Expr], Expr], z: arb) -> arb | None:
         with working_precision(128) as ops:
             z = arb(z)
             y, cut = (z / (1 + z), ODDS) if z < 1 else (1 / (1 + z), 1 / ODDS)
-            if not (y > (pair.limit(ops) or 0) and 2 * y < 1):
+            if not (y > limit and 2 * y < 1):
                 return None
             return evaluate(at_cut(cut), ops, {**parameters, Y: y})
 
