@@ -10,8 +10,7 @@ class Powers:
     """Of a stochastic matrix. Only positive numbers are added, so small ones keep their digits."""
 
     def __init__(self, step: arb_mat) -> None:
-        self.unit = step**0
-        self.squares, self.sums = [step], [self.unit]  # T^(2^e), and the sum of all lower powers
+        self.squares, self.sums = [step], [step**0]  # T^(2^e), and the sum of all lower powers
 
     def _reach(self, exponent: int) -> None:
         while len(self.squares) <= exponent:

@@ -62,6 +62,22 @@ class Fit:
     ends: tuple[Node, Node]  # with Jacobians
     truncation: arb
 
+    def fades(self) -> bool:
+        """Whether every threshold is on its way out, so that no flow persists unseen."""
+        fall = self.span.time[1] / 2
+        return all(log(arb(-1)) - log(arb(1)) > fall for log in self.log_tails.values())
+
+    def oscillates(self) -> bool:
+        """Whether errors grow from one step to the next. Polynomials would not show it."""
+        import numpy as np
+
+        size, count = len(self.unknowns), self.span.last
+        step = np.identity(size)
+        for a, row in enumerate(self.ends[1].jacobian):
+            for b, x in row.items():
+                step[a, b] += float(x / count)
+        return bool(np.abs(np.linalg.eigvals(step)).max() > 1 + 1e-7 + 8 / min(count, 1 << 60))
+
 
 class Collocation:
     def __init__(self, flows: Flows, grid: Grid, bits: int) -> None:

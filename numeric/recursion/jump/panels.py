@@ -217,7 +217,7 @@ class Jump(Leaper):
                     raise Uncertified("a jump is too coarse to come near a change of the regions")
                 return None
             if not self.certify:
-                if _oscillates(fit):
+                if fit.oscillates():
                     return None
                 end = Box([arb(0)] * len(fit.unknowns))
                 break
@@ -304,25 +304,7 @@ class Jump(Leaper):
                 entries[k, k] = 1 - entries[j, k]
             if any(y.rel_accuracy_bits() < self.needed for y in entries.values()):
                 return False
-        elif not (run.fit and _fades(run.fit)):
+        elif not (run.fit and run.fit.fades()):
             return False
         self.state = lambda _: entries
         return True
-
-
-def _fades(fit: Fit) -> bool:
-    """Whether every threshold is on its way out, so that no flow too small to be seen persists."""
-    fall = fit.span.time[1] / 2
-    return all(log(arb(-1)) - log(arb(1)) > fall for log in fit.log_tails.values())
-
-
-def _oscillates(fit: Fit) -> bool:
-    """Whether errors grow from one step to the next. Polynomials would not show it."""
-    import numpy as np
-
-    size, count = len(fit.unknowns), fit.span.last
-    step = np.identity(size)
-    for a, row in enumerate(fit.ends[1].jacobian):
-        for b, x in row.items():
-            step[a, b] += float(x / count)
-    return bool(np.abs(np.linalg.eigvals(step)).max() > 1 + 1e-7 + 8 / min(count, 1 << 60))
