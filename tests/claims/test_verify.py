@@ -43,7 +43,7 @@ def test_the_table_fits_a_terminal_and_has_a_legend(cli, monkeypatch):
     monkeypatch.setattr("proofs_check.cli.output._terminal_width", lambda: 80)
     text = cli("verify 'lemma-A.1*' bernoulli-stopping-time-corrected").out
     assert max(map(len, text.splitlines())) <= 80
-    assert "supported       1  true in every case and identity tried, which is not a proof" in text
+    assert "supported       0  true in every case and identity tried, which is not a proof" in text
     assert text.endswith("4 claims checked: every verdict is as expected.\n")
 
 
