@@ -99,7 +99,8 @@ def _text(line: str) -> str:
 
 def _is_remark(line: str) -> bool:
     """A comment. Spreadsheets' errors start like one, and NumPy writes a header as one."""
-    return line.startswith(("```", "sep=")) or bool(line.strip() and is_aside(line) and line[0] != "#")
+    is_comment = bool(line.strip() and is_aside(line) and line[0] != "#")
+    return is_comment or line.startswith(("```", "sep="))
 
 
 def _sheet_lines(file: IO[bytes]) -> Iterator[str]:
