@@ -197,7 +197,11 @@ class Value:
     def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
         # Balls cannot be pickled.
         x = self.raw
-        raw = (dyadic(x.mid()), dyadic(x.rad())) if isinstance(x, arb) else self.fraction()
+        raw = (
+            (dyadic(x.mid()), dyadic(x.rad()))
+            if isinstance(x, arb)
+            else Fraction(int(x.p), int(x.q))
+        )
         return _restore, (raw, self.accuracy, self.digits)
 
     def __str__(self) -> str:
@@ -245,8 +249,8 @@ class Value:
 
 
 def _restore(raw: Any, accuracy: Accuracy, digits: int) -> Value:
-    if accuracy is Accuracy.EXACT:
-        return Value.exact(raw, digits)
+    if isinstance(raw, Fraction):
+        return Value(fmpq(raw.numerator, raw.denominator), accuracy, digits)
     middle, (mantissa, exponent) = raw
     # Arb rounds a given radius up to its next 30-bit number, so it is given a hair less.
     radius = ((mantissa << 31) - 1, exponent - 31) if mantissa else 0

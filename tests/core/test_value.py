@@ -112,3 +112,9 @@ def test_precision_rises_until_cancellation_is_made_up(arithmetic, accuracy):
 def test_digits_that_no_precision_gives_are_refused():
     with pytest.raises(InputError, match="out of reach"):
         refine(lambda ops: [ops.sin(ops.pi())], Precision(), max_bits=2000)
+
+
+@pytest.mark.parametrize("accuracy", list(Accuracy))
+def test_a_fraction_pickles_whatever_its_accuracy(accuracy):
+    restored = pickle.loads(pickle.dumps(Value(fmpq(1, 3), accuracy)))
+    assert (restored.raw, restored.accuracy) == (fmpq(1, 3), accuracy)
