@@ -7,6 +7,7 @@ import flint
 import mpmath
 import numpy as np
 import pytest
+from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
