@@ -10,6 +10,8 @@ from numeric.families.base import POSITIVE, Continuous, Domain
 from numeric.families.countable import Countable
 from numeric.families.notation import FAMILIES
 from proofs_check import Model
+from proofs_check.claims.catalogue import catalogue
+from proofs_check.claims.framework.judge import judge
 from tests import oracle
 from tests.oracle import mp
 
@@ -142,6 +144,34 @@ def test_experience(cli, model):
     found = cli("experience --n 20000 --format json", *model.split()).json
     assert float(found["bayes_loss"]) == close(least := risks(model, 1)[0])
     assert float(found["rows"][0]["mean_loss"]) == pytest.approx(least, abs=0.015)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_rule_and_its_decisions(cli, tmp_path, model):
+    """With equal priors the first decision is for the larger density."""
+    p, q = MODELS[model][0]
+    regions = cli("rule --n 1 --format json", *model.split()).json["rows"]
+    for x in 1, 2, 7:
+        likelier = 1 if p(mp.mpf(x)) > q(mp.mpf(x)) else 2
+        (region,) = (row for row in regions if float(row["low"]) <= x <= float(row["high"]))
+        (file := tmp_path / "seen.csv").write_text(f"x\n{x}\n")
+        (row,) = cli("decide --format json", file, *model.split()).json["rows"]
+        assert int(region["decision"]) == int(row["decision"]) == likelier
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_optimal(cli, model):
+    first, second = cli("optimal --n 1,2 --format json", *model.split()).json["rows"]
+    bayes, myopic = risks(model, 2)
+    assert float(first["optimal_low"]) == pytest.approx(bayes, rel=1e-6)
+    assert float(second["myopic"]) == close(myopic)
+    assert float(second["optimal_low"]) <= myopic * (1 + 1e-13)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_claim_is_tried_on_it(model):
+    finding = judge(catalogue()["lemma-A.1"], model=Model(model.split()))
+    assert finding.verdict == "supported"
 
 
 @pytest.mark.parametrize("model", MODELS)
