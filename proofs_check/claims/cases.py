@@ -75,7 +75,9 @@ class Case(Quantities):
                 f"Y does not change after n = {self.walk.frozen_at}, so rho_{new.n} = rho_{old.n}"
             )
             return check(relation in ("<=", "==", ">="), line, accuracy=new.rho.accuracy)
-        return relate(f"rho_{new.n}", self.rho(new), relation, f"rho_{old.n}", self.rho(old))
+        return relate(
+            formula(f"rho_{new.n}"), self.rho(new), relation, formula(f"rho_{old.n}"), self.rho(old)
+        )
 
     def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
         if len(numbers) > _SHOWN_HYPOTHESES:

@@ -28,7 +28,9 @@ from proofs_check.document import formula, marked
 def _monotone(bound: Formula, case: Case) -> Lines:
     for old, new in pairwise(case.states):
         rho, least, frozen = case.rho(new), bound(case.rho(old)), case.is_frozen(old)
-        yield weak_inequality(f"rho_{new.n}", rho, ">=", "the bound", least, equality_case=frozen)
+        yield weak_inequality(
+            formula(f"rho_{new.n}"), rho, ">=", "the bound", least, equality_case=frozen
+        )
 
 
 @on_model

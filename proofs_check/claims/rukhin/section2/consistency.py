@@ -79,7 +79,7 @@ def moves(old: State, new: State) -> Outcome:
 @on_model
 def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     hypothesis(case)
-    yield case.show("B, with b_ik = ess inf p_i/p_k", case.b)
+    yield case.show("B", case.b)
     first, *_, last = case.states
     yield prose(
         marked("the risks at $n = 1, ...,$ {} are ", STEPS),
@@ -94,12 +94,14 @@ def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
     elif verdict is Consistency.NOT_DECIDED:
         yield check(None, f"{verdict}: {reason}")
     elif not last.risk:
-        yield relate(f"risk_{last.n}", last.risk, "==", "", 0)
+        yield relate(formula(f"risk_{last.n}"), last.risk, "==", "", 0)
     elif (far := _far_risk(case.model)) and far.raw * 1000 < first.risk.raw:
         yield check(True, marked("the risk at $n = 10^100$ is "), far, accuracy=Accuracy.ESTIMATED)
     else:
         (later,) = trajectory(case.model, [4 * STEPS], Precision(25)).states
-        fall = relate(f"risk_{later.n}", later.risk, "<", f"risk_{last.n}", last.risk)
+        fall = relate(
+            formula(f"risk_{later.n}"), later.risk, "<", formula(f"risk_{last.n}"), last.risk
+        )
         yield moves(last, later) if fall.holds is None else fall
 
 
@@ -122,7 +124,7 @@ def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
 
 def _example(risk: Formula, name: str) -> Lines:
     rows = (
-        (f"risk_{s.n}", s.risk, "the formula", risk(Fraction(s.n)))
+        (formula(f"risk_{s.n}"), s.risk, "the formula", risk(Fraction(s.n)))
         for s in follow(EXPONENTIAL_PAIR, 20)
     )
     yield from every("==", rows)

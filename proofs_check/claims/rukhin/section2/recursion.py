@@ -158,7 +158,6 @@ CLAIMS = [
     Claim(
         id="eq-2.3-simulated",
         place="Rukhin, (2.3)",
-        covers=("(2.3)",),
         summary="(2.3) agrees with a simulation of the rule",
         statement=formula(
             "P_k(d_n = i) = sum_j P_k{w_i p_i(x) P_i(d_(n-1) = j) = max_l w_l p_l(x) "

@@ -98,7 +98,7 @@ def _by_columns(bound: Formula, case: Case) -> Lines:
     require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
     for state in steps:
         yield relate(
-            f"rho_{state.n}",
+            formula(f"rho_{state.n}"),
             state.rho,
             "<=",
             marked("$<B^-1 e, w>$"),
@@ -122,7 +122,13 @@ def _walk(slacks: Formula, case: Case) -> Lines:
     assert stop is not None
     yield from every(">", steps[: stop - 1])
     yield from every("==", steps[stop - 1 :])
-    yield relate(f"rho_{stop}", states[stop - 1].rho, "==", f"rho_{_FIGURE_STEPS}", states[-1].rho)
+    yield relate(
+        formula(f"rho_{stop}"),
+        states[stop - 1].rho,
+        "==",
+        formula(f"rho_{_FIGURE_STEPS}"),
+        states[-1].rho,
+    )
 
 
 def _figure(slacks: Formula, name: str) -> Evidence:

@@ -59,7 +59,13 @@ def _at_every_n(bound: Formula, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield case.show("(B^T)^-1 w", dual)
     for state in case.states:
-        yield relate(f"rho_{state.n}", case.rho(state), "<=", _BOUND, bound(case.b, case.w, dual))
+        yield relate(
+            formula(f"rho_{state.n}"),
+            case.rho(state),
+            "<=",
+            formula(_BOUND),
+            bound(case.b, case.w, dual),
+        )
 
 
 @on_model
@@ -70,7 +76,11 @@ def _at_first(bound: Formula, case: Case) -> Lines:
     if case.condition and case.dual and case.primal:
         attained = all_signs(case.primal, 0, 1)
         yield relate(
-            "LP", best, "==" if attained else "<=", _BOUND, bound(case.b, case.w, case.dual)
+            "LP",
+            best,
+            "==" if attained else "<=",
+            formula(_BOUND),
+            bound(case.b, case.w, case.dual),
         )
 
 
@@ -78,14 +88,18 @@ def _at_first(bound: Formula, case: Case) -> Lines:
 def _in_the_limit(slacks: Formula, case: Case) -> Lines:
     stopped = [s for s in case.states if all_signs(slacks(case.a, decisions(s)), 0, 1)]
     require(stopped, f"the rule is not seen to stop within {STEPS} steps")
-    yield relate(f"rho_{stopped[0].n}", case.rho(stopped[0]), ">=", "LP", case.power_programme(1))
+    yield relate(
+        formula(f"rho_{stopped[0].n}"), case.rho(stopped[0]), ">=", "LP", case.power_programme(1)
+    )
 
 
 @on_model
 def _with_powers(power: Formula, case: Case) -> Lines:
     for state in case.states:
         bound = case.power_programme(power(state.n))
-        yield relate(f"rho_{state.n}", case.rho(state), "<=", f"LP of b^{power(state.n)}", bound)
+        yield relate(
+            formula(f"rho_{state.n}"), case.rho(state), "<=", f"LP of b^{power(state.n)}", bound
+        )
 
 
 @on_model
@@ -93,7 +107,7 @@ def _without_condition(rho: Formula, case: Case) -> Lines:
     case.require_two()
     assume(None if case.condition is None else not case.condition, "(3.2) holds")
     yield case.show("(B^T)^-1 w", case.dual or [])
-    yield relate(marked("$rho_1$"), case.states[0].rho, ">", _BOUND, rho(case.b, case.w))
+    yield relate(marked("$rho_1$"), case.states[0].rho, ">", formula(_BOUND), rho(case.b, case.w))
 
 
 @on_model

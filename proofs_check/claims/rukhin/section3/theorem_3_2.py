@@ -36,7 +36,7 @@ def _one_step(risks: Formula, case: Case) -> Lines:
     require(steps, f"(3.5) is not met within {STEPS} steps")
     for old, new in steps:
         bound = 1 - Value.of(least(risks(case.b, case.w, old.risk.raw)))
-        yield relate(f"rho_{new.n}", case.rho(new), "<=", f"(3.6) from rho_{old.n}", bound)
+        yield relate(formula(f"rho_{new.n}"), case.rho(new), "<=", f"(3.6) from rho_{old.n}", bound)
 
 
 @on_model
@@ -44,7 +44,9 @@ def _always(risk: Formula, case: Case) -> Lines:
     case.require_bounded()
     yield case.show("B", case.b)
     for state in case.states:
-        yield relate(f"rho_{state.n}", case.rho(state), "<=", "the bound", 1 - risk(case.b, case.w))
+        yield relate(
+            formula(f"rho_{state.n}"), case.rho(state), "<=", "the bound", 1 - risk(case.b, case.w)
+        )
 
 
 def _meets_condition(holds: bool | None, case: Case) -> Lines:

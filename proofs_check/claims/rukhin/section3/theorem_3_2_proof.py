@@ -58,7 +58,7 @@ def _trace(term: Formula, case: Case) -> Lines:
     for old, new in pairwise(case.states):
         y, rho = decisions(old), 0
         yield relate(
-            f"rho_{old.n}", old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
+            formula(f"rho_{old.n}"), old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
         )
         for j in indices:
             z: list[Entry] = [to_fmpq(0)] * case.size
@@ -69,7 +69,7 @@ def _trace(term: Formula, case: Case) -> Lines:
                 "<=", ((label("(BZ)", i, j), dot(case.b[i], z), "", 1) for i in indices)
             )
             rho += sum(term(case.w[k], y[k][j], z[k]) for k in indices)
-        yield relate(f"rho_{new.n}", new.rho, "==", marked("tr(W $Y Z^T$)"), rho)
+        yield relate(formula(f"rho_{new.n}"), new.rho, "==", marked("tr(W $Y Z^T$)"), rho)
 
 
 def _corner(b: Matrix) -> Vector:

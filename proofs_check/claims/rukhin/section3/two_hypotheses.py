@@ -36,7 +36,9 @@ def _bounded_by(rho: Formula, case: Case, steps: int) -> Lines:
     case.require_condition()
     yield case.show("B", case.b)
     for state in case.states[:steps]:
-        yield relate(f"rho_{state.n}", case.rho(state), "<=", "the bound", rho(case.b, case.w))
+        yield relate(
+            formula(f"rho_{state.n}"), case.rho(state), "<=", "the bound", rho(case.b, case.w)
+        )
 
 
 @on_model
@@ -69,7 +71,11 @@ def _side_cases(bound: Formula, case: Case) -> Lines:
     assume(bool(favoured) or (False if all_signs(gaps, -1, 0) else None), "(3.2) holds")
     for state in case.states:
         yield relate(
-            f"rho_{state.n}", case.rho(state), "<=", "the bound", bound(case.w, favoured[0])
+            formula(f"rho_{state.n}"),
+            case.rho(state),
+            "<=",
+            "the bound",
+            bound(case.w, favoured[0]),
         )
 
 
