@@ -56,6 +56,8 @@ def _restyled(tables: Sequence[Table], style: Style) -> list[Table]:
         for table in tables
     ]
     main = done[place := main_place(tables)]
+    if style.caption or style.transpose:  # both are for one table
+        main = replace(main, sections=())
     main = _with_columns(main, style.columns) if style.columns else main
     main = _transposed(main, bool(style.columns)) if style.transpose and main.rows else main
     done[place] = replace(main, title=style.title(tables[place].title))

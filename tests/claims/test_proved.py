@@ -126,3 +126,9 @@ def test_a_refutation_that_nobody_expected_is_a_finding():
     assert "a finding" in text
     assert "UNEXPECTED" not in text + explain(claim).render()
     assert "UNEXPECTED" in verify(replace(claim, expected="supported")).render()
+
+
+def test_a_caption_or_a_transposition_keeps_the_verdicts_in_one_table():
+    result = verify("eq-3.4*", "eq-A.2")
+    assert "\\caption{My verdicts" in result.styled(caption="My verdicts").render("latex")
+    assert "eq-A.2" in result.styled(transpose=True).render()
