@@ -1,7 +1,7 @@
 """Finding the claims: each module of a paper has a list `CLAIMS`."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -45,29 +45,27 @@ _TITLES = {
 }
 
 
+def _listed() -> Iterator[tuple[str, Claim]]:
+    """Each claim, with the title of its part."""
+    for part, names in _MODULES.items():
+        for name in names:
+            module = importlib.import_module(f"{__package__}.{part}.{name}")
+            yield from ((_TITLES[part], claim) for claim in module.CLAIMS)
+
+
 @cache
 def sections() -> dict[str, str]:
     """For each claim's id, the title of the part that it belongs to."""
-    return {
-        claim.id: _TITLES[part]
-        for part, names in _MODULES.items()
-        for name in names
-        for claim in importlib.import_module(f"{__package__}.{part}.{name}").CLAIMS
-    }
-
-
-def module_names() -> list[str]:
-    return [f"{__package__}.{part}.{name}" for part, names in _MODULES.items() for name in names]
+    return {claim.id: title for title, claim in _listed()}
 
 
 @cache
 def catalogue() -> dict[str, Claim]:
     """Every claim by its id, in the order of the papers."""
     claims: dict[str, Claim] = {}
-    for name in module_names():
-        for claim in getattr(importlib.import_module(name), "CLAIMS", ()):
-            if claims.setdefault(claim.id, claim) is not claim:
-                raise ValueError(f"two claims have the id {claim.id}")
+    for _, claim in _listed():
+        if claims.setdefault(claim.id, claim) is not claim:
+            raise ValueError(f"two claims have the id {claim.id}")
     return claims
 
 

@@ -51,6 +51,13 @@ def test_a_mutant_changes_the_verdict(id):
         assert finding.identities or finding.having(Status.DOUBTFUL), evidence(claim, finding)
 
 
+def test_no_module_of_claims_is_left_out():
+    package = importlib.import_module("proofs_check.claims")
+    names = [x.name for x in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
+    written = (c for name in names for c in getattr(importlib.import_module(name), "CLAIMS", ()))
+    assert {claim.id for claim in written} == CLAIMS.keys(), "list it in claims/catalogue.py"
+
+
 def test_no_mutant_is_left_over():
     assert MUTANTS.keys() <= CLAIMS.keys()
 
