@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from proofs_check.logic.tactics.instances import Instances
@@ -24,7 +24,7 @@ class Grounds:
     algebraic: bool = False
 
     def plus(self, *premises: Sequent) -> "Grounds":
-        return Grounds([*premises, *self.premises], self.hints, self.rounds, self.algebraic)
+        return replace(self, premises=[*premises, *self.premises])
 
     def deduce(self, goal: Term) -> Sequent:
         if found := self.look_up(goal):
@@ -37,10 +37,9 @@ class Grounds:
             return kernel.solve(goal, *instances.premises, algebraic=True)
         try:
             return kernel.solve(goal, *instances.premises)
-        except Refused as refusal:
-            if "gave up" in str(refusal):
-                with suppress(Refused):
-                    return kernel.solve(goal, *instances.premises, algebraic=True)
+        except kernel.GaveUp:
+            with suppress(Refused):
+                return kernel.solve(goal, *instances.premises, algebraic=True)
             raise
 
     def look_up(self, goal: Term) -> Sequent | None:

@@ -28,6 +28,10 @@ SYMPY = "SymPy's test for identities of rational functions"
 _SEAL = object()
 
 
+class GaveUp(Refused):
+    """The solver reached its limit, so the step may yet be true."""
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Sequent:
     """`formula` is true wherever the `assumptions` are."""
@@ -170,5 +174,5 @@ def solve(goal: Term, *premises: Sequent, algebraic: bool = False) -> Sequent:
     """The goal follows from the premises by logic without quantifiers, and arithmetic."""
     script = solver.script(goal, [premise.formula for premise in premises], algebraic)
     if (found := solver.answer(script, algebraic)) != "unsat":
-        raise Refused("it does not follow" if found == "sat" else "the solver gave up")
+        raise Refused("it does not follow") if found == "sat" else GaveUp("the solver gave up")
     return _infer(goal, *premises, script=script)
