@@ -65,8 +65,11 @@ class _Part:
     high: Bound
     form: Form
     log: Form | None  # None where the density is 0 throughout
-    halves: list[Half]
     proved: bool  # not to be negative
+
+    @cached_property
+    def halves(self) -> list[Half]:
+        return halves(self.form, Cell(self.low, self.high))
 
 
 @dataclass(frozen=True)
@@ -303,7 +306,10 @@ class _Checking(Factored):
             if exponent <= -1:
                 self._cut_at_zeros(atom.argument if atom.head == "abs" else inner(atom))
         log = self.plain.log(form).function(self.plain)(X) if form else None
-        return _Part(self.low, self.high, form, log, halves(form, self.plain), self.proved)
+        part = _Part(self.low, self.high, form, log, self.proved)
+        if form.split()[1] or None in (self.low, self.high):
+            _ = part.halves  # which may refuse any but a polynomial on a bounded cell
+        return part
 
     def abs(self, x: Form) -> Form:
         if self.plain.sign(x) is None:

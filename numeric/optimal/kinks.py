@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import isotonic_regression
 
 from numeric.core.arithmetic.doubles import Array
 from numeric.optimal.lower_bound import MadeUpStates
@@ -71,6 +70,8 @@ class Kinks:
 
     def _kinks(self, more: list[Array]) -> Array:
         """Rising odds, with the costs and the shares there, of the least of all lines so far."""
+        from scipy.optimize import isotonic_regression  # slow to import, and seldom needed
+
         x, y, _ = lines = np.concatenate([self.lines, *more], axis=1)
         lowest = np.fmin.accumulate(y[order := x.argsort()])
         order = order[np.append(True, lowest[1:] < lowest[:-1])]

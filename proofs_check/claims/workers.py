@@ -174,6 +174,8 @@ def _serve(
     progress.listener.set(None)
     gc.freeze()  # or each collection would visit, and so copy, all that SymPy has loaded
     gc.set_threshold(20_000)
+    # Once glibc has freed so large a block, it keeps Z3's tables between steps: see mallopt(3).
+    bytes(30_000_000)
     for end in inherited:
         end.close()
     with suppress(EOFError, ConnectionError):

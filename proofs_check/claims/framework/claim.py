@@ -19,6 +19,7 @@ from proofs_check.claims.framework.evidence import (
 )
 from proofs_check.document import Text
 from proofs_check.logic import Reading, Theorem
+from proofs_check.logic.printing import Wording
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -47,6 +48,25 @@ class Verdict(StrEnum):
     SUPPORTED = "supported"
     REFUTED = "refuted"
     UNDECIDED = "undecided"
+
+
+class _Printed:
+    """A field that defaults to a part of the theorem in print, which is slow to set."""
+
+    def __init__(self, part: Callable[[Wording], Text]) -> None:
+        self.part = part
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, claim: "Claim", given: Text) -> None:
+        vars(claim)[self.name] = given
+
+    def __get__(self, claim: "Claim | None", owner: type) -> Text:
+        given: Text = vars(claim)[self.name] if claim else ""
+        if given or not (claim and isinstance(claim.proof, Theorem)):
+            return given
+        return self.part(claim.proof.wording)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +122,8 @@ class Claim:
     summary: Text = ""  # in plain words for the verdict table: at most 60 characters, no full stop
     place: str = ""  # "Rukhin, Lemma A.2"
     covers: tuple[str, ...] = ()  # numbered items, as "(3.4)", "Lemma A.2", "Theorem II", "(*)"
-    statement: Text = ""
-    hypotheses: Line = ""
+    statement: _Printed = _Printed(lambda wording: wording.conclusion)
+    hypotheses: _Printed = _Printed(lambda wording: wording.setting)
     expected: Verdict | Literal["proved", "supported", "refuted"] | None = None
     fault: Literal["error", "slip"] | None = None  # of a claim that is expected to be refuted
     correction: str | None = None  # the id of the claim that holds instead
@@ -124,10 +144,7 @@ class Claim:
     def __post_init__(self) -> None:
         if self.proof is None and self.test is None:
             raise InputError(f"claim {quoted(self.id)} needs a proof or a test")
-        if isinstance(self.proof, Theorem):
-            object.__setattr__(self, "statement", self.statement or self.proof.wording.conclusion)
-            object.__setattr__(self, "hypotheses", self.hypotheses or self.proof.wording.setting)
-        elif self.proof is not None and not self.proved_for:
+        if not (isinstance(self.proof, Theorem | None) or self.proved_for):
             raise InputError(f"claim {quoted(self.id)} must say in proved_for what it checks")
         if self.expected not in (None, *_DECIDED):
             raise unknown("expected verdict", str(self.expected), _DECIDED)
