@@ -11,8 +11,9 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Rationals, to_fmpq, working_precision
+from numeric.core.arithmetic import Balls, Rationals, known_sign, to_fmpq, working_precision
 from numeric.core.errors import InputError, NotRational
+from numeric.core.matrices import Matrix
 from numeric.core.value import Raw, Value, bits_for
 from numeric.families.base import (
     Continuous,
@@ -22,10 +23,9 @@ from numeric.families.base import (
     Samples,
     interval_in_doubles,
 )
-from numeric.model.model import Model
+from numeric.model.model import Model, recipients
 from numeric.model.statistic import statistic
-from numeric.recursion.decision_regions import Matrix, origin
-from numeric.recursion.walk import recipients
+from numeric.recursion.decision_regions import origin
 
 _CLOSE = 1e-9  # relative to a score; rounding is far below it
 _KEPT_BITS = 4  # a step is remembered if its n has no more significant bits
@@ -35,7 +35,7 @@ _KEPT_BITS = 4  # a step is remembered if its n has no more significant bits
 class Step:
     """What a step weighs by: the matrix before it, and the logarithms of prior times entry."""
 
-    matrix: Matrix
+    matrix: Matrix[Value]
     log_weights: Samples
     remembered: int  # how many earlier steps are
 
@@ -47,20 +47,14 @@ class Decider:
         self.model, self.statistic = model, statistic(model.hypotheses)
         self.bits = bits_for(digits)
         self._log_priors = np.array([[Value.exact(w).log10()] for w in model.priors])
-        cuts = {
-            float(x)
-            for law in model.hypotheses
-            if isinstance(law, Continuous)
-            for x in (*law.kinks, *law.support)
-            if x is not None
-        }
-        self.cuts = np.array(sorted(cuts)) if isinstance(model.hypotheses[0], Continuous) else None
+        cuts = {x for law in model.densities for x in (*law.kinks, *law.support) if x is not None}
+        self.cuts = None if model.is_discrete else np.unique(list(map(float, cuts)))
         self._n = 0
-        self._earlier: list[Matrix] = []
+        self._earlier: list[Matrix[Value]] = []
         self._approaches: dict[tuple[int, int, int, int], tuple[int, int]] = {}
         self.first = self.after(origin(model.size))
 
-    def after(self, matrix: Matrix) -> Step:
+    def after(self, matrix: Matrix[Value]) -> Step:
         logs = (self._log_priors + [[y.log10() for y in row] for row in matrix]) * math.log(10)
         step = Step(matrix, logs, len(self._earlier))
         self._n += 1
@@ -129,7 +123,7 @@ class Decider:
         best = [first]
         for k in others:
             a, b = (heights[i] * step.matrix[i][j].raw for i in (k, best[0]))
-            if (sign := _sign(a, b)) is None:
+            if (sign := known_sign(a - b)) is None:
                 sign = self._approach(step, (j, cell, k, best[0]), heights)
             best = [k] if sign > 0 else best if sign < 0 else [*best, k]
         return best
@@ -142,17 +136,11 @@ class Decider:
             seen = found = 0
         for matrix in reversed(self._earlier[seen : step.remembered]):
             a, b = (heights[i] * matrix[i][j].raw for i in pair)
-            if (sign := _sign(a, b)) is not None:
+            if (sign := known_sign(a - b)) is not None:
                 found = sign * bool(abs(arb(a - b)) < arb(a) * _CLOSE)
                 break
         self._approaches[key] = step.remembered, found
         return found
-
-
-def _sign(a: Raw, b: Raw) -> int | None:
-    """That of a - b, or None if it is in doubt."""
-    sign = bool(a > b) - bool(a < b)
-    return sign if sign or a == b else None
 
 
 def _likelihood(balls: Balls, law: Distribution, x: float) -> Raw:
@@ -169,7 +157,6 @@ def _likelihood(balls: Balls, law: Distribution, x: float) -> Raw:
 def _surely_gives(law: Distribution, x: float) -> bool:
     if isinstance(law, Discrete):
         return law.gives(int(x))
-    assert isinstance(law, Continuous)
     low, high = interval_in_doubles(law.support)
     kinks = list(map(float, law.kinks))  # a gap lies between two of them
     return low < x < high and not (kinks and min(kinks) <= x <= max(kinks))

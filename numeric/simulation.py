@@ -10,13 +10,14 @@ from numeric.calculus.counts import number_text
 from numeric.core import limits
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError
+from numeric.core.matrices import Matrix
 from numeric.core.progress import paced
 from numeric.core.random_streams import CONFIDENCE
+from numeric.core.value import Value
 from numeric.decisions import Decider
-from numeric.families.base import Continuous, Distribution, Samples
+from numeric.families.base import Distribution, Samples
 from numeric.model.model import Model
 from numeric.model.statistic import statistic
-from numeric.recursion.decision_regions import Matrix
 
 _BATCH = 1 << 13  # paths at a time; their arrays stay in the cache
 _TIE_DIGITS = 30
@@ -37,9 +38,7 @@ def _require_resolved_ends(model: Model) -> None:
     """Samples that round to the end of a support cannot be told apart."""
     crowded: dict[tuple[Fraction, int], Distribution] = {}
     with working_precision(_END_BITS) as balls:
-        for law in model.hypotheses:
-            if not isinstance(law, Continuous):
-                return
+        for law in model.densities:
             for end, inward, side in zip(law.support, (1, -1), (law.cdf, law.sf), strict=True):
                 if end is None:
                     continue
@@ -55,14 +54,12 @@ def _require_resolved_ends(model: Model) -> None:
 
 def digits_for_ties(model: Model) -> int:
     """Enough to tell a tie from a near miss that the priors or parameters were written to make."""
-    priors = (w.denominator.bit_length() for w in model.priors)
-    bits = max(*priors, *(law.detail for law in model.hypotheses))
-    return _TIE_DIGITS + min(bits // 3, 2_000)
+    return _TIE_DIGITS + min(model.detail // 3, 2_000)
 
 
 def decision_counts(
     model: Model,
-    matrices: Sequence[Matrix],
+    matrices: Sequence[Matrix[Value]],
     ns: Sequence[int],
     samples: int,
     seed: int,

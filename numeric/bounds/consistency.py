@@ -6,10 +6,10 @@ from itertools import product
 
 from flint import fmpq
 
-from numeric.bounds.formulas import Matrix, pairs
 from numeric.bounds.tameness import is_tame, is_tame_for
+from numeric.core.matrices import Matrix, pairs
 from numeric.core.precision import Precision
-from numeric.families.base import Continuous
+from numeric.core.value import Raw
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous
 from numeric.model.supports import share_support, spills
@@ -22,7 +22,7 @@ class Consistency(StrEnum):
     NOT_DECIDED = "not decided by the known criteria"
 
 
-def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
+def consistency(model: Model, b: Matrix[Raw]) -> tuple[Consistency, str]:
     """The verdict and its reason. The proofs are in docs/bounds.md."""
     verdict, reason = _by_criteria(model, b)
     laws = model.hypotheses
@@ -33,7 +33,7 @@ def consistency(model: Model, b: Matrix) -> tuple[Consistency, str]:
     return verdict, reason
 
 
-def _by_criteria(model: Model, b: Matrix) -> tuple[Consistency, str]:
+def _by_criteria(model: Model, b: Matrix[Raw]) -> tuple[Consistency, str]:
     laws, indices = model.hypotheses, range(model.size)
     zeros = [b[i][k] == 0 for i, k in pairs(model.size)]
     if all(zeros):
@@ -61,7 +61,7 @@ def _by_criteria(model: Model, b: Matrix) -> tuple[Consistency, str]:
     return Consistency.CONSISTENT, f"{wider} the other, and is never chosen wrongly"
 
 
-def closed_set(model: Model, b: Matrix) -> str | None:
+def closed_set(model: Model, b: Matrix[Raw]) -> str | None:
     """Why some decisions cannot be left at a low risk, if that is so and they can be wrong."""
     laws, indices = model.hypotheses, range(model.size)
     for inside in sorted(
@@ -85,9 +85,9 @@ def closed_set(model: Model, b: Matrix) -> str | None:
     return None
 
 
-def tame_tails(model: Model, b: Matrix) -> str | None:
+def tame_tails(model: Model, b: Matrix[Raw]) -> str | None:
     """Why some wrong decision is revised too seldom to die out, if the tails show it."""
-    laws = [law for law in model.hypotheses if isinstance(law, Continuous)]
+    laws = model.densities
     if not (laws and share_support(laws)):
         return None  # on the counts a ratio has one tail, and there is always a closed set
     for j, k in (pair for pair in pairs(model.size) if b[pair[0]][pair[1]] != 0):

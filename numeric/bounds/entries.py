@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 
 from flint import fmpq
 
-from numeric.bounds.formulas import Matrix
 from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.signs import Root
 from numeric.core.arithmetic import Arithmetic, Balls, N, Pointwise, R, to_fmpq, to_fraction
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision, refine
-from numeric.core.value import Value
+from numeric.core.value import Raw, Value
 from numeric.families.base import Continuous, Discrete, Distribution
 from numeric.families.shift import Shift
 from numeric.model.model import Model
@@ -48,7 +48,7 @@ def ratio_values(model: Model, precision: Precision, guard: int) -> list[list[Va
 class ClosedForms:
     """The entries of one matrix as forms. What has no closed form becomes a symbol."""
 
-    def __init__(self, model: Model, b: Matrix, balls: Balls) -> None:
+    def __init__(self, model: Model, b: Matrix[Raw], balls: Balls) -> None:
         self._laws, self._b, self._balls = model.hypotheses, b, balls
         self._roots: dict[Form, list[Root]] = {}
         self.form = cache(self._form)
@@ -74,7 +74,7 @@ class ClosedForms:
             self._at_root(piece.stretch.log_ratio, x) if isinstance(x, Root) else end.exact_log
             for piece in pieces(self._balls, p, q)
             for end, x in ((piece.start, piece.stretch.low), (piece.end, piece.stretch.high))
-            if not (end.infinite or end.log > level)
+            if not (end.log is None or end.log > level)
         }
         if len(logs) == 1 and (log := logs.pop()) is not None:
             return Form.of(Cell().exp(log))

@@ -3,14 +3,11 @@
 Indices start at 0. Where the paper bounds rho by 1 - x, the formula gives x, a bound on the risk.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import permutations
-from typing import TypeAlias, cast
+from collections.abc import Iterable
+from typing import cast
 
 from numeric.core.arithmetic import N
-
-Vector: TypeAlias = Sequence[N]
-Matrix: TypeAlias = Sequence[Sequence[N]]
+from numeric.core.matrices import Matrix, Vector, pairs
 
 _ZERO: object = 0
 
@@ -19,15 +16,6 @@ def dot(u: Iterable[N], v: Iterable[N]) -> N:
     """The inner product. Zero terms are left out, so that a ball times 0 spoils no fraction."""
     terms = [x * y for x, y in zip(u, v, strict=True) if not (x == _ZERO or y == _ZERO)]
     return cast(N, sum(terms))
-
-
-def transposed(b: Matrix[N]) -> Matrix[N]:
-    return list(zip(*b, strict=True))
-
-
-def pairs(size: int) -> Iterable[tuple[int, ...]]:
-    """The places off the diagonal."""
-    return permutations(range(size), 2)
 
 
 def weighted(b: Matrix[N], w: Vector[N]) -> Matrix[N]:

@@ -2,47 +2,40 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import TypeAlias, cast
+from typing import cast
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
-from numeric.bounds.formulas import transposed
+from numeric.core.arithmetic import known_sign
 from numeric.core.errors import Undecided
-
-Entry: TypeAlias = arb | fmpq
-Vector: TypeAlias = Sequence[Entry]
-Matrix: TypeAlias = Sequence[Vector]
+from numeric.core.matrices import Matrix, transposed
+from numeric.core.value import Raw
 
 
-def sign(x: Entry) -> int | None:
-    """-1, 0 or 1 where that is certain."""
-    return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
-
-
-def all_signs(numbers: Iterable[Entry], *allowed: int) -> bool | None:
+def all_signs(numbers: Iterable[Raw], *allowed: int) -> bool | None:
     """Whether every sign is among `allowed`; None if that hangs on a sign that is not certain."""
-    signs = set(map(sign, numbers))
+    signs = set(map(known_sign, numbers))
     return False if signs - {None, *allowed} else None if None in signs else True
 
 
-def least(numbers: Iterable[Entry]) -> Entry:
+def least(numbers: Iterable[Raw]) -> Raw:
     """The minimum. It is a fraction if a fraction is certainly the least."""
     return reduce(lambda x, y: x if x <= y else y if y <= x else arb(x).min(arb(y)), numbers)
 
 
-def greatest(numbers: Iterable[Entry]) -> Entry:
+def greatest(numbers: Iterable[Raw]) -> Raw:
     return -least(-x for x in numbers)
 
 
-def block(b: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Matrix:
+def block(b: Matrix[Raw], rows: Sequence[int], columns: Sequence[int]) -> Matrix[Raw]:
     return [[b[i][k] for k in columns] for i in rows]
 
 
-def identity(size: int) -> Matrix:
+def identity(size: int) -> Matrix[Raw]:
     return [[fmpq(int(i == k)) for k in range(size)] for i in range(size)]
 
 
-def fits(b: Matrix, exact_bits: int) -> bool:
+def fits(b: Matrix[Raw], exact_bits: int) -> bool:
     """Whether the entries are fractions, and Hadamard's bound keeps the minors that short."""
     bits = 0
     for row in b:
@@ -54,11 +47,11 @@ def fits(b: Matrix, exact_bits: int) -> bool:
     return True
 
 
-def determinant(b: Matrix, exact_bits: int) -> Entry:
+def determinant(b: Matrix[Raw], exact_bits: int) -> Raw:
     return (_exact(b) if fits(b, exact_bits) else _enclosed(b)).det()
 
 
-def solve(b: Matrix, columns: Matrix, exact_bits: int) -> Matrix:
+def solve(b: Matrix[Raw], columns: Matrix[Raw], exact_bits: int) -> Matrix[Raw]:
     """B^-1 v for each vector v of fractions in `columns`."""
     right = transposed(columns)
     try:
@@ -70,9 +63,9 @@ def solve(b: Matrix, columns: Matrix, exact_bits: int) -> Matrix:
         raise Undecided("a matrix is singular, or too nearly so") from None
 
 
-def _exact(b: Matrix) -> fmpq_mat:
+def _exact(b: Matrix[Raw]) -> fmpq_mat:
     return fmpq_mat(cast(list[list[fmpq]], list(map(list, b))))
 
 
-def _enclosed(b: Matrix) -> arb_mat:
+def _enclosed(b: Matrix[Raw]) -> arb_mat:
     return arb_mat(list(map(list, b)))

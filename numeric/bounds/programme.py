@@ -8,14 +8,16 @@ from itertools import count
 
 from flint import arb, arb_mat, fmpq
 
-from numeric.bounds.formulas import dot, transposed
-from numeric.bounds.linear import Entry, Matrix, Vector, block, greatest, solve
+from numeric.bounds.formulas import dot
+from numeric.bounds.linear import block, greatest, solve
 from numeric.core.errors import Undecided
+from numeric.core.matrices import Matrix, Vector, transposed
+from numeric.core.value import Raw
 
 _GREEDY_PIVOTS, _MOST_PIVOTS = 5, 100  # for each hypothesis
 
 
-def optimum(b: Matrix, w: Vector, bits: int, exact_bits: int) -> Entry:
+def optimum(b: Matrix[Raw], w: Vector[Raw], bits: int, exact_bits: int) -> Raw:
     """The optimum as a fraction, or a ball around it. B >= 0 has a unit diagonal."""
     rows, columns = _optimal_basis(b, w, bits)
     basis = block(b, rows, columns)
@@ -30,12 +32,12 @@ def optimum(b: Matrix, w: Vector, bits: int, exact_bits: int) -> Entry:
     return low if low == high else arb(low).union(arb(high))
 
 
-def _excess(x: Entry) -> Entry:
+def _excess(x: Raw) -> Raw:
     """A point that is neither negative nor below x."""
     return fmpq(0) if x <= 0 else x.upper() if isinstance(x, arb) else x
 
 
-def _optimal_basis(b: Matrix, w: Vector, bits: int) -> tuple[list[int], list[int]]:
+def _optimal_basis(b: Matrix[Raw], w: Vector[Raw], bits: int) -> tuple[list[int], list[int]]:
     """The constraints that bind, and the z_k that are basic, by the simplex on midpoints."""
     size, noise = len(w), arb(2) ** -(bits - 16 - bits // 8)
     tableau = arb_mat([*([*row, 1] for row in b), [*w, 0]]).mid()

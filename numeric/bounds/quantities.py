@@ -9,15 +9,15 @@ from flint import arb, fmpq
 
 from numeric.bounds import formulas
 from numeric.bounds.entries import ClosedForms, ratio_values
-from numeric.bounds.formulas import pairs
-from numeric.bounds.linear import Entry, Matrix, Vector, all_signs, identity, least, sign
+from numeric.bounds.linear import all_signs, identity, least
 from numeric.bounds.programme import optimum
 from numeric.bounds.zeros import RatioMatrix
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, to_fmpq, working_precision
+from numeric.core.arithmetic import Balls, known_sign, to_fmpq, working_precision
 from numeric.core.errors import InputError, Undecided
+from numeric.core.matrices import Matrix, Vector, pairs, transposed
 from numeric.core.precision import Precision, is_tight, refuse_inexact
-from numeric.core.value import Accuracy, Value
+from numeric.core.value import Accuracy, Raw, Value
 from numeric.model.model import Model
 
 MINORS_HYPOTHESES = 10  # above it, the determinant is the only principal minor listed
@@ -32,8 +32,8 @@ class Quantities:
 
     def __init__(self, model: Model, b: list[list[Value]], precision: Precision, bits: int) -> None:
         self.size, self.precision, self.bits = model.size, precision, bits
-        self.b: Matrix = [[x.raw for x in row] for row in b]
-        self.w: Vector = [to_fmpq(weight) for weight in model.priors]
+        self.b: Matrix[Raw] = [[x.raw for x in row] for row in b]
+        self.w: Vector[Raw] = [to_fmpq(weight) for weight in model.priors]
         self.accuracy = Accuracy.weakest(*(x.accuracy for row in b for x in row))
         self.settled = True  # so far, every number given out by `value` is as good as was asked
         work = limits.EXACT_BITS if precision.exact else _EXACT_WORK // self.size**2
@@ -41,7 +41,7 @@ class Quantities:
         forms = ClosedForms(model, self.b, Balls(bits))
         self._matrix = RatioMatrix(self.b, forms.form, self._exact_bits)
 
-    def value(self, x: Entry, *sources: Value) -> Value:
+    def value(self, x: Raw, *sources: Value) -> Value:
         """A number drawn from B, and from `sources`, with the accuracy that it inherits."""
         inherited = (Accuracy.CERTIFIED, self.accuracy, *(source.accuracy for source in sources))
         if (accuracy := Accuracy.weakest(*inherited)) is Accuracy.ESTIMATED:
@@ -53,7 +53,7 @@ class Quantities:
         self.settled &= is_tight(x, self.precision.bits - 4) and not self.precision.exact
         return Value(x, accuracy, self.precision.digits)
 
-    def off_diagonal(self, matrix: Matrix) -> Iterable[Entry]:
+    def off_diagonal(self, matrix: Matrix[Raw]) -> Iterable[Raw]:
         return (matrix[i][k] for i, k in pairs(self.size))
 
     @property
@@ -62,29 +62,33 @@ class Quantities:
         return all(x != 0 for x in self.off_diagonal(self.b))
 
     @cached_property
-    def a(self) -> Matrix:
+    def a(self) -> Matrix[Raw]:
         return formulas.weighted(self.b, self.w)
 
     @cached_property
-    def determinant(self) -> Entry:
+    def determinant(self) -> Raw:
         return self._matrix.minor(range(self.size))
 
     @cached_property
-    def inverse(self) -> Matrix | None:
+    def inverse(self) -> Matrix[Raw] | None:
         """None unless the determinant is certainly not 0; so are `primal` and `dual`."""
-        if not sign(self.determinant):
+        if not known_sign(self.determinant):
             return None
-        return formulas.transposed(self._matrix.solve(identity(self.size)))
+        return transposed(self._matrix.solve(identity(self.size)))
 
     @cached_property
-    def primal(self) -> Vector | None:
+    def primal(self) -> Vector[Raw] | None:
         """B^-1 e."""
-        return self._matrix.solve([[fmpq(1)] * self.size])[0] if sign(self.determinant) else None
+        return (
+            self._matrix.solve([[fmpq(1)] * self.size])[0] if known_sign(self.determinant) else None
+        )
 
     @cached_property
-    def dual(self) -> Vector | None:
+    def dual(self) -> Vector[Raw] | None:
         """(B^T)^-1 w."""
-        return self._matrix.transposed().solve([self.w])[0] if sign(self.determinant) else None
+        return (
+            self._matrix.transposed().solve([self.w])[0] if known_sign(self.determinant) else None
+        )
 
     @property
     def condition(self) -> bool | None:
@@ -103,7 +107,7 @@ class Quantities:
         return False if self.determinant == 0 else None
 
     @cached_property
-    def minors(self) -> dict[tuple[int, ...], Entry]:
+    def minors(self) -> dict[tuple[int, ...], Raw]:
         """The principal minors from order 2 up; for a large B, only its determinant."""
         orders = range(2, self.size) if self.size <= MINORS_HYPOTHESES else ()
         subsets = (rows for order in orders for rows in combinations(range(self.size), order))
@@ -118,22 +122,22 @@ class Quantities:
         return None if found and self.size > MINORS_HYPOTHESES else found
 
     @property
-    def theorem_risk(self) -> Entry | None:
+    def theorem_risk(self) -> Raw | None:
         return None if self.dual is None else formulas.theorem_risk(self.b, self.dual)
 
     @cached_property
-    def programme_risk(self) -> Entry:
+    def programme_risk(self) -> Raw:
         """1 - the optimum of the linear programme."""
         if self.dual and self.condition and self.primal and all_signs(self.primal, 0, 1):
             return formulas.theorem_risk(self.b, self.dual)
         return 1 - self.power_programme(1)
 
-    def power_programme(self, n: int) -> Entry:
+    def power_programme(self, n: int) -> Raw:
         """The optimum with entries b_ik^n, the ratio bounds of n observations."""
         powers = [[self._power(x, n) for x in row] for row in self.b]
         return optimum(powers, self.w, self.bits, self._exact_bits)
 
-    def _power(self, x: Entry, n: int) -> Entry:
+    def _power(self, x: Raw, n: int) -> Raw:
         if n == 1 or x == 0 or x == 1:
             return x
         longest = limits.EXACT_BITS if self.precision.exact else limits.AUTO_EXACT_BITS // self.size
@@ -141,11 +145,11 @@ class Quantities:
             return x**n
         return (arb(x).log() * n).exp()
 
-    def step_risk(self, previous: Entry) -> Entry:
+    def step_risk(self, previous: Raw) -> Raw:
         """The least risk that (3.6) allows after a risk that meets (3.5)."""
         return least(formulas.step_risks(self.b, self.w, previous))
 
-    def stopped(self, y: Matrix) -> bool | None:
+    def stopped(self, y: Matrix[Raw]) -> bool | None:
         """Whether Y lies in the stopping set (3.10)."""
         return all_signs(formulas.stopping_slacks(self.a, y), 0, 1)
 

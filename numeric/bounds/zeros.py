@@ -12,10 +12,10 @@ from typing import cast
 from flint import arb, fmpq
 
 from numeric.bounds import linear
-from numeric.bounds.formulas import transposed
-from numeric.bounds.linear import Entry, Matrix, Vector
 from numeric.calculus.forms.form import Form
-from numeric.core.arithmetic import to_fraction
+from numeric.core.arithmetic import known_sign, to_fraction
+from numeric.core.matrices import Matrix, Vector, transposed
+from numeric.core.value import Raw
 
 # A proof expands minors of at most this order, and gives up on one with more terms than this.
 _ORDER, _TERMS = 9, 400
@@ -25,28 +25,28 @@ _ORDER, _TERMS = 9, 400
 class RatioMatrix:
     """`form(i, k)` is the closed form of `entries[i][k]`."""
 
-    entries: Matrix
+    entries: Matrix[Raw]
     form: Callable[[int, int], Form]
     exact_bits: int
 
     def transposed(self) -> "RatioMatrix":
         return RatioMatrix(transposed(self.entries), lambda i, k: self.form(k, i), self.exact_bits)
 
-    def minor(self, indices: Sequence[int]) -> Entry:
+    def minor(self, indices: Sequence[int]) -> Raw:
         """The principal minor on these rows and columns."""
         found = linear.determinant(linear.block(self.entries, indices, indices), self.exact_bits)
-        if linear.sign(found) is None and len(indices) <= _ORDER:
+        if known_sign(found) is None and len(indices) <= _ORDER:
             minors = _maximal_minors([[self.form(i, k) for k in indices] for i in indices])
             if minors and not minors[0]:
                 return fmpq(0)
         return found
 
-    def solve(self, columns: Matrix) -> Matrix:
+    def solve(self, columns: Matrix[Raw]) -> Matrix[Raw]:
         """B^-1 v for each vector v of fractions."""
         solutions = linear.solve(self.entries, columns, self.exact_bits)
         return [self._with_zeros(x, v) for x, v in zip(solutions, columns, strict=True)]
 
-    def _with_zeros(self, x: Vector, v: Vector) -> Vector:
+    def _with_zeros(self, x: Vector[Raw], v: Vector[Raw]) -> Vector[Raw]:
         if not isinstance(x[0], arb):
             return x
         # By (3.1) a power of B, and so its inverse, has a zero wherever B has one.
@@ -55,15 +55,15 @@ class RatioMatrix:
             fmpq(0) if all(row[k] == 0 for k in given) else entry
             for row, entry in zip(self.entries, x, strict=True)
         ]
-        signs = list(map(linear.sign, x))
+        signs = list(map(known_sign, x))
         support = [k for k, sign in enumerate(signs) if sign]
         if None in signs and self._spans(support, v):
             return [entry if sign else fmpq(0) for entry, sign in zip(x, signs, strict=True)]
         return x
 
-    def _spans(self, support: list[int], v: Vector) -> bool:
+    def _spans(self, support: list[int], v: Vector[Raw]) -> bool:
         """Whether v is provably a combination of those columns of B."""
-        if not 0 < len(support) < _ORDER or not linear.sign(self.minor(support)):
+        if not 0 < len(support) < _ORDER or not known_sign(self.minor(support)):
             return False
 
         def row(i: int) -> list[Form]:

@@ -102,6 +102,10 @@ class Value:
     def is_exact(self) -> bool:
         return self.accuracy is Accuracy.EXACT
 
+    def with_digits(self, digits: int) -> "Value":
+        """The same number, to be printed with so many digits."""
+        return Value(self.raw, self.accuracy, digits)
+
     def ball(self) -> arb:
         """The value as an Arb ball. A fraction is rounded to the working precision."""
         return arb(self.raw)

@@ -9,8 +9,7 @@ from typing import TypeAlias
 
 from flint import arb, fmpq
 
-from numeric.calculus.forms.cell import exact
-from numeric.core.arithmetic import Balls
+from numeric.core.arithmetic import Balls, midpoint
 from numeric.core.arithmetic.roots import Inverse
 from numeric.efficiency.cumulant import Cumulant, cumulant
 from numeric.families.base import Distribution
@@ -53,8 +52,8 @@ class Curve:
             if spills(*laws) and (found := self._at_end(end)):
                 return found
         # The zero of the slope is enclosed by a change of sign between two midpoints.
-        root = Inverse(self.ops, lambda s: self.at(exact(s), 2)[1], arb(0), arb(1))(arb(0))
-        value, slope = self.at(exact(root), 2)
+        root = Inverse(self.ops, lambda s: self.at(midpoint(s), 2)[1], arb(0), arb(1))(arb(0))
+        value, slope = self.at(midpoint(root), 2)
         return root, self.ops.widen(value, slope * root.rad())
 
     def _between(self, low: Fraction, high: Fraction) -> Minimum | None:

@@ -9,9 +9,9 @@ from itertools import combinations_with_replacement, pairwise
 from typing import Protocol
 
 from numeric.core.arithmetic import Arithmetic, R
-from numeric.efficiency.counting import chosen, sufficient_masses
+from numeric.efficiency.counting import sufficient_masses
 from numeric.families.sums import Sum, binomial_errors
-from numeric.model.model import Model, Ties
+from numeric.model.model import Model, Ties, recipients
 from numeric.model.reduction import flat_supports, reduced
 
 
@@ -37,7 +37,7 @@ def _by_neighbours(parameters: list[Fraction], family: Sum, ties: Ties) -> Error
     def errors(ops: Arithmetic[R], n: int) -> list[R]:
         found = [ops.number(0)] * len(parameters)
         for i, k in pairwise(sorted(range(len(parameters)), key=parameters.__getitem__)):
-            winners = chosen(sorted((i, k)), ties)
+            winners = recipients((i, k), None, ties)
             share = Fraction(i in winners, len(winners))
             first, second = family.errors(ops, n * family.size, parameters[i], parameters[k], share)
             found[i], found[k] = found[i] + first, found[k] + second
@@ -56,7 +56,8 @@ def _uniform(
     for (a, b), (c, d) in combinations_with_replacement(cells, 2):
         holding = [k for k, (low, high) in enumerate(supports) if low <= a and d <= high]
         narrowest = min((widths[k] for k in holding), default=None)
-        winners = chosen([k for k in holding if widths[k] == narrowest], ties)
+        best = [k for k in holding if widths[k] == narrowest]
+        winners = recipients(best, None, ties) if best else ()
         spans = [(1, d - a), (-1, d - b), (-1, c - a), (1, c - b)]
         for k in holding:
             if wrong := 1 - Fraction(k in winners, len(winners)):

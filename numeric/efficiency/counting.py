@@ -6,12 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from numeric.model.model import Ties, whole_masses
-
-
-def chosen(best: list[int], ties: Ties) -> list[int]:
-    """Those of the best hypotheses that share the decision. The rule has no decision to keep."""
-    return best if ties == "split" else best[-1:] if ties == "highest" else best[:1]
+from numeric.model.model import Ties, recipients, whole_masses
 
 
 def sufficient_masses(rows: Sequence[Sequence[Fraction]]) -> list[list[int]]:
@@ -39,7 +34,8 @@ def errors_by_types(masses: Sequence[Sequence[int]], n: int, ties: Ties) -> list
         if chances.count(most) == 1:
             right[chances.index(most)][1] += most
             continue
-        for k in (winners := chosen([k for k in range(size) if chances[k] == most], ties)):
+        best = [k for k in range(size) if chances[k] == most]
+        for k in (winners := recipients(best, None, ties)):
             right[k][len(winners)] += most
     total = sum(masses[0]) ** n
     return [fmpq(1) - sum(fmpq(x, total * j) for j, x in enumerate(row) if x) for row in right]

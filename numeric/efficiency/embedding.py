@@ -11,6 +11,7 @@ from flint import arb, arb_mat
 from numeric.calculus.expression import parse_number
 from numeric.core.arithmetic import Balls, working_precision
 from numeric.core.errors import InputError
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.efficiency.cumulant import Cumulant, cumulant
@@ -19,7 +20,6 @@ from numeric.model.model import Exact, Model
 from numeric.model.supports import share_support
 
 Theta: TypeAlias = str | Iterable[Exact]
-Matrix: TypeAlias = tuple[tuple[Value, ...], ...]
 # A direction and an order -> that Taylor coefficient of chi
 Coefficient: TypeAlias = Callable[[list[int], int], arb]
 
@@ -59,17 +59,17 @@ class Embedding:
         units = [self._unit(i) for i in range(self.model.size)]
         return tuple(self._values(self._point(theta), lambda chi: [chi(e, 1) for e in units]))
 
-    def covariance(self, theta: Theta) -> Matrix:
+    def covariance(self, theta: Theta) -> Matrix[Value]:
         """The covariance of t: the Hessian of chi, and the Fisher information on theta."""
         return self._square(theta, lambda hessian: hessian)
 
-    def fisher_information(self, theta: Theta) -> Matrix:
+    def fisher_information(self, theta: Theta) -> Matrix[Value]:
         """I(xi), the Fisher information on the mean parameter: the inverse of the covariance."""
         if not self.minimality.minimal:
             raise InputError(f"I(xi) needs a minimal family: {self.minimality.reason}")
         return self._square(theta, lambda hessian: hessian.inv(nonstop=True))
 
-    def _square(self, theta: Theta, transform: Callable[[arb_mat], arb_mat]) -> Matrix:
+    def _square(self, theta: Theta, transform: Callable[[arb_mat], arb_mat]) -> Matrix[Value]:
         size = self.model.size
 
         def entries(chi: Coefficient) -> list[arb]:

@@ -3,13 +3,12 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Literal
 
-from flint import arb, fmpq
-
-from numeric.core.arithmetic import Arithmetic, R, Rationals, to_fmpq, working_precision
+from numeric.core.arithmetic import Arithmetic, R, Rationals, working_precision
 from numeric.core.errors import InputError
+from numeric.core.matrices import pairs
 from numeric.core.precision import Precision, evaluate, refuse_inexact
 from numeric.core.value import Accuracy, Value
 from numeric.efficiency.closed_forms import closed_form
@@ -96,12 +95,9 @@ class Risks:
             matrix = trajectory(level, [1], self.precision).states[0].matrix
         except InputError:
             return None
-        accuracy = Accuracy.weakest(*(entry.accuracy for row in matrix for entry in row))
-        with working_precision(self.precision.bits + 20):
-            risk: arb | fmpq = fmpq(0)
-            for k, (w, row) in enumerate(zip(self.model.priors, matrix, strict=True)):
-                risk += to_fmpq(w) * sum((y.raw for y in (*row[:k], *row[k + 1 :])), fmpq(0))
-        return RuleRisk(Value(risk, accuracy, self.precision.digits), "one step")
+        priors = self.model.priors
+        errors = (matrix[k][j] * priors[k] for k, j in pairs(self.model.size))
+        return RuleRisk(reduce(operator.add, errors), "one step")
 
     @cached_property
     def _sampler(self) -> "Sampler":

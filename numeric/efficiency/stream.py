@@ -9,9 +9,7 @@ import numpy as np
 
 from numeric.core.arithmetic import N
 from numeric.core.errors import InputError
-from numeric.efficiency.counting import chosen
-from numeric.families.base import Discrete
-from numeric.model.model import Model
+from numeric.model.model import Model, recipients
 from numeric.model.statistic import statistic
 
 _CLOSE = 1e-9  # on a finite alphabet, means this close are compared exactly
@@ -42,7 +40,7 @@ class SakrisonRule:
 
     def update(self, x: float) -> int:
         """Take one observation, and return the decision. A refused one changes nothing."""
-        x, discrete = float(x), isinstance(self.model.hypotheses[0], Discrete)
+        x, discrete = float(x), self.model.is_discrete
         if not math.isfinite(x) or (discrete and (x < 0 or x % 1)):
             raise InputError(f"the observation {x:g} is not a {'count' if discrete else 'number'}")
         t = self._statistic(np.array([x]))[:, 0]
@@ -57,7 +55,7 @@ class SakrisonRule:
         self.mean[~possible] = -np.inf
         if self._rows:
             self._counts[int(x)] += 1
-        winners = chosen(self._best(), self.model.ties)
+        winners = recipients(self._best(), None, self.model.ties)
         return winners[0] if len(winners) == 1 else int(self._rng.choice(winners))
 
     def decisions(self, observations: Iterable[float]) -> Iterator[int]:

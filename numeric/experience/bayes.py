@@ -4,12 +4,11 @@ import operator
 
 from flint import arb
 
-from numeric.core.arithmetic import Balls, Pointwise, to_fmpq, working_precision
+from numeric.core.arithmetic import Balls, Pointwise, to_fmpq
 from numeric.core.precision import Precision, refine, refuse_inexact
 from numeric.core.value import Value
 from numeric.experience.problem import Problem
 from numeric.experience.regret import least_regret
-from numeric.families.base import Continuous
 
 
 def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
@@ -35,15 +34,12 @@ def bayes_loss(problem: Problem, precision: Precision | None = None) -> Value:
     if problem.has_zero_one_loss:
         from numeric.recursion.solve import trajectory
 
-        risk = trajectory(model, [1], precision).states[0].risk
-        with working_precision(precision.bits + 20) as ops:
-            extra = to_fmpq(paid) if risk.is_exact else ops.number(paid)
-            return Value(risk.raw + extra, risk.accuracy, precision.digits)
+        return trajectory(model, [1], precision).states[0].risk + paid
     refuse_inexact(precision, "with this loss it takes a finite alphabet")
 
     def compute(ops: Pointwise) -> list[arb]:
         return [least_regret(Balls(ops.bits), model.hypotheses, regrets) + to_fmpq(paid)]
 
-    rigorous = all(law.rigorous for law in model.hypotheses if isinstance(law, Continuous))
+    rigorous = all(law.rigorous for law in model.hypotheses)
     most = 4 * precision.bits + 8000
     return refine(compute, Precision(precision.digits), 24, rigorous=rigorous, max_bits=most)[0]

@@ -9,7 +9,7 @@ For k = 2 there are two cells, E = {h_1 > h_2} and the rest, and this is the pap
 corrected: (frequency of E - nu_2(E)) / (nu_1(E) - nu_2(E)).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -82,22 +82,21 @@ def _cells(model: Model) -> tuple[Callable[[Samples], Samples], Samples]:
     """Observations -> their cells, and P at [distribution, cell]."""
     if rows := model.probabilities():
         return lambda x: x, np.array(rows, dtype=float)
-    cuts = _cuts(model.hypotheses)
+    cuts = _cuts(model)
     with working_precision(80) as ops:
         below = [[0, *map(_cdf(ops, law), cuts), 1] for law in model.hypotheses]
         masses = np.diff(np.array(below, dtype=object)).astype(float)
     return cuts.searchsorted, np.maximum(masses, 0)
 
 
-def _cuts(laws: Sequence[Distribution]) -> Samples:
+def _cuts(model: Model) -> Samples:
     """The right ends of the cells: quantiles of each law, and the ends of the supports."""
+    laws = model.hypotheses
     rng, count = np.random.default_rng(0), max(4, _CUTS // len(laws))
     cuts = [np.sort(law.sample(rng, 16 * count))[8::16] for law in laws]
     cuts += [np.arange(law.irregular) for law in laws if isinstance(law, Discrete)]
     points = np.concatenate(cuts).astype(float)
-    if supports := [
-        interval_in_doubles(law.support) for law in laws if isinstance(law, Continuous)
-    ]:
+    if supports := [interval_in_doubles(law.support) for law in model.densities]:
         ends = np.unique(supports)
         # Doubles cannot sort what crowds against an end.
         crowded = np.isclose(points[:, None], ends, rtol=1e-12, atol=1e-300).any(axis=1)

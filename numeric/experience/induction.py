@@ -17,7 +17,8 @@ import numpy as np
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError
-from numeric.experience.problem import Matrix, Problem
+from numeric.core.matrices import Matrix
+from numeric.experience.problem import Problem
 from numeric.families.base import Samples
 from numeric.families.categorical import with_unit_sum
 from numeric.model.model import Exact, whole_masses
@@ -69,7 +70,7 @@ class Lattice:
         return actions[::-1]
 
     def expectations(
-        self, policy: Sequence[Samples], loss: Matrix, cost: Fraction
+        self, policy: Sequence[Samples], loss: Matrix[Fraction], cost: Fraction
     ) -> tuple[Fraction, ...]:
         """Under each hypothesis, the exact mean of loss[hypothesis][decision] plus the costs."""
         (*rows, (price,)), unit = whole_masses([*loss, [cost]])

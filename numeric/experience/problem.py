@@ -10,10 +10,10 @@ from numeric.calculus.counts import number_text, parse_count
 from numeric.calculus.expression import parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError, option
+from numeric.core.matrices import Matrix
 from numeric.model.model import Exact, Model
 
 Losses: TypeAlias = str | Iterable[Iterable[Exact]] | None
-Matrix: TypeAlias = tuple[tuple[Fraction, ...], ...]
 
 EXAMPLE = Model("categorical(3/4,1/4)", "categorical(1/4,3/4)", prior="4/5,1/5")
 
@@ -30,7 +30,7 @@ class Problem:
     """
 
     model: Model
-    loss: Matrix
+    loss: Matrix[Fraction]
     observations: int
     cost: Fraction
 
@@ -68,7 +68,7 @@ class Problem:
         return self.loss == _parse_loss(None, self.model.size)
 
     @property
-    def regrets(self) -> Matrix:
+    def regrets(self) -> Matrix[Fraction]:
         """The losses less the least in their row, which is paid whatever is decided."""
         return tuple(tuple(x - min(row) for x in row) for row in self.loss)
 
@@ -98,7 +98,7 @@ class Problem:
         return "; ".join([str(self.model), *map(" ".join, self.options().items())])
 
 
-def _parse_loss(given: Losses, size: int) -> Matrix:
+def _parse_loss(given: Losses, size: int) -> Matrix[Fraction]:
     if given is None:
         return tuple(tuple(Fraction(i != d) for d in range(size)) for i in range(size))
     if isinstance(given, str):

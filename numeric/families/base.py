@@ -133,6 +133,21 @@ class Distribution(ABC):
         texts = (number_text(p) if isinstance(p, Fraction) else str(p) for p in self.parameters)
         return f"{self.name}({','.join(texts)})"
 
+    @property
+    @abstractmethod
+    def support(self) -> tuple[Bound | int, Bound | int]:
+        """No observation lies outside these two. None is infinite."""
+
+    @property
+    def kinks(self) -> tuple[Fraction, ...]:
+        """The inner points at which a density is not smooth."""
+        return ()
+
+    @property
+    def rigorous(self) -> bool:
+        """Whether balls from its tails are sure to contain the true values."""
+        return True
+
     @abstractmethod
     def sample(self, rng: Random, size: int) -> Samples: ...
 
@@ -188,16 +203,6 @@ class Continuous(Distribution):
         return None, None
 
     @property
-    def kinks(self) -> tuple[Fraction, ...]:
-        """The inner points at which the density is not smooth."""
-        return ()
-
-    @property
-    def rigorous(self) -> bool:
-        """Whether balls from `cdf` and `sf` are sure to contain the true values."""
-        return True
-
-    @property
     def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
         """Roughly where the mass lies, as centres with their widths. It guides searches only."""
         return ()
@@ -242,8 +247,7 @@ class Discrete(Distribution):
 
     @property
     @abstractmethod
-    def support(self) -> tuple[int, int | None]:
-        """No count lies outside these two. None is infinite."""
+    def support(self) -> tuple[int, int | None]: ...
 
     @property
     def irregular(self) -> int:

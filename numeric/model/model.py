@@ -12,7 +12,7 @@ from numeric.calculus.expression import parse_number
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.errors import InputError, unknown
-from numeric.families.base import Continuous, Distribution, Finite
+from numeric.families.base import Continuous, Discrete, Distribution, Finite
 from numeric.families.categorical import with_unit_sum
 from numeric.families.notation import parse_distribution
 
@@ -63,6 +63,21 @@ class Model:
     @property
     def has_equal_priors(self) -> bool:
         return len(set(self.priors)) == 1
+
+    @property
+    def densities(self) -> tuple[Continuous, ...]:
+        """The hypotheses if they are continuous, and else none."""
+        return tuple(law for law in self.hypotheses if isinstance(law, Continuous))
+
+    @property
+    def is_discrete(self) -> bool:
+        return isinstance(self.hypotheses[0], Discrete)
+
+    @property
+    def detail(self) -> int:
+        """The bits of its longest parameter or prior."""
+        priors = (w.denominator.bit_length() for w in self.priors)
+        return max(*priors, *(law.detail for law in self.hypotheses))
 
     def probabilities(self) -> tuple[tuple[Fraction, ...], ...] | None:
         """P_k(x) at [k][x] over a common alphabet, or None if the model is not finite."""
@@ -124,3 +139,12 @@ def whole_masses(rows: Sequence[Sequence[Fraction]]) -> tuple[list[list[int]], i
     """Probabilities as numerators over one denominator, and that denominator."""
     unit = math.lcm(*{p.denominator for row in rows for p in row})
     return [[p.numerator * (unit // p.denominator) for p in row] for row in rows], unit
+
+
+def recipients(best: Sequence[int], previous: int | None, ties: Ties) -> Sequence[int]:
+    """The decisions that share an outcome equally, when the hypotheses `best` explain it best."""
+    if ties == "split":
+        return best
+    if ties == "keep" and previous is not None and previous in best:
+        return (previous,)
+    return (max(best) if ties == "highest" else min(best),)

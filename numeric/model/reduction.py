@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, pairwise
 from numeric.calculus.forms.constant import constant
 from numeric.core import limits
 from numeric.core.errors import InputError
-from numeric.families.base import Continuous, Distribution
+from numeric.families.base import Distribution
 from numeric.families.categorical import Categorical
 from numeric.families.exponential import Exponential
 from numeric.model.model import Model
@@ -40,7 +40,7 @@ def _reduced(model: Model) -> Model | None:
 
 def flat_supports(model: Model) -> list[tuple[Fraction, Fraction]] | None:
     """The intervals on which the laws are uniform, if all of them are."""
-    ends = [law.support for law in model.hypotheses if isinstance(law, Continuous) and law.flat]
+    ends = [law.support for law in model.densities if law.flat]
     supports = [(low, high) for low, high in ends if low is not None and high is not None]
     return supports if len(supports) == model.size else None
 

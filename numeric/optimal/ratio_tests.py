@@ -20,7 +20,6 @@ from numeric.core.arithmetic.doubles import Array
 from numeric.core.errors import InputError, Undecided
 from numeric.core.precision import as_ball, is_tight
 from numeric.core.progress import paced
-from numeric.families.base import Discrete
 from numeric.model.model import Model
 from numeric.recursion.cutter import Cutter
 
@@ -35,7 +34,7 @@ _ROUNDS = 40
 class RatioTests:
     def __init__(self, model: Model, force: bool) -> None:
         self.force = force
-        self.has_atoms = isinstance(model.hypotheses[0], Discrete)
+        self.has_atoms = model.is_discrete
         self.bits = _BITS + 2 * max(law.detail for law in model.hypotheses)
         self._cutter = cache(partial(Cutter, Model(*model.hypotheses, ties="lowest")))
         self._rows: dict[float, tuple[float, float, float]] = {0.0: (1.0, 0.0, 0.0)}

@@ -18,7 +18,7 @@ from numeric.core.arithmetic.doubles import Array
 from numeric.core.precision import as_ball
 from numeric.core.progress import paced
 from numeric.core.value import Accuracy
-from numeric.families.base import Continuous, Discrete, Samples, interval_in_doubles
+from numeric.families.base import Samples, interval_in_doubles
 from numeric.model.model import Model
 from numeric.recursion.cutter import Cutter, Region
 from numeric.recursion.partition import Edge
@@ -122,9 +122,7 @@ class CellRules:
 def _points(model: Model, marks: Sequence[float]) -> Sequence[int | Fraction]:
     """Where the cells meet: at whole numbers or at short decimals, inside the supports."""
     laws, rng = model.hypotheses, np.random.default_rng(0)
-    supports = [
-        interval_in_doubles(x.support) for x in laws if isinstance(x, Continuous | Discrete)
-    ]
+    supports = [interval_in_doubles(law.support) for law in laws]
     low, high = min(ends[0] for ends in supports), max(ends[1] for ends in supports)
     drawn = np.concatenate([law.sample(rng, 20 * _QUANTILES) for law in laws]).astype(float)
     quantiles = np.quantile(drawn, np.linspace(0, 1, _QUANTILES))
@@ -132,15 +130,8 @@ def _points(model: Model, marks: Sequence[float]) -> Sequence[int | Fraction]:
     spare = (last - first) / 4
     points = [*quantiles, *marks, *np.linspace(first - spare, last + spare, _EVEN)]
     points += [end for ends in supports for end in ends]
-    if isinstance(laws[0], Discrete):
-        return sorted(
-            {
-                int(x) + up
-                for x in points
-                if np.isfinite(x)
-                for up in (0, 1)
-                if low < int(x) + up <= high
-            }
-        )
-    points += [float(x) for law in laws if isinstance(law, Continuous) for x in law.kinks]
+    if model.is_discrete:
+        counts = {int(x) + up for x in points if np.isfinite(x) for up in (0, 1)}
+        return sorted(k for k in counts if low < k <= high)
+    points += [float(x) for law in laws for x in law.kinks]
     return sorted({Fraction(text) for x in points if low < float(text := f"{x:.13g}") < high})

@@ -14,8 +14,7 @@ from typing import TypeAlias
 from flint import fmpz
 
 from numeric.core.arithmetic import Real
-from numeric.model.model import Model
-from numeric.recursion.walk import recipients
+from numeric.model.model import Model, recipients
 
 # (column j, i, k, a, b) -> the sign of a Y[i][j] - b Y[k][j]
 Judge: TypeAlias = Callable[[int, int, int, fmpz, fmpz], int]

@@ -12,7 +12,6 @@ from numeric.core.arithmetic import Balls, Pointwise, Real, working_precision
 from numeric.core.errors import InputError, Undecided, Unverified, option
 from numeric.core.precision import Precision, is_tight, refine
 from numeric.core.value import Accuracy, Value
-from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous
 from numeric.recursion.cycles.counts import CountCycles
@@ -79,7 +78,7 @@ class Attempts:
     def _first_guard(self) -> int:
         """The spare bits to try first. Plain balls lose up to a few a step."""
         steps, model = self.goal.expected - self.start.n, self.model
-        continuous = isinstance(model.hypotheses[0], Continuous)
+        continuous = not model.is_discrete
         # Among many hypotheses, bits for a short run cost less than tracking its errors.
         untracked = model.size > LARGEST_TRACKED or steps <= 4 * model.size**2
         plain = 3 * min(steps, 60 if continuous and untracked else 20)
@@ -158,7 +157,7 @@ class Attempts:
             self.jumps = self.goal.horizon > (_INSISTED if force else _AFFORDABLE)
             self.certify, self.guard = not self.jumps, self._first_guard()
             raise _Relaxed
-        jumped = course.leaps and isinstance(self.model.hypotheses[0], Continuous)
+        jumped = course.leaps and not self.model.is_discrete
         if jumped and isinstance(reason, Unstable) and not force:
             self.unstable += 1  # Each change of the regions may cost bits, and they may never end.
             far = self.goal.horizon.bit_length() > 2 * walk.n.bit_length()
@@ -169,7 +168,11 @@ class Attempts:
             self.assume, self.guard = True, spare
             raise _Relaxed
         costly = any(law.costly_tails for law in self.model.hypotheses)
-        if stuck and spare - walk.detail > _STUCK_BITS // (3 if costly else 1) and not force:
+        if (
+            stuck
+            and spare - 4 * self.model.detail > _STUCK_BITS // (3 if costly else 1)
+            and not force
+        ):
             raise InputError(
                 f"n = {number_text(walk.n + 1)} is out of reach at {bits:,} bits: {reason}; "
                 f"{option('force')} tries more"
@@ -206,7 +209,7 @@ class Attempts:
         if isinstance(walk, RoundedWalk):
             return FiniteCycles(walk, bits - needed - 64)
         assert isinstance(walk, EnclosingWalk)
-        if not isinstance(self.model.hypotheses[0], Continuous):
+        if self.model.is_discrete:
             return None if self.assume else CountCycles(walk, bits - needed - 64)
         if self.model.size > limits.JUMP_HYPOTHESES or self.precision.digits > limits.JUMP_DIGITS:
             return None

@@ -27,7 +27,7 @@ Segment: TypeAlias = tuple[Edge | None, Owners | Piece]
 class ContinuousSpace(Space):
     def __init__(self, model: Model, ops: Arithmetic[Real], order: Order) -> None:
         self.ops, self.order, self.exact = ops, order, not isinstance(ops, Pointwise)
-        self.laws = cast(tuple[Continuous, ...], model.hypotheses)
+        self.laws = model.densities
         self.priors = [ops.number(w) for w in model.priors]
         self.segments, self._brinks = cache(self._segments), cache(self._brinks_of)
         self.supports = [self._support(k) for k in range(model.size)]

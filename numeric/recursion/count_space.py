@@ -8,7 +8,7 @@ from typing import Generic, cast
 
 from flint import arb, fmpq
 
-from numeric.calculus.forms.cell import Cell, ball_sign
+from numeric.calculus.forms.cell import Cell
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import (
     Arithmetic,
@@ -17,6 +17,7 @@ from numeric.core.arithmetic import (
     R,
     Rationals,
     Real,
+    ball_sign,
     to_fmpq,
     working_precision,
 )

@@ -11,7 +11,6 @@ from numeric.core.arithmetic import Arithmetic, Rationals, Real, to_fmpq
 from numeric.core.errors import NotRational
 from numeric.core.precision import as_ball
 from numeric.core.value import Accuracy, Raw, Value
-from numeric.families.base import Continuous, Discrete
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
 from numeric.recursion.partition import Edge
@@ -69,7 +68,7 @@ class Cutter(RegionWalk):
     ) -> Iterator[Region]:
         """From left to right, as far as the supports reach. `accuracy` is that of the cells."""
         laws = [self.model.hypotheses[k] for k in split.live]
-        supports = [law.support for law in laws if isinstance(law, Continuous | Discrete)]
+        supports = [law.support for law in laws]
         lows, highs = ([x for x in ends if x is not None] for ends in zip(*supports, strict=True))
         first = self._end(min(lows)) if len(lows) == len(laws) else None
         last = self._end(max(highs)) if len(highs) == len(laws) else None
@@ -78,7 +77,7 @@ class Cutter(RegionWalk):
         for left, right, decisions, _ in split.cells():
             low = self._place(left) if left else first
             high = self._place(right) if right else last
-            if right and isinstance(high, fmpq) and isinstance(laws[0], Discrete):
+            if right and isinstance(high, fmpq) and self.model.is_discrete:
                 high -= 1  # an edge lies just below its count
             ends = [
                 x if x is None else Value(x, Accuracy.EXACT if _is_fraction(x) else inexact, digits)

@@ -8,12 +8,10 @@ spoilt there weigh less than the errors put right, so they add at most t_k e_k t
 
 from functools import cache
 from math import inf
-from typing import cast
 
 from flint import arb, arb_mat
 
 from numeric.core.arithmetic import working_precision
-from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.supports import probability
 from numeric.recursion.cycles.powers import Powers
@@ -25,7 +23,7 @@ _MOST_DELAY = 20_000
 
 def decays(model: Model) -> bool:
     """Whether it is such a pair, and the two supports overlap."""
-    laws = [law for law in model.hypotheses if isinstance(law, Continuous)]
+    laws = model.densities
     if not len(laws) == model.size == 2:
         return False
     (a, b), (c, d) = sorted(
@@ -40,7 +38,7 @@ class Decay:
 
     def __init__(self, model: Model, bits: int, horizon: int) -> None:
         self.bounds = RiskLowerBound(model, 2 * (bits + horizon.bit_length()) + 64)
-        laws = cast(tuple[Continuous, ...], model.hypotheses)
+        laws = model.densities
         with working_precision(self.bounds.bits) as balls:
             self.beyond = []
             for own, other in laws, laws[::-1]:

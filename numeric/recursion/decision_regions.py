@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
-from typing import TypeAlias
 
 from flint import arb, fmpq
 
 from numeric.core.arithmetic import Balls, Rationals, Real, to_fmpq, working_precision
 from numeric.core.errors import NotRational, Undecided
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision, as_ball, is_tight, refuse_inexact
 from numeric.core.value import Accuracy, Raw, Value, bits_for, lossless_bits
 from numeric.model.model import Model
@@ -26,13 +26,11 @@ from numeric.recursion.partition import Edge
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Moves, carry
 
-Matrix: TypeAlias = Sequence[Sequence[Value]]
-
 _COMBINATIONS = 256  # of the ways to settle the columns
 _LEAN_BITS = 12  # by which a lean exceeds the radii of the weights
 
 
-def origin(size: int) -> Matrix:
+def origin(size: int) -> Matrix[Value]:
     """Before the first observation the decision is 0, so that the first step is Bayes' rule."""
     return [[Value.exact(int(j == 0)) for j in range(size)]] * size
 
@@ -48,7 +46,9 @@ class RegionFinder:
         self.proved = is_proved(model) and precision.arithmetic != "mpmath"
         self._cutters: dict[tuple[int, bool], Cutter] = {}
 
-    def regions(self, n: int, before: Matrix, after: Matrix, insist: bool) -> list[Region]:
+    def regions(
+        self, n: int, before: Matrix[Value], after: Matrix[Value], insist: bool
+    ) -> list[Region]:
         """It raises `Undecided` if more digits of the matrices may help, unless told to insist."""
         entries = [y for row in before for y in row]
         accuracy = Accuracy.weakest(*(y.accuracy for y in entries))
@@ -93,7 +93,7 @@ class RegionFinder:
             self._cutters[key] = Cutter(self.model, balls, assume)
         return self._cutters[key]
 
-    def _weights(self, matrix: Matrix) -> dict[int, list[Raw]]:
+    def _weights(self, matrix: Matrix[Value]) -> dict[int, list[Raw]]:
         """Prior times entry, for each decision that can have been made."""
         priors = list(map(to_fmpq, self.model.priors))
         return {
@@ -115,8 +115,8 @@ class RegionFinder:
         balls: Balls,
         weights: dict[int, list[Raw]],
         sure: dict[int, Split],
-        before: Matrix,
-        after: Matrix,
+        before: Matrix[Value],
+        after: Matrix[Value],
     ) -> tuple[dict[int, Split], bool]:
         """A split for every column, and whether no other could be right. Ties come first."""
         cutter, complete = self._cutter(balls, assume=True), True

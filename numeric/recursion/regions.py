@@ -11,7 +11,6 @@ from flint import arb, fmpq
 
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Pointwise, Rationals, Real
-from numeric.families.base import Continuous
 from numeric.model.model import Model
 from numeric.model.ratios.pieces import Limit
 from numeric.recursion.continuous_space import ContinuousSpace
@@ -46,7 +45,7 @@ class RegionWalk(Walk):
             self.order = Order(partial(is_below, ops), self.assume_equal)
         self.space: Space
         self.proofs: tuple[KnownRatios, Memoryless] | tuple[()] = ()
-        if isinstance(model.hypotheses[0], Continuous):
+        if model.densities:
             self.space = ContinuousSpace(model, ops, self.order)
             if start:
                 self.proofs = KnownRatios(self.space, start), Memoryless(self.space)

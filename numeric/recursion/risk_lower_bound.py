@@ -6,12 +6,12 @@ b_ki pi_kk > pi_ik. A state is the columns of pi, as balls.
 
 from functools import cached_property, reduce
 from graphlib import CycleError, TopologicalSorter
-from itertools import permutations
 
 from flint import arb
 
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
+from numeric.core.matrices import pairs
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import is_rigorous, ratio_infimum
 from numeric.recursion.cutter import Cutter
@@ -26,8 +26,7 @@ class RiskLowerBound:
         self.model, self.bits, laws = model, bits, model.hypotheses
         self.absorbing = absorbing_decision(model)
         self.others = [[i for i in range(model.size) if i != k] for k in range(model.size)]
-        pairs = permutations(range(model.size), 2)
-        rigorous = {(k, i): is_rigorous(laws[k], laws[i]) for k, i in pairs}
+        rigorous = {(k, i): is_rigorous(laws[k], laws[i]) for k, i in pairs(model.size)}
         self.is_sharp = all(rigorous.values())  # or else 0 stands in for some b
         with working_precision(bits) as balls:
             self.priors = [balls.number(w) for w in model.priors]

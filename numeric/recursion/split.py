@@ -9,10 +9,10 @@ from typing import cast
 from flint import arb
 
 from numeric.core.arithmetic import Real
-from numeric.model.model import Ties
+from numeric.model.model import Ties, recipients
 from numeric.recursion.partition import Edge, Order, Owners, Partition, Verdicts, envelope, rivals
 from numeric.recursion.space import Cumulative
-from numeric.recursion.walk import Moves, recipients
+from numeric.recursion.walk import Moves
 
 # The edge at which a cell starts, its owners, and whether it is sure that they all are best in it.
 _Cell = tuple[Edge | None, Owners, bool]

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from operator import add, mul
 from typing import TypeAlias, cast
 
@@ -13,7 +12,7 @@ from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, N, Pointwise, Rationals, Real, to_fraction
 from numeric.core.errors import Undecided
 from numeric.core.precision import as_ball
-from numeric.model.model import Model, Ties
+from numeric.model.model import Model
 
 _COINCIDENT_BITS = 400
 REMEMBERED_STEPS = 192  # of a discrete model, among which a cycle is looked for
@@ -24,15 +23,6 @@ Moves: TypeAlias = Mapping[int, Sequence[Real]]  # [i][k] is the probability und
 
 class Coincidence(Undecided):
     """Two numbers cannot be told apart. They may be equal, and then no precision would help."""
-
-
-def recipients(best: Sequence[int], previous: int, ties: Ties) -> Sequence[int]:
-    """The decisions that share an outcome equally, when the hypotheses `best` explain it best."""
-    if ties == "split":
-        return best
-    if ties == "keep" and previous in best:
-        return (previous,)
-    return (max(best) if ties == "highest" else min(best),)
 
 
 def is_below(ops: Pointwise, x: Real, y: Real) -> bool:
@@ -120,19 +110,13 @@ class Walk(ABC):
         assert isinstance(self.ops, Pointwise)
         log = self.ops.log
         depth = max(-float(log(self.ops.number(1) * y)) for c in self.columns for y in c if y > 0)
-        return self.ops.bits >= _COINCIDENT_BITS + self.detail + 5 * depth
+        return self.ops.bits >= _COINCIDENT_BITS + 4 * self.model.detail + 5 * depth
 
     def assume_equal(self) -> None:
         """Record a coincidence that is taken for an equality."""
         if not self.may_assume():
             raise Undecided("a tie cannot be told from a near miss")
         self.assumed += 1
-
-    @cached_property
-    def detail(self) -> int:
-        """Four times the bits that it takes to write the longest parameter."""
-        priors = (w.denominator.bit_length() for w in self.model.priors)
-        return 4 * max(*priors, *(law.detail for law in self.model.hypotheses))
 
     def probability(self, entry: Real) -> Real:
         """An entry of `columns`, or a weighted sum of them, as a probability."""

@@ -14,7 +14,7 @@ from typing import TypeAlias, cast
 from flint import arb, arb_poly, arb_series
 
 from numeric.calculus import taylor
-from numeric.calculus.forms.cell import Bound, Cell, Kink, ball_sign, exact, over_cells
+from numeric.calculus.forms.cell import Bound, Cell, Kink, over_cells
 from numeric.calculus.forms.constant import constant
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
@@ -25,6 +25,8 @@ from numeric.core.arithmetic import (
     R,
     Real,
     Series,
+    ball_sign,
+    midpoint,
     working_precision,
 )
 from numeric.core.errors import InputError, NotRational, Undecided
@@ -91,7 +93,7 @@ def _seams(p: Continuous, q: Continuous) -> Iterator[tuple[Fraction, Fraction, F
         return
     with working_precision(256) as ops:
         points = _even_points(ops, p, q)
-        start, width = (exact(ops.number(x)) for x in (low, high - low))
+        start, width = (midpoint(ops.number(x)) for x in (low, high - low))
     for x in points:
         turn = ((x - start) / width).limit_denominator(1000)
         for fixed in x.limit_denominator(_DENOMINATOR), low + turn * (high - low):
@@ -101,7 +103,9 @@ def _seams(p: Continuous, q: Continuous) -> Iterator[tuple[Fraction, Fraction, F
 
 def _even_points(ops: Balls, p: Continuous, q: Continuous) -> list[Fraction]:
     """About where p/q passes 1."""
-    return [exact(x) for interval in region(ops, p, q)(arb(1)) for x in interval if x is not None]
+    return [
+        midpoint(x) for interval in region(ops, p, q)(arb(1)) for x in interval if x is not None
+    ]
 
 
 def _guesses(p: Continuous, q: Continuous) -> list[_Mirror]:
@@ -113,8 +117,8 @@ def _guesses(p: Continuous, q: Continuous) -> list[_Mirror]:
         points = _even_points(ops, p, q)
         if not ends:
             return [_Mirror(x.limit_denominator(_DENOMINATOR)) for x in points]
-        squares = [(x - exact(ops.number(ends[0]))) ** 2 for x in points]
-        logs = (exact(ops.number(x).log()).limit_denominator(_DENOMINATOR) for x in squares)
+        squares = [(x - midpoint(ops.number(ends[0]))) ** 2 for x in points]
+        logs = (midpoint(ops.number(x).log()).limit_denominator(_DENOMINATOR) for x in squares)
         simple = [x.limit_denominator(_DENOMINATOR) for x in squares]
         simple += (constant(Cell().exp(Form.of(x))) for x in logs)
         return [_Mirror(ends[0], square) for square in simple]

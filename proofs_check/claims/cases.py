@@ -7,13 +7,14 @@ from functools import cached_property, lru_cache, wraps
 from typing import TypeVar
 
 from numeric.bounds.entries import ratio_values
-from numeric.bounds.formulas import Matrix, Vector
 from numeric.bounds.linear import all_signs
 from numeric.bounds.quantities import Quantities
+from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
+from numeric.core.matrices import Matrix, Vector
 from numeric.core.precision import Precision
-from numeric.core.value import Accuracy, Quantity, Value
+from numeric.core.value import Accuracy, Quantity, Raw, Value
 from numeric.model.model import Model
 from numeric.model.supports import share_support
 from numeric.recursion.solve import trajectory
@@ -48,7 +49,7 @@ class Case(Quantities):
         return self.walk.states
 
     @cached_property
-    def forms(self) -> Matrix:
+    def forms(self) -> Matrix[Form]:
         """B in closed form, which can show an equality that enclosures only suggest."""
         return [[self._matrix.form(i, k) for k in range(self.size)] for i in range(self.size)]
 
@@ -87,7 +88,7 @@ class Case(Quantities):
         for state in states:
             yield relate(formula(f"rho_{state.n}"), self.rho(state), relation, name, bound)
 
-    def show(self, name: str, numbers: Vector | Matrix) -> Prose | str:
+    def show(self, name: str, numbers: Vector[Raw] | Matrix[Raw | Value]) -> Prose | str:
         if len(numbers) > _SHOWN_HYPOTHESES:
             return f"{name} is too large to show"
         return prose(marked("{} $=$ ", f"{name}"), _cells(numbers))
@@ -101,11 +102,11 @@ class Case(Quantities):
     def require_bounded(self) -> None:
         require(self.bounded, "a likelihood ratio is unbounded, against Assumption 2")
 
-    def require_inverse(self) -> Matrix:
+    def require_inverse(self) -> Matrix[Raw]:
         assume(all_signs([self.determinant], -1, 1), "B is singular")
         return self.inverse or []
 
-    def require_condition(self) -> Vector:
+    def require_condition(self) -> Vector[Raw]:
         """(3.2), and the vector in it."""
         assume(self.condition, "(3.2) fails")
         return self.dual or []
@@ -115,7 +116,7 @@ def follow(model: Model, steps: int) -> Sequence[State]:
     return trajectory(model, list(range(1, steps + 1)), _PRECISION).states
 
 
-def decisions(state: State) -> Matrix:
+def decisions(state: State) -> Matrix[Raw]:
     return [[x.raw for x in row] for row in state.matrix]
 
 
@@ -184,7 +185,7 @@ def on_model(test: Callable[[_Part, Case], Lines]) -> Callable[[_Part, Model], E
 case_of = lru_cache(maxsize=64)(Case)
 
 
-def _cells(numbers: "Quantity | Vector | Matrix") -> Cell:
+def _cells(numbers: "Quantity | Vector[Raw | Value] | Matrix[Raw | Value]") -> Cell:
     return tuple(map(_cells, numbers)) if isinstance(numbers, Sequence) else shown(numbers, 6)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 
-from numeric.core.errors import InputError, quoted, unknown
+from numeric.core.errors import InputError, option, quoted, unknown
 from proofs_check.claims.framework.claim import Claim
 
 # The modules of each part, in the order of the papers.
@@ -96,7 +96,7 @@ def _matching(pattern: str) -> list[Claim]:
     if found := [c for c in claims.values() if _as_id(pattern) in map(_as_id, c.covers)]:
         return found
     if wanted.endswith(".toml"):
-        raise InputError(f"{quoted(pattern)} is no claim; give a model file with --model")
+        raise InputError(f"{quoted(pattern)} is no claim; give a model file with {option('model')}")
     if parts := [id for id in claims if id.lower().startswith(f"{wanted}-")]:
         raise InputError(f"unknown claim {quoted(pattern)}; choose from {', '.join(parts[:8])}")
     raise unknown("claim", pattern, claims)

@@ -10,8 +10,7 @@ from flint import arb, fmpq
 from numeric.bounds.linear import all_signs
 from numeric.core.arithmetic import to_fmpq, working_precision
 from numeric.families.base import Continuous
-from numeric.model.model import Model
-from numeric.recursion.walk import recipients
+from numeric.model.model import Model, recipients
 from proofs_check.claims.cases import STEPS, case_of
 from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meanings, Number
@@ -32,7 +31,7 @@ def densities(model: Model) -> Callable[[int, int], Number | None]:
     """Of a finite or a continuous model."""
     if masses := model.probabilities():
         return lambda k, x: masses[k - 1][x - 1]
-    laws = [law for law in model.hypotheses if isinstance(law, Continuous)]
+    laws = model.densities
     return lambda k, x: density(laws[k - 1], x) if laws else None
 
 

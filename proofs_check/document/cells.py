@@ -1,6 +1,7 @@
 """What a cell or a sentence can hold."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias, TypeGuard
@@ -39,6 +40,10 @@ class Label(str):
 def prose(*parts: "Cell") -> Prose:
     """The parts as they are: no text is taken for a formula."""
     return Prose(parts)
+
+
+def listed(items: Sequence["Cell"], separator: str = "; ") -> Prose:
+    return prose(*[part for item in items for part in (separator, item)][1:])
 
 
 def marked(sentence: str, *cells: "Cell") -> Prose:

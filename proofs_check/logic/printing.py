@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from proofs_check.document import Math, Prose, Text, formula, prose
+from proofs_check.document.cells import listed
 from proofs_check.logic.tactics.matching import match
 from proofs_check.logic.trusted.language import (
     diverges,
@@ -303,10 +304,6 @@ def _applied(name: str, args: Sequence[tuple[str, Sort]]) -> str:
 
 
 _RANGES = {"integer": "", "finite": ", any finite set", "space": ", any measure space"}
-
-
-def listed(items: Sequence[Text], separator: str = "; ") -> Prose:
-    return prose(*[part for item in items for part in (separator, item)][1:])
 
 
 class Wording:

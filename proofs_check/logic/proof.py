@@ -8,7 +8,8 @@ from functools import partial
 from typing import Protocol, TypeAlias, runtime_checkable
 
 from proofs_check.document import Text
-from proofs_check.logic.printing import Printer, listed
+from proofs_check.document.cells import listed
+from proofs_check.logic.printing import Printer
 from proofs_check.logic.tactics.deduction import (
     Grounds,
     Tactic,

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 
 from numeric.calculus.counts import integer_text
+from numeric.core.matrices import Matrix
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Math, Strip
 from proofs_check.document.typesetting import number_latex
-from proofs_check.render.notation import Matrix, Notation, Readable, as_power
+from proofs_check.render.notation import Notation, Readable, as_power
 
 _LONG_NUMBER = 38  # characters, past which a number in running text may be broken
 _LONG_WORD = 16
@@ -89,7 +90,7 @@ class Formula(Notation):
     def math(self, formula: Math) -> str:
         return formula.latex
 
-    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
+    def matrix(self, rows: Matrix[Cell], rounding: Rounding) -> str:
         body = r" \\ ".join(" & ".join(self.cell(x, rounding) for x in row) for row in rows)
         if (size := max(map(len, rows))) > 10:  # the most that pmatrix takes
             return rf"\left(\begin{{array}}{{{'c' * size}}} {body} \end{{array}}\right)"
@@ -99,7 +100,7 @@ class Formula(Notation):
 class Typeset(Readable):
     """What LaTeX and Markdown share."""
 
-    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
+    def matrix(self, rows: Matrix[Cell], rounding: Rounding) -> str:
         return self.math(Math("", Formula(self.fractions).matrix(rows, rounding)))
 
 

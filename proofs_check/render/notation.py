@@ -7,16 +7,15 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
-from typing import TypeAlias, cast
+from typing import cast
 
 from numeric.calculus.counts import integer_text
 from numeric.calculus.expression import Typed
 from numeric.core.arithmetic import Irrational
+from numeric.core.matrices import Matrix
 from numeric.core.value import Rounding, Value
 from proofs_check.document import Cell, Command, Math, Prose, Strip, formula, is_matrix, printable
 from proofs_check.document.cells import UNPRINTABLE
-
-Matrix: TypeAlias = tuple[tuple[Cell, ...], ...]
 
 FLOAT_DIGITS = 6
 
@@ -114,8 +113,8 @@ class Notation:
     def command(self, line: str) -> str:
         return line
 
-    def matrix(self, rows: Matrix, rounding: Rounding) -> str:
-        return f"[{', '.join(self.cell(row, rounding) for row in rows)}]"
+    def matrix(self, rows: Matrix[Cell], rounding: Rounding) -> str:
+        return f"[{', '.join(self.cell(tuple(row), rounding) for row in rows)}]"
 
 
 def _each_value(function: Callable[[Value], str], values: Sequence[Value]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from numeric.bounds.consistency import Consistency
-from numeric.bounds.linear import sign
+from numeric.core.arithmetic import known_sign
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from proofs_check.document import (
@@ -145,7 +145,7 @@ def _matrices(result: Bounds) -> Table:
         )
     numbers = [result.determinant, *(result.dual or ()), *(result.primal or ())]
     numbers += [x for row in result.inverse or () for x in row]
-    if any(sign(x.raw) is None for x in numbers):
+    if any(known_sign(x.raw) is None for x in numbers):
         notes.append("A number such as 0e-40 is that close to 0, but was not proved to be 0.")
     return Table(
         prose("Ratio bounds for ", model_name(result.model)),

@@ -13,13 +13,13 @@ import numpy as np
 
 from numeric.core import limits
 from numeric.core.errors import InputError, option, quoted, unknown
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision
 from numeric.core.progress import paced
 from numeric.core.random_streams import parse_seed
 from numeric.core.value import Value
 from numeric.decisions import Decider
 from numeric.model.model import Model
-from numeric.recursion.decision_regions import Matrix
 from numeric.simulation import digits_for_ties
 from proofs_check.document import N_COLUMN, Column, Fact, Table, model_name, prose, record
 from proofs_check.results.iterate import PART_ROWS, in_parts
@@ -74,7 +74,7 @@ class RecursiveRule:
         """The decision after each observation."""
         return map(self.update, observations)
 
-    def _from(self, n: int) -> Iterator[Matrix]:
+    def _from(self, n: int) -> Iterator[Matrix[Value]]:
         while True:
             steps = range(n, n := max(_GROWTH * n, _FIRST_STRETCH))
             for part in in_parts(self.model, steps, self._precision, _FIRST_STRETCH):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from numeric.calculus.counts import Counts, number_text, parse_count, parse_counts
 from numeric.core import limits
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import listener, paced
 from numeric.core.random_streams import CONFIDENCE, parse_seed
@@ -228,7 +228,8 @@ def _impatient() -> Iterator[None]:
         spent = time.process_time() - started
         if spent > 1 and (total or done) > done * limits.RECURSIVE_SECONDS / spent:
             raise InputError(
-                f"it would take over {limits.RECURSIVE_SECONDS} seconds; insist with --force"
+                f"it would take over {limits.RECURSIVE_SECONDS} seconds; "
+                f"insist with {option('force')}"
             )
         if outer:
             outer(done, total)

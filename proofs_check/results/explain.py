@@ -22,9 +22,10 @@ from proofs_check.document import (
     prose,
     record,
 )
+from proofs_check.document.cells import listed
 from proofs_check.logic import Theorem
 from proofs_check.logic import facts as textbook
-from proofs_check.logic.printing import Wording, listed
+from proofs_check.logic.printing import Wording
 from proofs_check.results.result import Result
 from proofs_check.results.verify import ModelOrFile, Verification, verify
 

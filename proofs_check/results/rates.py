@@ -34,7 +34,6 @@ from proofs_check.symbolic.rate_rows import (
     default_counts,
     geometric_approach,
     rate_rows,
-    to_digits,
 )
 from proofs_check.symbolic.rate_table import constant_values, distance, rate_facts, rate_notes
 from proofs_check.symbolic.scales import NoExpansion
@@ -169,5 +168,5 @@ def rates(
     rows = rate_rows(scalar, rate, ns, expansion, approach, fine, digits)
     constants = constant_values(rate, digits)
     if source := expansion or approach:
-        constants["C"] = to_digits(source.constant, digits)
+        constants["C"] = source.constant.with_digits(digits)
     return Rates(model, rate, constants, rows, expansion and expansion.rounded(digits), exact)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from numeric.calculus.counts import Counts, number_text, parse_counts
 from numeric.core import limits
 from numeric.core.errors import InputError, Undecided
+from numeric.core.matrices import Matrix
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import paced
-from numeric.core.value import DEFAULT_DIGITS, Accuracy
-from numeric.families.base import Discrete
+from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.model.model import Model
 from numeric.recursion.cutter import Region
-from numeric.recursion.decision_regions import Matrix, RegionFinder, origin
+from numeric.recursion.decision_regions import RegionFinder, origin
 from numeric.recursion.reduction import absorbing_decision
 from numeric.scalar.maps import require_scalar_map, scalar_map
 from numeric.scalar.orbit import gaps
@@ -89,7 +89,7 @@ def _region_table(title: Text, model: Model, regions: Sequence[Region], exact: b
         )
         for r in regions
     ]
-    notes = ["Both ends belong to a region."] * isinstance(model.hypotheses[0], Discrete)
+    notes = ["Both ends belong to a region."] * model.is_discrete
     return Table(title, columns, rows, notes=notes, fractions=exact)
 
 
@@ -145,7 +145,7 @@ def _always_moves(model: Model) -> bool:
     return second.accuracy is not Accuracy.ESTIMATED and bool(second.raw < first.raw)
 
 
-def _near_the_limit(model: Model, ns: list[int], precision: Precision) -> dict[int, Matrix]:
+def _near_the_limit(model: Model, ns: list[int], precision: Precision) -> dict[int, Matrix[Value]]:
     """The matrices of a symmetric pair, with all the digits of y_n less its limit."""
     scalar = require_scalar_map(model)
     if not (ns and limit_of(scalar, Precision())):

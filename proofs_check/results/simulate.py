@@ -120,6 +120,6 @@ def simulate(
     for step, table in zip(ns, counts, strict=True):
         errors, risk = paths - int(table.trace()), computed[step - 1].risk
         figures = errors / paths, *confidence_interval(errors, paths)
-        shown = Value(risk.raw, risk.accuracy, digits)
+        shown = risk.with_digits(digits)
         rows.append(SimulatedRow(step, tuple(map(tuple, table.tolist())), errors, *figures, shown))
     return Simulation(model, tuple(rows), paths, seed, exact)

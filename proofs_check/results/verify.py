@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 from urllib.parse import quote
 
 from numeric.core import limits
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option
 from numeric.model.model import Model
 from numeric.model_file import read_model
 from numeric.scalar.maps import Psi
@@ -33,7 +33,7 @@ from proofs_check.document import (
     prose,
     record,
 )
-from proofs_check.logic.printing import listed
+from proofs_check.document.cells import listed
 from proofs_check.results.junit import render_junit
 from proofs_check.results.result import Format, Result
 
@@ -235,9 +235,11 @@ def verify(
     refuted
     """
     if search and model is not None:
-        raise InputError("a search draws its own models; give --search or a model, not both")
+        raise InputError(
+            f"a search draws its own models; give {option('search')} or a model, not both"
+        )
     if draws is not None and not search:
-        raise InputError("--draws goes with --search")
+        raise InputError(f"{option('draws')} goes with {option('search')}")
     _require_whole("seed", seed, 0, 2**64)
     _require_whole("draws", draws, 1, limits.DRAWS)
     _require_whole("jobs", jobs, 1, limits.JOBS)

@@ -1,13 +1,14 @@
 """The expansion of y_n to any order, for a map with a power series at 0."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import sympy
 from flint import arb, arb_poly
 
 from numeric.core import limits
 from numeric.core.arithmetic import Series
-from numeric.core.errors import InputError
+from numeric.core.errors import InputError, option
 from numeric.core.precision import Precision
 from numeric.core.value import Value
 from numeric.scalar.expansion import abel
@@ -48,9 +49,7 @@ class Expansion:
     def rounded(self, digits: int) -> "Expansion":
         """The same, to be printed with fewer digits."""
 
-        def cut(x: Value) -> Value:
-            return Value(x.raw, x.accuracy, digits)
-
+        cut = partial(Value.with_digits, digits=digits)
         polynomials = tuple(tuple(map(cut, polynomial)) for polynomial in self.polynomials)
         return Expansion(self.order, cut(self.constant), cut(self.log_slope), polynomials)
 
@@ -98,7 +97,7 @@ def expansion_of(
         if order is None:
             return None
         raise InputError(
-            "--order needs a map with a power series y - a y^(p+1) + ... at 0, "
+            f"{option('order')} needs a map with a power series y - a y^(p+1) + ... at 0, "
             f"with p at most {limits.EXPANSION_TERMS}"
         )
     most = limits.EXPANSION_TERMS // series_map.p

@@ -78,9 +78,9 @@ def rate_rows(
             if corrected and expansion:  # whose v is item 1's formula
                 accuracy = Accuracy.weakest(corrected.accuracy, expansion.constant.accuracy)
                 series = Value(expansion.at(n, corrected.ball()), accuracy)
-            gap = to_digits(abs(size), digits)
+            gap = abs(size).with_digits(digits)
             comparisons = (_compare(gap, x) if x else None for x in (printed, corrected, series))
-            rows.append(RateRow(n, to_digits(y, digits), gap, *comparisons))
+            rows.append(RateRow(n, y.with_digits(digits), gap, *comparisons))
     return tuple(rows)
 
 
@@ -118,14 +118,10 @@ def _orbit_and_gaps(
         return [Value(limit + x.ball(), x.accuracy) for x in distances], distances
 
 
-def to_digits(x: Value, digits: int) -> Value:
-    return Value(x.raw, x.accuracy, digits)
-
-
 def _compare(gap: Value, formula: Value) -> Comparison:
     accuracy, ratio = Accuracy.weakest(gap.accuracy, formula.accuracy), gap.ball() / formula.ball()
     return Comparison(
-        to_digits(formula, gap.digits),
+        formula.with_digits(gap.digits),
         Value(ratio, accuracy, gap.digits),
         Value(abs(ratio).log(), accuracy, gap.digits),
     )

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
-from numeric.bounds.formulas import pairs
 from numeric.calculus.forms.constant import rounded
 from numeric.core.arithmetic import to_fmpq, working_precision
+from numeric.core.matrices import pairs
 from numeric.efficiency.risk import Risks
 from numeric.families.base import POSITIVE, PROBABILITY, Distribution, Domain
 from numeric.model.model import Model

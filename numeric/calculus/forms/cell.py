@@ -17,7 +17,8 @@ from numeric.core.arithmetic import (
     Formula,
     Function,
     N,
-    Real,
+    ball_sign,
+    midpoint,
     to_fmpq,
     to_fraction,
     working_precision,
@@ -69,11 +70,6 @@ def between(low: Bound, high: Bound) -> Fraction:
     return low + 1 if high is None else (low + high) / 2
 
 
-def exact(x: arb) -> Fraction:
-    """The midpoint of a ball."""
-    return to_fraction(x.mid().fmpq())
-
-
 def parse_constant(text: str | float | Fraction) -> Fraction:
     """An exact real number: a fraction, or a constant such as `sqrt(2)`."""
     if not isinstance(text, str) or (given := parse_expression(text, None)).tree.head == "number":
@@ -87,11 +83,6 @@ def parse_constant(text: str | float | Fraction) -> Fraction:
     except ZeroDivisionError:
         pass
     raise InputError(f"{quoted(text)} is not a real number")
-
-
-def ball_sign(x: Real) -> int:
-    """0 if it is not certain."""
-    return bool(x > 0) - bool(x < 0)
 
 
 class Elementary(Arithmetic[N]):
@@ -139,7 +130,7 @@ class Cell(Elementary[Form]):
             with working_precision(bits):
                 roots = cast(list[tuple[acb, int]], factor.numer().complex_roots())
                 balls = [z.real for z, _ in roots if z.imag == 0]
-                brackets = [(exact(x.lower()), exact(x.upper())) for x in balls]
+                brackets = [(midpoint(x.lower()), midpoint(x.upper())) for x in balls]
             brackets = [(a, b) for a, b in brackets if not any(a <= end <= b for end in zeros)]
             if not any(a <= end <= b for a, b in brackets for end in ends):
                 return [(a, b) for a, b in brackets if self.contains(a)]

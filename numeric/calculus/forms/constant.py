@@ -21,7 +21,7 @@ from flint import arb
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import Typed
 from numeric.calculus.forms.form import Atom, Exact, Form
-from numeric.core.arithmetic import Irrational, to_fraction, working_precision
+from numeric.core.arithmetic import Irrational, midpoint, working_precision
 from numeric.core.errors import InputError, quoted
 
 _SIGN_BITS = (128, 1024, 16384)
@@ -93,7 +93,7 @@ class Constant(Irrational, Typed):
             with working_precision(bits) as balls:
                 ball: arb = self.closed_form.value(balls)
                 if ball.rel_accuracy_bits() > 200 and abs(abs(ball).log()) < _SIGN_BITS[-1]:
-                    return to_fraction(ball.mid().fmpq())
+                    return midpoint(ball)
         raise InputError(f"{quoted(str(self))} is not a number, or is too large or too near 0")
 
     def __eq__(self, other: object) -> bool:

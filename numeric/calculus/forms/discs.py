@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from flint import acb, arb
 
-from numeric.calculus.forms.cell import Elementary, ball_sign
-from numeric.core.arithmetic import Balls
+from numeric.calculus.forms.cell import Elementary
+from numeric.core.arithmetic import Balls, ball_sign
 from numeric.core.arithmetic.base import integer_power
 
 _Ball = TypeVar("_Ball", arb, acb)

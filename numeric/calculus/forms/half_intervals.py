@@ -10,12 +10,20 @@ from functools import cache, reduce
 from flint import acb, arb
 
 from numeric.calculus.counts import number_text
-from numeric.calculus.forms.cell import Cell, Factored, Kink, exact
+from numeric.calculus.forms.cell import Cell, Factored, Kink
 from numeric.calculus.forms.constant import constant
 from numeric.calculus.forms.discs import Discs
 from numeric.calculus.forms.form import Atom, Exact, Form, X, exponent_of
 from numeric.calculus.forms.tails import Approach, Tail, Unsettled
-from numeric.core.arithmetic import Arithmetic, Balls, Function, N, log2, working_precision
+from numeric.core.arithmetic import (
+    Arithmetic,
+    Balls,
+    Function,
+    N,
+    log2,
+    midpoint,
+    working_precision,
+)
 from numeric.core.errors import InputError
 
 _POWERS = (1, 2, 3, 4, 6, 10)
@@ -249,6 +257,6 @@ def _decay(tail: Tail, u: Form) -> _Decay:
     if not (size * reciprocal).is_finite():
         raise Unsettled
     # B may be far too large or small to write as a fraction, so it is kept as a power of 2.
-    exponent = exact((size * reciprocal).abs_upper().log_base(2).upper().ceil())
+    exponent = midpoint((size * reciprocal).abs_upper().log_base(2).upper().ceil())
     bound = moment * Form.atom("base", Form.of(2), exponent)
     return _Decay(tail.start, bound, tail.limit(rate / X) != Form())

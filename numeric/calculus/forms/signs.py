@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly, arb_series
 
-from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, ball_sign, between, exact
+from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, between
 from numeric.calculus.forms.constant import Constant, rounded
 from numeric.calculus.forms.form import Form, exponent_of, inner
 from numeric.calculus.forms.tails import Approach
@@ -24,6 +24,8 @@ from numeric.core.arithmetic import (
     Pointwise,
     R,
     Series,
+    ball_sign,
+    midpoint,
     to_fmpq,
     to_fraction,
     working_precision,
@@ -304,7 +306,7 @@ class _Search:
                 return singular
         root = Root(a, b, self._leading(self.balls.number((a + b) / 2))[0] * sign_after)
         try:
-            guess = exact(root.locate(self.balls)).limit_denominator(_SIMPLE)
+            guess = midpoint(root.locate(self.balls)).limit_denominator(_SIMPLE)
             if a < guess < b and not self.form.function(self.cell)(Form.of(guess)):
                 return guess
         except ArithmeticError:

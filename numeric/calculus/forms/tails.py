@@ -14,10 +14,10 @@ from typing import ParamSpec, TypeVar, cast, overload
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Bound, Cell, Kink, ball_sign, between
+from numeric.calculus.forms.cell import Bound, Cell, Kink, between
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import VARIABLE, Atom, Exact, Form, Monomial, X, exponent_of
-from numeric.core.arithmetic import Balls, working_precision
+from numeric.core.arithmetic import Balls, ball_sign, working_precision
 
 P = ParamSpec("P")
 T = TypeVar("T")

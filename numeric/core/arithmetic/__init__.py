@@ -1,6 +1,14 @@
 """Number systems that share one protocol, so that each formula is written once."""
 
-from numeric.core.arithmetic.balls import Balls, ceiling, log2, working_precision
+from numeric.core.arithmetic.balls import (
+    Balls,
+    ball_sign,
+    ceiling,
+    known_sign,
+    log2,
+    midpoint,
+    working_precision,
+)
 from numeric.core.arithmetic.base import Arithmetic, Formula, Irrational
 from numeric.core.arithmetic.multiprecision import Multiprecision
 from numeric.core.arithmetic.number_types import Field, Function, N, R, Real
@@ -22,8 +30,11 @@ __all__ = [
     "Rationals",
     "Real",
     "Series",
+    "ball_sign",
     "ceiling",
+    "known_sign",
     "log2",
+    "midpoint",
     "to_fmpq",
     "to_fraction",
     "working_precision",

@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
 from numeric.core.arithmetic.base import Irrational, integer_power
 from numeric.core.arithmetic.gamma_series import GammaSeries
-from numeric.core.arithmetic.number_types import Function
+from numeric.core.arithmetic.number_types import Function, Real
 from numeric.core.arithmetic.pointwise import Pointwise
-from numeric.core.arithmetic.rationals import to_fmpq
+from numeric.core.arithmetic.rationals import to_fmpq, to_fraction
 from numeric.core.arithmetic.roots import invert
 
 _CONTEXT_LOCK = threading.RLock()
@@ -246,3 +246,17 @@ def log2(x: arb | int) -> float:
 def ceiling(x: arb | int) -> int:
     """The least whole number that is certainly not below x."""
     return x if isinstance(x, int) else int(x.upper().ceil().mid().fmpz())
+
+
+def ball_sign(x: Real) -> int:
+    """0 if it is not certain."""
+    return bool(x > 0) - bool(x < 0)
+
+
+def known_sign(x: arb | fmpq) -> int | None:
+    """-1, 0 or 1 where that is certain."""
+    return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
+
+
+def midpoint(x: arb) -> Fraction:
+    return to_fraction(x.mid().fmpq())

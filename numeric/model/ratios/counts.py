@@ -16,13 +16,13 @@ from typing import TypeAlias
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Cell, ball_sign, exact, over_cells
+from numeric.calculus.forms.cell import Cell, over_cells
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
 from numeric.core import limits
-from numeric.core.arithmetic import Balls, working_precision
+from numeric.core.arithmetic import Balls, ball_sign, midpoint, working_precision
 from numeric.core.errors import InputError
 from numeric.families.base import Discrete
 from numeric.families.countable import Countable
@@ -202,7 +202,7 @@ def _prevailing(balls: Balls, p: Terms, q: Terms, first: int) -> Span:
 def _bracket(balls: Balls, point: Point) -> tuple[Fraction, Fraction] | None:
     if isinstance(point, Root):
         ball = point.locate(balls)
-        return exact(ball.lower()), exact(ball.upper())
+        return midpoint(ball.lower()), midpoint(ball.upper())
     return None if point is None else (point, point)
 
 

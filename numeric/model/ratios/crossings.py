@@ -7,11 +7,19 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_poly
 
-from numeric.calculus.forms.cell import Cell, ball_sign, between
+from numeric.calculus.forms.cell import Cell, between
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import VARIABLE, Form, X
 from numeric.core import limits
-from numeric.core.arithmetic import Function, Pointwise, R, Rationals, to_fmpq, to_fraction
+from numeric.core.arithmetic import (
+    Function,
+    Pointwise,
+    R,
+    Rationals,
+    ball_sign,
+    to_fmpq,
+    to_fraction,
+)
 from numeric.core.arithmetic.roots import Inverse
 from numeric.core.errors import NotRational, Undecided
 from numeric.families.shift import Shift

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from numeric.bounds.consistency import Consistency, closed_set, consistency, tame_tails
-from numeric.bounds.formulas import Matrix
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision
-from numeric.core.value import Accuracy
+from numeric.core.value import Accuracy, Raw
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from proofs_check.claims.beyond import BEYOND
@@ -18,7 +18,7 @@ from proofs_check.claims.readings import closed_set_reading
 from proofs_check.claims.theorems.inconsistency import CLOSED_SET
 from proofs_check.document import formula, marked
 
-Criterion: TypeAlias = Callable[[Model, Matrix], str | None]
+Criterion: TypeAlias = Callable[[Model, Matrix[Raw]], str | None]
 
 _STEPS = 30, 100, 300
 _KIND = marked("the risk levels off between $n = 30$, 100 and 300")

@@ -9,7 +9,8 @@ from math import prod
 import numpy as np
 from hypothesis import strategies as st
 
-from numeric.bounds.formulas import dot, transposed
+from numeric.bounds.formulas import dot
+from numeric.core.matrices import transposed
 from numeric.core.precision import Precision
 from numeric.experience.bayes import bayes_loss
 from numeric.experience.induction import Lattice, bayes_function

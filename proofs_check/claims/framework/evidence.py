@@ -157,7 +157,7 @@ def shown(x: Quantity, digits: int = DEFAULT_DIGITS) -> Cell:
         return value.fraction()
     if isinstance(value.raw, arb) and not value.raw.is_finite():
         return "unknown"
-    return Value(value.raw, value.accuracy, digits)
+    return value.with_digits(digits)
 
 
 def plain(cell: Cell) -> str:

@@ -8,7 +8,7 @@ from proofs_check.claims.framework.claim import Claim, Verdict
 from proofs_check.claims.framework.judge import Finding
 from proofs_check.claims.framework.trial import Status, Trial
 from proofs_check.document import Prose, marked, prose
-from proofs_check.logic.printing import listed
+from proofs_check.document.cells import listed
 
 MEANINGS = {
     Verdict.PROVED: "a program checked every step, from the hypotheses and listed facts",

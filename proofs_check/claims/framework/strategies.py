@@ -13,7 +13,6 @@ from numeric.scalar.maps import Psi
 from proofs_check.claims.examples import finite
 
 Span: TypeAlias = tuple[int, int]  # the least and the most
-Vector: TypeAlias = tuple[Fraction, ...]
 
 
 def ratios(top: int = 9, bottom: int = 9) -> st.SearchStrategy[Fraction]:
@@ -26,7 +25,9 @@ def probabilities(weight: int = 9) -> st.SearchStrategy[Fraction]:
     return ratios(weight, weight).map(lambda odds: odds / (1 + odds))
 
 
-def vectors(length: int, weight: int = 9, zeros: bool = False) -> st.SearchStrategy[Vector]:
+def vectors(
+    length: int, weight: int = 9, zeros: bool = False
+) -> st.SearchStrategy[tuple[Fraction, ...]]:
     """Probability vectors, from whole weights up to `weight`."""
     weights = st.tuples(*[st.integers(0 if zeros else 1, weight)] * length).filter(any)
     return weights.map(lambda row: tuple(Fraction(x, sum(row)) for x in row))

@@ -3,7 +3,6 @@
 import math
 from itertools import groupby, pairwise
 
-from numeric.families.base import Discrete
 from proofs_check.document import model_name
 from proofs_check.render.figures.canvas import Curve, Picture, chart, thinned
 from proofs_check.results.drawing import double
@@ -17,7 +16,7 @@ def thresholds(picture: Picture, result: Rule) -> None:
     """A curve for each previous decision and each change of decision, from left to right."""
     model, regions = result.model, result.drawn_rows()
     steps = thinned([list(rows) for _, rows in groupby(regions, lambda region: region.n)])
-    between = 0.5 * isinstance(model.hypotheses[0], Discrete)
+    between = 0.5 * model.is_discrete
     places: dict[tuple[int, int, int, int], list[float | None]] = {}
     for index, step in enumerate(steps):
         met: list[tuple[int, int, int]] = []

@@ -9,7 +9,8 @@ from proofs_check.claims.framework.judgement import Judgement
 from proofs_check.claims.framework.proofs import ProofRecord, WrittenProof
 from proofs_check.claims.framework.trial import Trial
 from proofs_check.document import Cell, Column, Fact, Table, Text, model_name, prose
-from proofs_check.logic.printing import Wording, listed
+from proofs_check.document.cells import listed
+from proofs_check.logic.printing import Wording
 from proofs_check.render.catalogue_page import DEFINITIONS
 from proofs_check.results.explain import proof_tables
 from proofs_check.results.verify import Verification

@@ -1,6 +1,6 @@
 """Wrong formulas for the claims of the appendix."""
 
-from numeric.bounds.formulas import pairs
+from numeric.core.matrices import pairs
 
 
 def eliminate(sign):

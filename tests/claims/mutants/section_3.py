@@ -6,10 +6,10 @@ from numeric.bounds.formulas import (
     step_risks,
     stopping_slacks,
     theorem_risk,
-    transposed,
     two_hypotheses_rho,
 )
 from numeric.bounds.linear import greatest, least
+from numeric.core.matrices import transposed
 
 
 def rho(top, bottom):

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from numeric.bounds.formulas import pairs, stopping_slacks
+from numeric.bounds.formulas import stopping_slacks
 from numeric.bounds.linear import all_signs
+from numeric.core.matrices import pairs
 from numeric.model.model import Model
 from proofs_check.claims.cases import (
     FOLLOWED,

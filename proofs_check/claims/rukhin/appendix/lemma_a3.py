@@ -5,7 +5,7 @@ A = W B W^-1 has the minors of B, and its inverse has the same signs, so B stand
 
 import math
 
-from numeric.bounds.formulas import pairs
+from numeric.core.matrices import pairs
 from numeric.model.model import Model
 from proofs_check.claims.cases import MODELS, Case, assume, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed

@@ -3,9 +3,9 @@
 import math
 from itertools import product
 
-from numeric.bounds.formulas import Matrix, transposed
-from numeric.bounds.linear import sign
-from numeric.core.arithmetic import N
+from numeric.core.arithmetic import N, known_sign
+from numeric.core.matrices import Matrix, transposed
+from numeric.core.value import Raw
 from numeric.model.model import Model
 from proofs_check.claims.cases import MODELS, Case, case_of, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
@@ -28,10 +28,10 @@ def _eliminate_as_printed(a: Matrix[N]) -> Matrix[N]:
     return _eliminate([transposed(a)[0], *a[1:]])
 
 
-def _stages(eliminate: Formula, a: Matrix) -> list[Matrix]:
+def _stages(eliminate: Formula, a: Matrix[Raw]) -> list[Matrix[Raw]]:
     """The matrices that are left after 0, 1, ... steps, for as long as the pivot is not 0."""
     stages = [a]
-    while len(stages[-1]) > 1 and sign(stages[-1][0][0]):
+    while len(stages[-1]) > 1 and known_sign(stages[-1][0][0]):
         stages.append(eliminate(stages[-1]))
     return stages
 

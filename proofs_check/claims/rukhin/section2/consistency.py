@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from numeric.bounds.consistency import Consistency, consistency
-from numeric.bounds.formulas import pairs
+from numeric.core.matrices import pairs
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model

@@ -2,9 +2,9 @@
 
 from itertools import pairwise, starmap
 
-from numeric.bounds.formulas import pairs
 from numeric.bounds.linear import identity
 from numeric.core.errors import Undecided
+from numeric.core.matrices import pairs
 from numeric.model.model import Model
 from proofs_check.claims.cases import STEPS, Case, on_model
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, STUCK, UNBOUNDED

@@ -7,11 +7,11 @@ from itertools import product
 from math import log, sqrt
 from typing import TypeAlias
 
+from numeric.core.matrices import Matrix
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy
-from numeric.model.model import Model
+from numeric.model.model import Model, recipients
 from numeric.recursion.solve import trajectory
-from numeric.recursion.walk import recipients
 from numeric.simulation import decision_counts, digits_for_ties
 from proofs_check.claims.cases import follow
 from proofs_check.claims.examples import EXAMPLE, finite
@@ -23,28 +23,27 @@ from proofs_check.claims.theorems.markov import MARKOV, PAST
 from proofs_check.document import formula, marked
 from proofs_check.logic import INDEX, POINT, Reading
 
-Matrix: TypeAlias = Sequence[Sequence[Fraction]]
 # A sample path so far: its last decision, and its probability under each hypothesis.
 Path: TypeAlias = tuple[int, list[Fraction]]
 # (the chance under k of moving from j to i, as a list over j; Y; k; i) -> the next Y[k][i]
-Recursion: TypeAlias = Callable[[Sequence[Fraction], Matrix, int, int], Fraction]
+Recursion: TypeAlias = Callable[[Sequence[Fraction], Matrix[Fraction], int, int], Fraction]
 
 _PATHS, _LONGEST = 400, 6
 _SEED, _SAMPLES, _SIMULATED = 1994, 40_000, (1, 2, 4, 8)
 _FALSE_ALARM = 1e-9  # for one entry of one matrix
 
 
-def _printed(moves: Sequence[Fraction], y: Matrix, k: int, i: int) -> Fraction:
+def _printed(moves: Sequence[Fraction], y: Matrix[Fraction], k: int, i: int) -> Fraction:
     return sum((chance * y[k][j] for j, chance in enumerate(moves)), Fraction(0))
 
 
-def _rule(model: Model, y: Matrix, j: int, masses: Sequence[Fraction]) -> Sequence[int]:
+def _rule(model: Model, y: Matrix[Fraction], j: int, masses: Sequence[Fraction]) -> Sequence[int]:
     """(2.1): the decisions that may follow j, on a symbol with these probabilities."""
     scores = [w * p * row[j] for w, p, row in zip(model.priors, masses, y, strict=True)]
     return recipients([i for i, score in enumerate(scores) if score == max(scores)], j, model.ties)
 
 
-def _law(paths: Sequence[Path], size: int) -> Matrix:
+def _law(paths: Sequence[Path], size: int) -> Matrix[Fraction]:
     y = [[Fraction(0)] * size for _ in range(size)]
     for (j, chances), k in product(paths, range(size)):
         y[k][j] += chances[k]

@@ -2,9 +2,8 @@
 
 from itertools import permutations
 
-from numeric.bounds.formulas import Matrix, pairs
-from numeric.bounds.linear import sign
-from numeric.core.arithmetic import N, working_precision
+from numeric.core.arithmetic import N, known_sign, working_precision
+from numeric.core.matrices import Matrix, pairs
 from numeric.model.model import Model
 from proofs_check.claims.cases import BOUNDED, MODELS, Case, case_of, label, on_model
 from proofs_check.claims.examples import SAMPLE, finite
@@ -39,7 +38,7 @@ def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
     for k, i, j in triples:
         left_name, right_name = label("b", k, j), _product(k, i, j)
         left, right = case.b[k][j], through(case.b, k, i, j)
-        if sign(left - right) is None and not case.forms[k][j] - through(case.forms, k, i, j):
+        if known_sign(left - right) is None and not case.forms[k][j] - through(case.forms, k, i, j):
             yield check(
                 relation == ">=", marked("in closed form, {} $=$ {}", left_name, right_name)
             )

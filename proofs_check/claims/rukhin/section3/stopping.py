@@ -3,9 +3,11 @@
 from fractions import Fraction
 from itertools import chain, pairwise
 
-from numeric.bounds.formulas import Matrix, dot, pairs, stopping_slacks, transposed
-from numeric.bounds.linear import Entry, all_signs, greatest
+from numeric.bounds.formulas import dot, stopping_slacks
+from numeric.bounds.linear import all_signs, greatest
 from numeric.core.arithmetic import to_fmpq
+from numeric.core.matrices import Matrix, pairs, transposed
+from numeric.core.value import Raw
 from numeric.model.model import Model
 from numeric.model.ratios.hazards import exponential_rates
 from numeric.recursion.states import State
@@ -43,7 +45,7 @@ from proofs_check.logic import Reading
 _FIGURE_STEPS = 40
 
 
-def _printed_slacks(a: Matrix, y: Matrix) -> list[Entry]:
+def _printed_slacks(a: Matrix[Raw], y: Matrix[Raw]) -> list[Raw]:
     """Both conditions of (3.10), cleared of their denominators."""
     second = [
         greatest(a[k][i] * y[k][j] - y[i][j] for k in range(len(a)) if k != i)
@@ -71,7 +73,7 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
             yield from every("==", rows)
 
 
-def _duals(case: Case, state: State) -> Matrix:
+def _duals(case: Case, state: State) -> Matrix[Raw]:
     """For each j, the vector that (3.11) asks to be non-negative."""
     inverse, joint = transposed(case.require_inverse()), decisions(state)
     columns = [[w * y for w, y in zip(case.w, ys, strict=True)] for ys in transposed(joint)]

@@ -1,13 +1,9 @@
 """Theorem 3.1, what holds in its place, and the remarks on its condition."""
 
-from numeric.bounds.formulas import (
-    Matrix,
-    Vector,
-    stopping_slacks,
-    theorem_risk,
-    two_hypotheses_rho,
-)
-from numeric.bounds.linear import Entry, all_signs
+from numeric.bounds.formulas import stopping_slacks, theorem_risk, two_hypotheses_rho
+from numeric.bounds.linear import all_signs
+from numeric.core.matrices import Matrix, Vector
+from numeric.core.value import Raw
 from numeric.model.model import Model
 from proofs_check.claims.cases import (
     BOUNDED,
@@ -49,8 +45,8 @@ _BOUND = "<B^-1 e, w>"
 _WEIGHTS = formula("<(B^T)^-1 e_k, e> < 1")
 
 
-def printed_bound(b: Matrix, w: Vector, dual: Vector) -> Entry:
-    bound: Entry = sum(w) - theorem_risk(b, dual)
+def printed_bound(b: Matrix[Raw], w: Vector[Raw], dual: Vector[Raw]) -> Raw:
+    bound: Raw = sum(w) - theorem_risk(b, dual)
     return bound
 
 

@@ -2,8 +2,9 @@
 
 from itertools import pairwise
 
-from numeric.bounds.formulas import dot, floor_risks, step_risks, transposed
+from numeric.bounds.formulas import dot, floor_risks, step_risks
 from numeric.bounds.linear import all_signs, greatest, least
+from numeric.core.matrices import transposed
 from numeric.core.value import Value
 from numeric.model.model import Model
 from proofs_check.claims.cases import (

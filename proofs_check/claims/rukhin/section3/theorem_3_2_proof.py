@@ -2,10 +2,12 @@
 
 from itertools import pairwise, permutations, starmap
 
-from numeric.bounds.formulas import Matrix, Vector, dot, transposed, two_hypotheses_rho
-from numeric.bounds.linear import Entry, all_signs, block, greatest, identity
+from numeric.bounds.formulas import dot, two_hypotheses_rho
+from numeric.bounds.linear import all_signs, block, greatest, identity
 from numeric.bounds.programme import optimum
 from numeric.core.arithmetic import to_fmpq
+from numeric.core.matrices import Matrix, Vector, transposed
+from numeric.core.value import Raw
 from numeric.model.model import Model
 from proofs_check.claims.cases import (
     BOUNDED,
@@ -59,7 +61,7 @@ def _trace(term: Formula, case: Case) -> Lines:
             formula(f"rho_{old.n}"), old.rho, "==", "(3.9)", dot(case.w, (y[k][k] for k in indices))
         )
         for j in indices:
-            z: list[Entry] = [to_fmpq(0)] * case.size
+            z: list[Raw] = [to_fmpq(0)] * case.size
             for p in symbols:  # which of the best is taken does not affect rho
                 best = max(indices, key=[case.w[k] * y[k][j] * p[k] for k in indices].__getitem__)
                 z[best] += p[best]
@@ -70,7 +72,7 @@ def _trace(term: Formula, case: Case) -> Lines:
         yield relate(formula(f"rho_{new.n}"), new.rho, "==", marked("tr(W $Y Z^T$)"), rho)
 
 
-def _corner(b: Matrix) -> Vector:
+def _corner(b: Matrix[Raw]) -> Vector[Raw]:
     """The z at which both constraints of a pair bind: (3.4) is <w, z>."""
     return [two_hypotheses_rho(b, unit) for unit in identity(2)]
 
@@ -87,7 +89,7 @@ def _redundant(limit: int, case: Case) -> Lines:
     yield case.show("B", case.b)
     yield marked("Take the $z$ that meets the constraints for $i = j$ and $i = k$ with equality.")
 
-    def row(i: int, j: int, k: int) -> tuple[Line, Entry, str, int]:
+    def row(i: int, j: int, k: int) -> tuple[Line, Raw, str, int]:
         z, (first, second) = _corner(block(case.b, (j, k), (j, k))), (f"z_{j + 1}", f"z_{k + 1}")
         terms = formula(f"b_{i + 1}{j + 1} {first} + b_{i + 1}{k + 1} {second}")
         name = prose(case.show(f"at ({first}, {second})", z), ", ", terms)

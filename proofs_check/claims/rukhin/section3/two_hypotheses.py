@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
-from numeric.bounds.formulas import Matrix, two_hypotheses_rho
-from numeric.bounds.linear import Entry, all_signs
+from numeric.bounds.formulas import two_hypotheses_rho
+from numeric.bounds.linear import all_signs
+from numeric.core.matrices import Matrix
+from numeric.core.value import Raw
 from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
 from proofs_check.claims.examples import (
     EXAMPLE,
@@ -55,7 +57,7 @@ def _with_equal_priors(rho: Formula, case: Case) -> Lines:
     yield from _bounded_by(lambda b, _: rho(b), case, 1)
 
 
-def _equal_priors(lead: int) -> Callable[[Matrix], Entry]:
+def _equal_priors(lead: int) -> Callable[[Matrix[Raw]], Raw]:
     return lambda b: (lead - b[0][1] - b[1][0]) / (2 * (1 - b[0][1] * b[1][0]))
 
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from flint import arb
 
-from numeric.bounds.formulas import dot, transposed
+from numeric.bounds.formulas import dot
 from numeric.core.arithmetic import to_fmpq, working_precision
+from numeric.core.matrices import transposed
 from numeric.efficiency.embedding import Embedding
 from numeric.efficiency.minimality import minimality
 from numeric.efficiency.stream import sakrison_step
