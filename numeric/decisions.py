@@ -32,7 +32,7 @@ _KEPT_BITS = 4  # a step is remembered if its n has no more significant bits
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class StepWeights:
     """What a step weighs by: the matrix before it, and the logarithms of prior times entry."""
 
     matrix: Matrix[Value]
@@ -54,22 +54,22 @@ class Decider:
         self._approaches: dict[tuple[int, int, int, int], tuple[int, int]] = {}
         self.first = self.after(origin(model.size))
 
-    def after(self, matrix: Matrix[Value]) -> Step:
+    def after(self, matrix: Matrix[Value]) -> StepWeights:
         logs = (self._log_priors + [[y.log10() for y in row] for row in matrix]) * math.log(10)
-        step = Step(matrix, logs, len(self._earlier))
+        step = StepWeights(matrix, logs, len(self._earlier))
         self._n += 1
         if not self._n % (1 << max(self._n.bit_length() - _KEPT_BITS, 0)):
             self._earlier.append(matrix)
         return step
 
-    def decide(self, step: Step, previous: Samples, x: Samples, rng: Random) -> Samples:
+    def decide(self, step: StepWeights, previous: Samples, x: Samples, rng: Random) -> Samples:
         """For each path, the decision after the observation x."""
         scores = self._log_likelihoods(x)
         for score, log_weights in zip(scores, step.log_weights, strict=True):
             score += log_weights.take(previous)
         return self._chosen(step, previous, x, scores, rng)
 
-    def decide_one(self, step: Step, previous: int, x: float, rng: Random) -> int:
+    def decide_one(self, step: StepWeights, previous: int, x: float, rng: Random) -> int:
         """The same for one observation, which is refused if it cannot have been made."""
         if self.cuts is None and (x < 0 or x % 1):
             raise InputError(f"{x!r} is not a count, so it is impossible under every hypothesis")
@@ -85,7 +85,7 @@ class Decider:
         return int(self._chosen(step, np.array([previous]), observed, scores, rng)[0])
 
     def _chosen(
-        self, step: Step, previous: Samples, x: Samples, scores: Samples, rng: Random
+        self, step: StepWeights, previous: Samples, x: Samples, scores: Samples, rng: Random
     ) -> Samples:
         best = scores.max(axis=0)
         near = scores >= best - _CLOSE * (1 + np.abs(best))
@@ -118,7 +118,7 @@ class Decider:
             return self.statistic(np.arange(top + 1)).take(x, axis=1)  # each symbol once
         return self.statistic(x)
 
-    def _best(self, step: Step, j: int, cell: int, heights: dict[int, Raw]) -> list[int]:
+    def _best(self, step: StepWeights, j: int, cell: int, heights: dict[int, Raw]) -> list[int]:
         first, *others = heights
         best = [first]
         for k in others:
@@ -128,7 +128,9 @@ class Decider:
             best = [k] if sign > 0 else best if sign < 0 else [*best, k]
         return best
 
-    def _approach(self, step: Step, key: tuple[int, int, int, int], heights: dict[int, Raw]) -> int:
+    def _approach(
+        self, step: StepWeights, key: tuple[int, int, int, int], heights: dict[int, Raw]
+    ) -> int:
         """Balls that overlap are tied, unless at earlier steps they closed in from one side."""
         j, _, *pair = key
         seen, found = self._approaches.get(key, (0, 0))

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from flint import fmpq
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.signs import Root
 from numeric.core.arithmetic import Arithmetic, Balls, N, Pointwise, R, to_fmpq, to_fraction
@@ -77,7 +77,7 @@ class ClosedForms:
             if not (end.log is None or end.log > level)
         }
         if len(logs) == 1 and (log := logs.pop()) is not None:
-            return Form.of(Cell().exp(log))
+            return Form.of(Forms().exp(log))
         return Form.atom("infimum", (i, k))
 
     def _at_root(self, function: Form, root: Root) -> Form:
@@ -108,4 +108,4 @@ def _shift_infimum(ops: Arithmetic[N], law: Shift, b: Fraction) -> N:
 
 @lru_cache(maxsize=1 << 13)
 def _shift_form(law: Shift, b: Fraction) -> Form:
-    return _shift_infimum(Cell(), law, b)
+    return _shift_infimum(Forms(), law, b)

@@ -7,7 +7,7 @@ from flint import arb, arb_mat, arb_poly, fmpq, fmpz_mat, fmpz_poly
 from numeric.calculus import taylor
 
 
-class Grid:
+class ChebyshevGrid:
     """The extremes of T_degree, from -1 to 1. Values stand in columns, one row to a node.
 
     What it gives are approximations, and enclose nothing.

@@ -51,7 +51,7 @@ _FEW = 24  # nodes or terms, that cost no more than trying a wider disc
 _DOUBLINGS = 4  # of the precision, where an integrand cancels
 
 # (e, i) is the interval from i 2^e to (i + 1) 2^e. If w runs to infinity, (e, 0) is all beyond 2^e.
-Node: TypeAlias = tuple[int, int]
+DyadicInterval: TypeAlias = tuple[int, int]
 
 
 def integral(ops: Pointwise[R], formula: Formula, low: Bound, high: Bound) -> R:
@@ -115,7 +115,7 @@ class _Panel(NamedTuple):
     """What is known of a node before its series is summed."""
 
     order: float  # the widest leaves a heap first
-    node: Node
+    node: DyadicInterval
     value: arb  # encloses the integral, roughly
     size: arb  # about the integral of the magnitude
     bits: int  # that the integrand needs, if it cancels
@@ -133,8 +133,10 @@ class _Panels:
         self._on_series = _at_each_precision(lambda ops, n: half.in_w.function(Series(ops, n)))
         self._panel, self._height, self._work = cache(self._survey), cache(self._on_disc), 0
         self._series = cache(self._expand)
-        self._sums: dict[Node, tuple[int, arb]] = {}  # with the bits to which each was summed
-        self._outside: dict[Node, arb] = {}
+        self._sums: dict[
+            DyadicInterval, tuple[int, arb]
+        ] = {}  # with the bits to which each was summed
+        self._outside: dict[DyadicInterval, arb] = {}
 
     def outward(self, w: arb, beside: arb) -> arb:
         """The integral from the point w to the outer end, unless it is negligible `beside` that."""
@@ -161,7 +163,7 @@ class _Panels:
             return self._outside[node] + _spread(whole * 4 * (radius + w.rad()))
         return self._outside[node] + found(offset)
 
-    def mass(self, nodes: list[Node], least: arb | int = 0) -> arb:
+    def mass(self, nodes: list[DyadicInterval], least: arb | int = 0) -> arb:
         """The integral over some nodes. The widest panel is summed or halved, until negligible."""
         heap = sorted(map(self._panel, nodes))
         total, size = arb(0), arb(least)
@@ -186,7 +188,7 @@ class _Panels:
                 heapq.heappush(heap, part)
         raise InputError("an integral does not settle: it may have a pole, or oscillate too much")
 
-    def _beside(self, node: Node) -> list[Node]:
+    def _beside(self, node: DyadicInterval) -> list[DyadicInterval]:
         """Nodes that cover all between this one and the outer end."""
         (scale, index), upward = node, not self.half.smooth
         nodes = []
@@ -196,7 +198,7 @@ class _Panels:
             scale, index = scale + 1, index // 2
         return [*nodes, (scale + upward, 0)]
 
-    def _survey(self, node: Node) -> _Panel:
+    def _survey(self, node: DyadicInterval) -> _Panel:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
             value = _spread(self.beyond(2 * radius))
@@ -214,7 +216,7 @@ class _Panels:
             value = min((x if x.is_finite() else _spread(x) for x in values), key=arb.rad)
             return _Panel(-log2(value.rad()), node, value, (size * radius).abs_lower(), bits, lost)
 
-    def _on_disc(self, node: Node, octaves: int) -> arb:
+    def _on_disc(self, node: DyadicInterval, octaves: int) -> arb:
         """A bound on the integrand within 2^octaves radii: finite only if it is analytic there."""
         panel, (centre, radius) = self._panel(node), _centre_and_radius(node)
         with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + panel.lost):
@@ -222,7 +224,9 @@ class _Panels:
             heights = (f(acb(centre + reach, reach)) for f in self._on_discs(panel.bits))
             return min(_spread(abs(z)).rad() for z in heights)
 
-    def _best_disc(self, node: Node, octaves: int, bits: float, more: float) -> tuple[int, float]:
+    def _best_disc(
+        self, node: DyadicInterval, octaves: int, bits: float, more: float
+    ) -> tuple[int, float]:
         """The disc, from this one up, on which the fewest terms reach 2^-bits; and their number.
 
         Each term gains the octaves of the disc, and `more`.
@@ -236,7 +240,7 @@ class _Panels:
             octaves, terms = wider, fewer
         return octaves, max(terms, 1)
 
-    def _excess(self, node: Node, octaves: int, size: arb) -> float:
+    def _excess(self, node: DyadicInterval, octaves: int, size: arb) -> float:
         """The bits by which the bound from a disc exceeds `size`."""
         height = self._height(node, octaves)
         return 0 if height.is_zero() else log2(height / size) + node[0]
@@ -266,7 +270,7 @@ class _Panels:
             self._sums[node] = needed, total * radius
         return found if (found := self._sums[node][1]).is_finite() else None
 
-    def _expand(self, node: Node) -> Function[arb] | None:
+    def _expand(self, node: DyadicInterval) -> Function[arb] | None:
         """The integral to the panel's outer end, from its centre plus the argument."""
         panel, (centre, radius) = self._panel(node), _centre_and_radius(node)
         if not self._excess(node, _SERIES_DISC, panel.size) < _SERIES_EXCESS + self.bits / 32:
@@ -319,7 +323,7 @@ def _series_length(terms: float) -> int:
     return 8 * math.ceil(terms / 8)
 
 
-def _centre_and_radius(node: Node) -> tuple[arb, arb]:
+def _centre_and_radius(node: DyadicInterval) -> tuple[arb, arb]:
     scale, index = node
     return exact_ball((2 * index + 1, scale - 1)), exact_ball((1, scale - 1))
 

@@ -21,7 +21,7 @@ HALF = Fraction(1, 2)
 Minimum: TypeAlias = tuple[arb | fmpq | None, arb]
 
 
-class Curve:
+class ChernoffFunction:
     """The integral runs over the common support."""
 
     def __init__(self, ops: Balls, p: Distribution, q: Distribution, chi: Cumulant) -> None:
@@ -80,17 +80,17 @@ class Curve:
         return self._between(*sorted((Fraction(end), end + inward * near)))
 
 
-def curve(ops: Balls, p: Distribution, q: Distribution) -> Curve | None:
+def curve(ops: Balls, p: Distribution, q: Distribution) -> ChernoffFunction | None:
     """Chernoff's function of the pair, or None if their supports are disjoint."""
     chi = cumulant(ops, (p, q), unit_sum=True)
-    return None if chi is None else Curve(ops, p, q, chi)
+    return None if chi is None else ChernoffFunction(ops, p, q, chi)
 
 
 def pair_curves(
     ops: Balls, model: Model, pairs: list[tuple[int, int]]
-) -> dict[tuple[int, int], Curve]:
+) -> dict[tuple[int, int], ChernoffFunction]:
     """The curves of the pairs that have one. Equal shifts of one law share theirs."""
-    shared: dict[object, Curve | None] = {}
+    shared: dict[object, ChernoffFunction | None] = {}
     curves = {}
     for pair in pairs:
         p, q = (model.hypotheses[i] for i in pair)

@@ -15,12 +15,12 @@ from numeric.model.model import Model, Ties, recipients
 from numeric.model.reduction import flat_supports, reduced
 
 
-class Errors(Protocol):
+class ErrorFormula(Protocol):
     def __call__(self, ops: Arithmetic[R], n: int, /) -> list[R]:
         """P_k(decision != k) for each k, on n observations."""
 
 
-def closed_form(model: Model) -> Errors | None:
+def closed_form(model: Model) -> ErrorFormula | None:
     if supports := flat_supports(model):
         return lambda ops, n: _uniform(ops, n, supports, model.ties)
     laws = model.hypotheses
@@ -33,7 +33,7 @@ def closed_form(model: Model) -> Errors | None:
     return None if (simpler := reduced(model)) == model else closed_form(simpler)
 
 
-def _by_neighbours(parameters: list[Fraction], family: Sum, ties: Ties) -> Errors:
+def _by_neighbours(parameters: list[Fraction], family: Sum, ties: Ties) -> ErrorFormula:
     def errors(ops: Arithmetic[R], n: int) -> list[R]:
         found = [ops.number(0)] * len(parameters)
         for i, k in pairwise(sorted(range(len(parameters)), key=parameters.__getitem__)):

@@ -14,7 +14,7 @@ from typing import TypeAlias, cast
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.tails import Tail, Unsettled
 from numeric.calculus.quadrature import integral, is_rigorous
@@ -233,7 +233,7 @@ def _decay(ops: Balls, laws: list[Discrete], theta: Theta, first: int) -> tuple[
             raise Unsettled
         return max(tail.start, first + 1), most
 
-    cell = Cell(Fraction(first), None)
+    cell = Forms(Fraction(first), None)
     steps = [law.step(cell) for law in laws if isinstance(law, Countable)]
     if len(steps) < len(laws):
         return None

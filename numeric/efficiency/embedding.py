@@ -16,10 +16,10 @@ from numeric.core.precision import Precision, is_tight
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
 from numeric.efficiency.cumulant import Cumulant, cumulant
 from numeric.efficiency.minimality import Minimality, minimality
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 from numeric.model.supports import share_support
 
-Theta: TypeAlias = str | Iterable[Exact]
+GivenTheta: TypeAlias = str | Iterable[GivenNumber]
 # A direction and an order -> that Taylor coefficient of chi
 Coefficient: TypeAlias = Callable[[list[int], int], arb]
 
@@ -48,28 +48,28 @@ class Embedding:
     def minimality(self) -> Minimality:
         return minimality(self.model)
 
-    def chi(self, theta: Theta) -> Value:
+    def chi(self, theta: GivenTheta) -> Value:
         point = self._point(theta)
         if sorted(point) == [0] * (self.model.size - 1) + [1]:
             return Value.exact(0, self.digits)  # p(x, e_i) is p_i
         return self._values(point, lambda chi: [chi(self._unit(), 0)])[0]
 
-    def mean(self, theta: Theta) -> tuple[Value, ...]:
+    def mean(self, theta: GivenTheta) -> tuple[Value, ...]:
         """(4.1): xi, the gradient of chi and the mean of t."""
         units = [self._unit(i) for i in range(self.model.size)]
         return tuple(self._values(self._point(theta), lambda chi: [chi(e, 1) for e in units]))
 
-    def covariance(self, theta: Theta) -> Matrix[Value]:
+    def covariance(self, theta: GivenTheta) -> Matrix[Value]:
         """The covariance of t: the Hessian of chi, and the Fisher information on theta."""
         return self._square(theta, lambda hessian: hessian)
 
-    def fisher_information(self, theta: Theta) -> Matrix[Value]:
+    def fisher_information(self, theta: GivenTheta) -> Matrix[Value]:
         """I(xi), the Fisher information on the mean parameter: the inverse of the covariance."""
         if not self.minimality.minimal:
             raise InputError(f"I(xi) needs a minimal family: {self.minimality.reason}")
         return self._square(theta, lambda hessian: hessian.inv(nonstop=True))
 
-    def _square(self, theta: Theta, transform: Callable[[arb_mat], arb_mat]) -> Matrix[Value]:
+    def _square(self, theta: GivenTheta, transform: Callable[[arb_mat], arb_mat]) -> Matrix[Value]:
         size = self.model.size
 
         def entries(chi: Coefficient) -> list[arb]:
@@ -88,7 +88,7 @@ class Embedding:
     def _unit(self, *indices: int) -> list[int]:
         return [int(i in indices) for i in range(self.model.size)]
 
-    def _point(self, theta: Theta) -> list[Fraction]:
+    def _point(self, theta: GivenTheta) -> list[Fraction]:
         point = list(map(parse_number, theta.split(",") if isinstance(theta, str) else theta))
         if len(point) != self.model.size:
             raise InputError(f"theta needs {self.model.size} entries, not {len(point)}")

@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from flint import acb, arb
 
-from numeric.calculus.forms.cell import Cell, between, over_cells
+from numeric.calculus.forms.cell import Forms, between, over_cells
 from numeric.calculus.forms.discs import Discs
 from numeric.calculus.forms.form import X
 from numeric.calculus.forms.half_intervals import Dividing
@@ -33,7 +33,7 @@ _BOUND_BITS = 48
 _DEEPEST = 2_000  # bits, that are spent on telling a point from an anchor
 _INNER, _OUTER = -3, 5  # the scales at which an end is handed to a logarithmic ray
 
-Row: TypeAlias = tuple[arb, list[arb]]  # a node's weight, and t there
+WeightedNode: TypeAlias = tuple[arb, list[arb]]  # a node's weight, and t there
 
 
 class _Ray:
@@ -45,11 +45,11 @@ class _Ray:
     """
 
     def __init__(
-        self, laws: Sequence[Continuous], cell: Cell, anchor: Fraction, unit: Fraction, growth: int
+        self, laws: Sequence[Continuous], cell: Forms, anchor: Fraction, unit: Fraction, growth: int
     ) -> None:
         self.laws, self.cell, self.anchor, self.unit, self.growth = laws, cell, anchor, unit, growth
         endless = growth or None in (cell.low, cell.high)
-        along = Dividing(Fraction(0), None) if endless else Cell(Fraction(0), Fraction(1))
+        along = Dividing(Fraction(0), None) if endless else Forms(Fraction(0), Fraction(1))
         self.path = (along.exp(X * growth) if growth else X) * unit + anchor
         in_x = (law.log_density(cell)(X).function(along) for law in laws)
         self.forms = [log(self.path) + along.log(self.path.derivative()) for log in in_x]
@@ -84,7 +84,7 @@ class _Panel:
     index: int | None
     bits: int  # to which the whole integral is wanted
     most: Sequence[arb] = (arb(0), arb(0))  # the `log_masses` of its parent
-    rows: Sequence[Row] = ()
+    rows: Sequence[WeightedNode] = ()
 
     def halves(self) -> list["_Panel"]:
         ray, scale, index = self.ray, self.scale, self.index
@@ -147,7 +147,7 @@ class GaussPanels:
         self.bits, self.panels, self.work = ops.bits - 8, list[_Panel](), 0
         width = min((width for law in laws for _, width in law.bulks), default=Fraction(1))
 
-        def add(cell: Cell) -> None:
+        def add(cell: Forms) -> None:
             middle, panels = between(cell.low, cell.high), []
             for anchor, other, side in (cell.low, cell.high, 1), (cell.high, cell.low, -1):
                 if anchor is not None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb, arb_mat, fmpq_mat
 
-from numeric.calculus.forms.cell import Cell, over_cells
+from numeric.calculus.forms.cell import Forms, over_cells
 from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import Balls, to_fmpq, working_precision
 from numeric.families.base import Continuous, Discrete, Distribution
@@ -82,7 +82,7 @@ def _statistics(ops: Balls, laws: Sequence[Distribution]) -> list[list[arb]]:
         points = [8 * u - 4 for u in shares]
     offsets = [Fraction(j, 3) for j in (-2, 0, 1, 4, 7)]
     near = {at + width * j for law in densities for at, width in law.bulks for j in offsets}
-    if len(inside := list(filter(Cell(low, high).contains, near))) > len(laws) + 3:
+    if len(inside := list(filter(Forms(low, high).contains, near))) > len(laws) + 3:
         points = []  # they may lie far out in the tails, where one term swamps the rest
     points += inside
     logs = [law.log_density(ops) for law in densities]
@@ -115,7 +115,7 @@ def _slopes_dependent(laws: Sequence[Continuous]) -> bool:
 def _related(symbols: Sequence[Sequence[Fraction]]) -> bool:
     """Whether the matrix of log p_i(x) / p_i(0) loses rank by a rational relation."""
     logs = [
-        [Cell().log(Form.of(p / q)) for p, q in zip(symbol, symbols[0], strict=True)]
+        [Forms().log(Form.of(p / q)) for p, q in zip(symbol, symbols[0], strict=True)]
         for symbol in symbols[1:]
     ]
     return min(_rank(logs), _rank(list(zip(*logs, strict=True)))) < len(symbols[0])

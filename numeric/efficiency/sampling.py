@@ -17,7 +17,7 @@ from numeric.core import limits
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError, Undecided, option
 from numeric.core.value import Accuracy, Value
-from numeric.efficiency.chernoff_function import Curve, pair_curves
+from numeric.efficiency.chernoff_function import ChernoffFunction, pair_curves
 from numeric.families.base import Continuous, Discrete, Random, Samples, interval_in_doubles
 from numeric.model.confidence import margin
 from numeric.model.model import Model
@@ -128,7 +128,7 @@ class _Cells:
 class Tilt:
     """The law proportional to p^(1-s) q^s. A density is replaced by a fine step function."""
 
-    def __init__(self, curve: Curve) -> None:
+    def __init__(self, curve: ChernoffFunction) -> None:
         try:
             s, least = curve.minimum
         except Undecided:

@@ -20,7 +20,7 @@ from numeric.experience.induction import Lattice, bayes_function
 from numeric.experience.problem import Problem
 from numeric.families.tails import binomial_below
 
-Line: TypeAlias = tuple[Fraction, ...]
+LossLine: TypeAlias = tuple[Fraction, ...]
 
 
 def estimate(frequency: R, first: R, second: R) -> R:
@@ -50,7 +50,7 @@ class ExpectedLoss:
         self._chances = event_chances(problem)
         # The priors solved so far, in order, with the losses of their decision functions.
         self._known: list[Fraction] = []
-        self._lines: list[Line] = []
+        self._lines: list[LossLine] = []
         self._allowance = 0
 
     @staticmethod
@@ -64,7 +64,7 @@ class ExpectedLoss:
         trials, (first, second) = n - 1, self._chances
 
         @functools.cache
-        def line(count: int) -> Line:
+        def line(count: int) -> LossLine:
             r = estimate(Fraction(count, trials), first, second)
             return self._line(min(max(r, Fraction(0)), Fraction(1)))
 
@@ -95,7 +95,7 @@ class ExpectedLoss:
 
         return evaluate(compute, self.precision, 20 + 2 * n.bit_length())[0]
 
-    def _line(self, r: Fraction) -> Line:
+    def _line(self, r: Fraction) -> LossLine:
         """L_1 and L_2 of delta_r. Between two priors that share them, they are the same."""
         at = bisect.bisect_left(self._known, r)
         around = self._lines[max(at - 1, 0) : at + 1]
@@ -107,6 +107,6 @@ class ExpectedLoss:
             self._lines.insert(at, bayes_function(self._lattice, (r, 1 - r)).losses)
         return self._lines[at]
 
-    def _mean(self, line: Line) -> Fraction:
+    def _mean(self, line: LossLine) -> Fraction:
         """The mean under the true prior."""
         return sum(map(operator.mul, self._lattice.problem.model.priors, line), Fraction(0))

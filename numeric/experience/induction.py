@@ -21,7 +21,7 @@ from numeric.core.matrices import Matrix
 from numeric.experience.problem import Problem
 from numeric.families.base import Samples
 from numeric.families.categorical import with_unit_sum
-from numeric.model.model import Exact, whole_masses
+from numeric.model.model import GivenNumber, whole_masses
 
 CONTINUE = -1
 TIE = 1e-12  # doubles that agree this well are taken as tied
@@ -165,7 +165,7 @@ class DecisionFunction:
 
 
 def bayes_function(
-    problem: Problem | Lattice, prior: Iterable[Exact] | None = None
+    problem: Problem | Lattice, prior: Iterable[GivenNumber] | None = None
 ) -> DecisionFunction:
     """The paper's delta_r for r = `prior`, by default the true one. Entries of r may be 0.
 

@@ -11,9 +11,9 @@ from numeric.calculus.expression import parse_number
 from numeric.core import limits
 from numeric.core.errors import InputError, option
 from numeric.core.matrices import Matrix
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 
-Losses: TypeAlias = str | Iterable[Iterable[Exact]] | None
+Losses: TypeAlias = str | Iterable[Iterable[GivenNumber]] | None
 
 EXAMPLE = Model("categorical(3/4,1/4)", "categorical(1/4,3/4)", prior="4/5,1/5")
 
@@ -35,7 +35,7 @@ class Problem:
     cost: Fraction
 
     def __init__(
-        self, model: Model, loss: Losses = None, observations: int = 1, cost: Exact = 0
+        self, model: Model, loss: Losses = None, observations: int = 1, cost: GivenNumber = 0
     ) -> None:
         object.__setattr__(self, "model", model)
         object.__setattr__(self, "loss", _parse_loss(loss, model.size))
@@ -120,7 +120,7 @@ def _parse_loss(given: Losses, size: int) -> Matrix[Fraction]:
     return tuple(tuple(map(_parse_amount, row)) for row in entries)
 
 
-def _parse_amount(given: Exact) -> Fraction:
+def _parse_amount(given: GivenNumber) -> Fraction:
     amount = parse_number(given)
     if max(abs(amount.numerator), amount.denominator) > 10**limits.LOSS_DIGITS:
         raise InputError(f"a loss or a cost is limited to {limits.LOSS_DIGITS} digits")

@@ -8,7 +8,7 @@ from itertools import accumulate
 from operator import mul
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, Irrational, N, R
@@ -47,7 +47,7 @@ class _Successes(Discrete):
     def natural(self) -> Natural | None:
         if self.p in (0, 1):
             return None
-        log_odds = Cell().log(Form.of(self.p / (1 - self.p)))
+        log_odds = Forms().log(Form.of(self.p / (1 - self.p)))
         return Natural(
             _partition, (log_odds,), self.trials, None if self.trials == 1 else "choices"
         )

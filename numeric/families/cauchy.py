@@ -7,7 +7,7 @@ from flint import arb
 
 from numeric.core.arithmetic import Arithmetic, Balls, Function, N
 from numeric.families.base import Distribution, Random, Samples
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class Cauchy(LocationScale):
         scale, one = 2 / ops.pi(), ops.number(1)
         return lambda u: scale * ops.atan(one / (u + ops.sqrt(one + u * u)))
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         return quadratic_threshold(ops, b, Fraction(1))
 
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N:
         return 2 * ops.asinh(ops.number(b))
 
-    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, Ends[N]]:
+    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, RegionEnds[N]]:
         product, square = ops.number(1 + b * b), ops.number(b * b)
 
         def masses(t: N) -> tuple[N, ...]:
@@ -59,7 +59,7 @@ class Cauchy(LocationScale):
         return rng.standard_cauchy(size)
 
 
-def quadratic_threshold(ops: Arithmetic[N], b: Fraction, c: Fraction) -> Ends[N]:
+def quadratic_threshold(ops: Arithmetic[N], b: Fraction, c: Fraction) -> RegionEnds[N]:
     """`threshold` for the energy log(c + u^2)."""
     product, shift = ops.number(c + b * b), ops.number(b)
 

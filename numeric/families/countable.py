@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Callable
 from typing import cast
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form, X
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, Pointwise, R, Rationals, to_fmpq
@@ -34,7 +34,7 @@ class Countable(Discrete):
         if not isinstance(ops, Rationals):
             log_mass = self.log_mass_at(ops)
             return lambda k: ops.exp(log_mass(k))
-        closed = self.mass(Cell())
+        closed = self.mass(Forms())
 
         def exactly(k: int) -> N:
             if (mass := closed(k).rational) is None:
@@ -43,7 +43,7 @@ class Countable(Discrete):
 
         return exactly
 
-    def step(self, cell: Cell) -> Form:
+    def step(self, cell: Forms) -> Form:
         """log P(X = x + 1) - log P(X = x), in which the gamma functions have cancelled."""
         after, before = (self.log_mass(_Gammas(cell, shift))(X + shift) for shift in (1, 0))
         step = after - before
@@ -113,10 +113,10 @@ class Countable(Discrete):
         return lambda x: np.where((low <= x) & (x <= high), log_mass(x + 0.0), -np.inf)
 
 
-class _Gammas(Cell):
+class _Gammas(Forms):
     """Forms in x + `shift`, with each gamma function brought back to its argument at x."""
 
-    def __init__(self, cell: Cell, shift: int) -> None:
+    def __init__(self, cell: Forms, shift: int) -> None:
         super().__init__(cell.low, cell.high)
 
         def log_gamma(u: Form) -> Form:

@@ -15,8 +15,8 @@ from numeric.calculus.counts import number_text
 from numeric.calculus.expression import Expression, parse_expression
 from numeric.calculus.forms.cell import (
     Bound,
-    Cell,
     Factored,
+    Forms,
     Kink,
     between,
     over_cells,
@@ -50,7 +50,7 @@ from numeric.families.base import (
     in_doubles,
     interval_in_doubles,
 )
-from numeric.families.quantiles import Table, quantiles
+from numeric.families.quantiles import Quantiles, quantiles
 from numeric.families.recognition import LogPart, recognise
 
 _CHECK_BITS = 96
@@ -69,7 +69,7 @@ class _Part:
 
     @cached_property
     def halves(self) -> list[Half]:
-        return halves(self.form, Cell(self.low, self.high))
+        return halves(self.form, Forms(self.low, self.high))
 
 
 @dataclass(frozen=True)
@@ -124,12 +124,12 @@ class Density(Continuous):
         return self.expression(ops)
 
     def log_density(self, ops: Arithmetic[N]) -> Function[N]:
-        if isinstance(ops, Cell):
+        if isinstance(ops, Forms):
             return cast(Function[N], self._log_on(ops).function(ops))
         density = self.density(ops)
         return lambda x: ops.log(density(x))
 
-    def _log_on(self, cell: Cell) -> Form:
+    def _log_on(self, cell: Forms) -> Form:
         """The form found when the density was checked, from which more `abs` are taken out."""
         for kink in filter(cell.contains, self.kinks):
             raise Kink(kink)
@@ -216,7 +216,7 @@ class Density(Continuous):
         return total
 
     @cached_property
-    def _quantiles(self) -> Table:
+    def _quantiles(self) -> Quantiles:
         low, high = self.support
         return quantiles(_integral(self, _CHECK_BITS), [low, *self.kinks, high])
 
@@ -295,7 +295,7 @@ def _checked(expression: Expression, low: Bound, high: Bound) -> Density:
 class _Checking(Factored):
     """A cell that refuses logarithms and roots of negative values."""
 
-    def __init__(self, balls: Balls, cell: Cell) -> None:
+    def __init__(self, balls: Balls, cell: Forms) -> None:
         super().__init__(cell.low, cell.high)
         self.balls, self.plain, self.proved = balls, cell, True
         self.log = lambda u: cell.log(self._nonnegative(u, "the argument of a root or logarithm"))

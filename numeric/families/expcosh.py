@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Random, Samples, within
-from numeric.families.shift import Ends, Shift
+from numeric.families.shift import RegionEnds, Shift
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class ExpCosh(Shift):
         total = self.normaliser(ops)
         return lambda u: ops.cosh_tail(self.alpha, u) / total
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         # cosh(u + b) - cosh(u - b) = 2 sinh b sinh u.
         slope = 2 * ops.number(self.alpha) * ops.sinh(ops.number(b))
         return lambda level: (ops.asinh(level / slope),)

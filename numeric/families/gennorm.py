@@ -8,7 +8,7 @@ from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, Series
 from numeric.families.base import POSITIVE, REAL, Distribution, Random, Samples, within
 from numeric.families.laplace import Laplace
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class GeneralisedNormal(LocationScale):
         order = 1 / self.shape
         return lambda u: ops.gamma_tail(order, ops.power(u, self.shape)) / 2
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         if self.shape in (1, 2):
             slope = ops.number(2 if self.shape == 1 else 4 * b)
             return lambda level: (level / slope,)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Distribution, Random, Samples
@@ -36,7 +36,7 @@ class Gumbel(Hazard):
 
     @property
     def natural(self) -> Natural:
-        rate = Cell().exp(Form.of(self.loc / self.scale))
+        rate = Forms().exp(Form.of(self.loc / self.scale))
         return exponential_family(rate, ("exp(-x/scale)", self.scale))
 
     def hazard(self, ops: Arithmetic[N]) -> Function[N]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import Random, Samples
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Laplace(LocationScale):
         exp, two = ops.exp, ops.number(2)
         return lambda u: exp(-u) / two
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         return lambda level: (level / 2,)
 
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N:

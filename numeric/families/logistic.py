@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import Random, Samples
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Logistic(LocationScale):
     def standard_sf(self, ops: Arithmetic[N]) -> Function[N]:
         return self.tail(ops)
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         edge = ops.exp(ops.number(b))
 
         def ends(level: N) -> tuple[N, ...]:
@@ -39,7 +39,7 @@ class Logistic(LocationScale):
     def peak(self, ops: Arithmetic[N], b: Fraction) -> N:
         return ops.number(2 * b)
 
-    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, Ends[N]]:
+    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, RegionEnds[N]]:
         edge = ops.exp(ops.number(b))
 
         def masses(t: N) -> tuple[N, ...]:

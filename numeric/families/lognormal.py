@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Bound, Cell
+from numeric.calculus.forms.cell import Bound, Forms
 from numeric.calculus.forms.constant import constant, rounded
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
@@ -44,7 +44,7 @@ class Lognormal(Continuous):
         return cls(Fraction(0), *shapes)
 
     def moved(self, loc: Fraction, scale: Fraction) -> Distribution | None:
-        meanlog = self.meanlog + constant(Cell().log(Form.of(scale)))
+        meanlog = self.meanlog + constant(Forms().log(Form.of(scale)))
         return None if loc else Lognormal(meanlog, self.sdlog)
 
     @property
@@ -61,7 +61,7 @@ class Lognormal(Continuous):
 
     @property
     def bulks(self) -> tuple[tuple[Fraction, Fraction], ...]:
-        median = rounded(constant(Cell().exp(Form.of(self.meanlog))))
+        median = rounded(constant(Forms().exp(Form.of(self.meanlog))))
         return ((median, median * min(self.sdlog, Fraction(1))),)
 
     def log_density(self, ops: Arithmetic[N]) -> Function[N]:

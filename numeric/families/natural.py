@@ -9,7 +9,7 @@ from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import Arithmetic, N
 
 
-class Partition(Protocol):
+class LogPartition(Protocol):
     def __call__(self, ops: Arithmetic[N], eta: Sequence[N], /) -> N: ...
 
 
@@ -21,7 +21,7 @@ class Natural:
     On the counts, a single T must be the count itself.
     """
 
-    partition: Partition
+    partition: LogPartition
     eta: tuple[Form | Fraction, ...] = field(compare=False)
     size: Fraction = Fraction(1)
     carrier: Hashable = None

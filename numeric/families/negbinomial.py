@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, R, Rationals
@@ -26,7 +26,7 @@ class _Failures(Countable):
     @property
     def natural(self) -> Natural:
         carrier = None if self.size == 1 else "choices"
-        return Natural(_partition, (Cell().log(Form.of(1 - self.p)),), self.size, carrier)
+        return Natural(_partition, (Forms().log(Form.of(1 - self.p)),), self.size, carrier)
 
     def sample(self, rng: Random, size: int) -> Samples:
         if self.size / self.p > limits.DOUBLE_OFFSET**1.5:

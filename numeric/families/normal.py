@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.constant import constant
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import Distribution, Random, Samples
 from numeric.families.natural import Natural
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 from numeric.families.sums import Sum, gamma_errors, normal_errors
 
 
@@ -36,7 +36,7 @@ class Normal(LocationScale):
         }
 
     def summed(self, n: int) -> Distribution:
-        return Normal(n * self.loc, self.scale * constant(Cell().sqrt(Form.of(n))))
+        return Normal(n * self.loc, self.scale * constant(Forms().sqrt(Form.of(n))))
 
     def energy(self, ops: Arithmetic[N]) -> Function[N]:
         return lambda u: u * u / 2
@@ -49,7 +49,7 @@ class Normal(LocationScale):
         root_half = 1 / ops.sqrt(two)
         return lambda u: erfc(u * root_half) / two
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         distance = ops.number(2 * b)
         return lambda level: (level / distance,)
 

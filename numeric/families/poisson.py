@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N, R
@@ -33,7 +33,7 @@ class Poisson(Countable):
 
     @cached_property
     def natural(self) -> Natural:
-        return Natural(_partition, (Cell().log(Form.of(self.mean)),), carrier="1/k!")
+        return Natural(_partition, (Forms().log(Form.of(self.mean)),), carrier="1/k!")
 
     @property
     def sums(self) -> Mapping[Sum, Fraction]:

@@ -11,10 +11,10 @@ from numeric.calculus.quadrature import Integral
 _SAMPLED_TAIL = 1e-13
 _SAMPLING_ERROR = 1e-7  # in probability
 
-Table: TypeAlias = tuple[list[float], list[float]]
+Quantiles: TypeAlias = tuple[list[float], list[float]]
 
 
-def quantiles(integral: Integral, cuts: Sequence[Bound]) -> Table:
+def quantiles(integral: Integral, cuts: Sequence[Bound]) -> Quantiles:
     """Probabilities and points, so close that the cdf is linear between them.
 
     `cuts` are the kinks, with the two ends of the support first and last.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from numeric.calculus.forms.cell import Bound, Cell, Kink
+from numeric.calculus.forms.cell import Bound, Forms, Kink
 from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import Rationals, to_fmpq, to_fraction
 from numeric.core.errors import InputError, NotRational
@@ -26,7 +26,7 @@ def recognise(law: tuple[LogPart, ...]) -> Distribution | None:
         try:
             candidate = guess()
             if candidate.support == (law[0][0], law[-1][1]) and all(
-                log is not None and _agrees(candidate, Cell(low, high), log)
+                log is not None and _agrees(candidate, Forms(low, high), log)
                 for low, high, log in law
             ):
                 return candidate.canonical()
@@ -35,7 +35,7 @@ def recognise(law: tuple[LogPart, ...]) -> Distribution | None:
     return None
 
 
-def _agrees(candidate: Continuous, cell: Cell, log: Form) -> bool:
+def _agrees(candidate: Continuous, cell: Forms, log: Form) -> bool:
     difference = candidate.log_density(cell)(X) - log
     return bool(difference.is_constant and cell.exp(difference).rational == 1)
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Self, TypeAlias
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Continuous, Distribution, Domain, Random, Samples
 
-Ends: TypeAlias = Callable[[N], tuple[N, ...]]
+RegionEnds: TypeAlias = Callable[[N], tuple[N, ...]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Shift(Continuous):
         """P(U > u) for u >= 0."""
 
     @abstractmethod
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         """level -> the ends of {u: energy(u + b) - energy(u - b) > level}, an interval.
 
         There U + b is e^level times as likely as U - b. One end means a half-line to the right.
@@ -56,7 +56,9 @@ class Shift(Continuous):
         """The supremum of energy(u + b) - energy(u - b), or None if it is infinite."""
         return None
 
-    def near_peak(self, ops: Arithmetic[N], b: Fraction, limit: N) -> tuple[int, Ends[N]] | None:
+    def near_peak(
+        self, ops: Arithmetic[N], b: Fraction, limit: N
+    ) -> tuple[int, RegionEnds[N]] | None:
         """A degree d, and t -> the masses of U + b and U - b between the ends of `threshold`.
 
         The level is log((1 - y) / y) at y = limit + t^d, and is the peak at t = 0. The form must

@@ -8,7 +8,7 @@ from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N
 from numeric.families.base import POSITIVE, REAL, Distribution, Random, Samples, within
 from numeric.families.cauchy import Cauchy, quadratic_threshold
-from numeric.families.shift import Ends, LocationScale
+from numeric.families.shift import LocationScale, RegionEnds
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Student(LocationScale):
 
         return at
 
-    def threshold(self, ops: Arithmetic[N], b: Fraction) -> Ends[N]:
+    def threshold(self, ops: Arithmetic[N], b: Fraction) -> RegionEnds[N]:
         ends, power = quadratic_threshold(ops, b, self.df), ops.number((self.df + 1) / 2)
         return lambda level: ends(level / power)
 

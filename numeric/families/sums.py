@@ -17,7 +17,7 @@ from numeric.core.errors import InputError
 from numeric.families.tails import binomial_below, gamma_above, gamma_below, pointwise
 
 
-class Errors(Protocol):
+class CutErrors(Protocol):
     def __call__(
         self, ops: Arithmetic[R], size: Fraction, low: Fraction, high: Fraction, share: Fraction, /
     ) -> tuple[R, R]:
@@ -31,7 +31,7 @@ class Errors(Protocol):
 class Sum:
     """Each observation adds `size` to the size of T. `fixed` is what else the members share."""
 
-    errors: Errors
+    errors: CutErrors
     size: Fraction = Fraction(1)
     fixed: Hashable = None
     of_observations: bool = True  # and not of some function of them

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from numeric.calculus.forms.cell import Bound, Cell
+from numeric.calculus.forms.cell import Bound, Forms
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Function, N
@@ -37,7 +37,7 @@ class Weibull(Hazard):
 
     @property
     def natural(self) -> Natural:
-        rate = Cell().power(Form.of(self.scale), -self.shape)
+        rate = Forms().power(Form.of(self.scale), -self.shape)
         return exponential_family(rate, ("x^shape", self.shape))
 
     def hazard(self, ops: Arithmetic[N]) -> Function[N]:

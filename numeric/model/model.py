@@ -17,8 +17,8 @@ from numeric.families.categorical import with_unit_sum
 from numeric.families.notation import parse_distribution
 
 Ties: TypeAlias = Literal["keep", "lowest", "highest", "split"]
-Exact: TypeAlias = str | int | float | Fraction
-Priors: TypeAlias = str | Iterable[Exact] | None
+GivenNumber: TypeAlias = str | int | float | Fraction
+Priors: TypeAlias = str | Iterable[GivenNumber] | None
 
 
 @dataclass(frozen=True, init=False, repr=False)

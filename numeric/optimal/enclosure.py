@@ -18,7 +18,7 @@ from numeric.optimal.ratio_tests import RatioTests
 from numeric.optimal.sweeps import (
     LARGEST_ODDS,
     Levels,
-    Path,
+    OddsPath,
     certified,
     distance,
     followed,
@@ -111,7 +111,7 @@ class _Search:
         self.found = path
         self.best = min(followed(self.tests, self.best.odds), path, key=lambda path: path.cost)
 
-    def _crowded(self) -> Iterator[tuple[MadeUpStates, Path]]:
+    def _crowded(self) -> Iterator[tuple[MadeUpStates, OddsPath]]:
         """Grids that move with the odds of the best rules. They suit an optimum that stands out."""
         tracks, nodes = [self.best.odds], _FIRST_NODES
         while self._is_small(nodes * len(tracks)):
@@ -141,7 +141,7 @@ class _Search:
                 [x[(low * (1 + 1e-7) < x) & (x < high)] for x, (low, high) in parts]
             )
 
-    def _halved(self) -> Iterator[tuple[MadeUpStates, Path]]:
+    def _halved(self) -> Iterator[tuple[MadeUpStates, OddsPath]]:
         """One grid, whose cells are halved where the bound uses them. It suits odds that cycle."""
         grid = self.odds * np.exp(3 * np.sinh(np.linspace(-2.2, 2.2, 41)))
         while len(grid) < _MOST_NODES:
@@ -156,7 +156,7 @@ class _Search:
             if len(grid) == len(coarse):
                 return
 
-    def _kinked(self) -> Iterator[tuple[MadeUpStates, Path]]:
+    def _kinked(self) -> Iterator[tuple[MadeUpStates, OddsPath]]:
         """Grids at the kinks, finest in a band round all the odds that have done well. They suit
         a host of nearly optimal rules."""
         low = high = np.log(bound_odds := self.best.odds)

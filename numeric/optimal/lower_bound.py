@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from numeric.core.arithmetic.doubles import Array
 from numeric.core.progress import paced
 from numeric.optimal.ratio_tests import LARGEST_LEVEL, RatioTests
-from numeric.optimal.sweeps import Path, bayes_step
+from numeric.optimal.sweeps import OddsPath, bayes_step
 
 DOWN = 1 - 2.0**-48  # 32 roundings, where no formula here has more than 16
 _UNDERFLOW = 2.0**-700  # above all that subnormal numbers can lose, times the largest odds
@@ -98,7 +98,7 @@ class MadeUpStates:
         self.x = np.concatenate([[min(c[0] / grid[0] * DOWN, 1)], x, [0]])
         self.y = np.concatenate([[0], y, c[-1:]])
 
-    def bound(self, odds: float, factor: float = 1) -> Path:
+    def bound(self, odds: float, factor: float = 1) -> OddsPath:
         """The bound after one more step, and about the chain of states that gives it."""
         (least,), _ = self._least(np.array([odds]))
         path, steps = [odds], []
@@ -111,16 +111,18 @@ class MadeUpStates:
             tried = (bayes_step(self.tests, path[-1], x.item(i), y.item(i)) for i in near.tolist())
             steps.append(min(tried, key=lambda step: path[-1] * step.x + step.y))
             path.append(steps[-1].earlier(path[-1]))
-        return Path(path[-2::-1], max(float(least) * factor * DOWN - _UNDERFLOW, 0), steps[::-1])
+        return OddsPath(
+            path[-2::-1], max(float(least) * factor * DOWN - _UNDERFLOW, 0), steps[::-1]
+        )
 
-    def on_grids(self, grids: Iterable[Array], odds: float) -> Path:
+    def on_grids(self, grids: Iterable[Array], odds: float) -> OddsPath:
         """The bound for one step more than there are grids."""
         for grid in grids:
             self.probe(grid)
             self.advance()
         return self.bound(odds)
 
-    def on_one_grid(self, grid: Array, n: int, odds: float, allowed: float) -> Path:
+    def on_one_grid(self, grid: Array, n: int, odds: float, allowed: float) -> OddsPath:
         """If a step leaves each value at least theta times what it was, then by concavity so does
         every later step. The rest are skipped once that loses no more than the share `allowed`."""
         for step in paced(n - 1, self.tests.force):

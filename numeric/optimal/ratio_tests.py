@@ -23,7 +23,7 @@ from numeric.core.progress import paced
 from numeric.model.model import Model
 from numeric.recursion.cutter import Cutter
 
-Errors: TypeAlias = tuple[float, float]
+ErrorPair: TypeAlias = tuple[float, float]
 
 LARGEST_LEVEL = 2.0**300
 _BITS, _KEPT_BITS = 80, 40
@@ -62,7 +62,7 @@ class RatioTests:
             return self.enclosed(1e30)[1].is_zero() and self.enclosed(1e-30)[2].is_zero()
         return False
 
-    def __call__(self, level: float) -> Errors:
+    def __call__(self, level: float) -> ErrorPair:
         """About the errors at that level. They are those of a test, which may be randomised."""
         index = bisect_right(self._knots, level)
         if index == len(self._knots):

@@ -25,7 +25,7 @@ from numeric.recursion.partition import Edge
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Columns, carry
 
-Plan: TypeAlias = list[list[Split]]  # for each step, and each decision before it
+CellRule: TypeAlias = list[list[Split]]  # for each step, and each decision before it
 
 _BITS = 96
 _QUANTILES, _EVEN = 600, 600  # cells: where the laws have their mass, and between the marks
@@ -53,7 +53,7 @@ class CellRules:
         kept = np.flatnonzero(masses.max(axis=0) > 0)
         self.masses, self.starts = masses[:, kept], [edges[index - 1] for index in kept[1:]]
 
-    def __call__(self, n: int) -> tuple[arb, Plan]:
+    def __call__(self, n: int) -> tuple[arb, CellRule]:
         """The risk of the best rule found, and that rule."""
         size, rng = self.model.size, np.random.default_rng(0)
         sweeps, found = max(_STEPS // n, _LEAST_SWEEPS), []
@@ -97,7 +97,7 @@ class CellRules:
             list(range(self.model.size)), list(decisions), [self.starts[k] for k in changes]
         )
 
-    def _risk(self, plan: Plan) -> arb:
+    def _risk(self, plan: CellRule) -> arb:
         size, cutter = self.model.size, self.cutter
         with working_precision(self.bits):
             columns: Columns = [[arb(j == 0)] * size for j in range(size)]
@@ -109,7 +109,7 @@ class CellRules:
             )
             return arb(as_ball(sum(errors, arb(0))))
 
-    def regions(self, plan: Plan, digits: int) -> Iterator[Region]:
+    def regions(self, plan: CellRule, digits: int) -> Iterator[Region]:
         reached = {0}
         for n, splits in enumerate(plan, 1):
             for j in sorted(reached):

@@ -26,12 +26,12 @@ _SETTLED = 1e-3  # of the gap: a gain that is not worth another sweep
 
 
 @dataclass(frozen=True)
-class Path:
+class OddsPath:
     """A rule in doubles, or a chain of the made-up states of a lower bound."""
 
     odds: Sequence[float]
     cost: float
-    steps: Sequence["Step"]
+    steps: Sequence["BayesStep"]
 
     def uses(self) -> tuple[Array, Array]:
         """Its levels, and how much the cost depends on r at each."""
@@ -50,7 +50,7 @@ def _level(top: float, bottom: float) -> float:
     return LARGEST_LEVEL if top >= LARGEST_LEVEL * bottom else max(top / bottom, 1 / LARGEST_LEVEL)
 
 
-class Step(NamedTuple):
+class BayesStep(NamedTuple):
     """From a state with y = `before`, to (x, y). These depend on the old ones by two factors."""
 
     first: float
@@ -67,21 +67,21 @@ class Step(NamedTuple):
         return min(max(changed, 1 / LARGEST_ODDS), LARGEST_ODDS)
 
 
-def bayes_step(tests: RatioTests, odds: float, x: float, y: float) -> Step:
+def bayes_step(tests: RatioTests, odds: float, x: float, y: float) -> BayesStep:
     first, second = _levels(odds, x, y)
     (u0, v0), (u1, v1) = tests(first), tests(second)
-    return Step(first, second, y, u1 - u0, v0 - v1, u0 + x * (u1 - u0), v1 + y * (v0 - v1))
+    return BayesStep(first, second, y, u1 - u0, v0 - v1, u0 + x * (u1 - u0), v1 + y * (v0 - v1))
 
 
-def followed(tests: RatioTests, odds: Sequence[float]) -> Path:
+def followed(tests: RatioTests, odds: Sequence[float]) -> OddsPath:
     x, y, steps = 0.0, 1.0, []
     for step_odds in odds:
         steps.append(step := bayes_step(tests, step_odds, x, y))
         x, y = step.x, step.y
-    return Path(odds, odds[-1] * x + y, steps)
+    return OddsPath(odds, odds[-1] * x + y, steps)
 
 
-def polished(tests: RatioTests, odds: Sequence[float], gap: float) -> Path:
+def polished(tests: RatioTests, odds: Sequence[float], gap: float) -> OddsPath:
     """Sweeps back for the odds and forward for the levels. They near a local optimum."""
     path = followed(tests, odds)
     for _ in range(_SWEEPS):

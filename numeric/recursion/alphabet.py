@@ -17,7 +17,7 @@ from numeric.core.arithmetic import Real
 from numeric.model.model import Model, recipients
 
 # (column j, i, k, a, b) -> the sign of a Y[i][j] - b Y[k][j]
-Judge: TypeAlias = Callable[[int, int, int, fmpz, fmpz], int]
+ExactSign: TypeAlias = Callable[[int, int, int, fmpz, fmpz], int]
 
 _LOG_ERROR = 2.0**-44  # of a sum of a few logarithms in doubles, relative to the largest, amply
 _FEW_SCORES = 36  # for which NumPy would save less than it takes to import
@@ -59,7 +59,7 @@ class Alphabet:
         remember = lru_cache(4 * model.size + 32)
         self._contenders, self._plan = remember(self._contenders_of), remember(self._plan_for)
 
-    def plan(self, j: int, logs: Sequence[float], judge: Judge) -> Plan:
+    def plan(self, j: int, logs: Sequence[float], judge: ExactSign) -> Plan:
         """The plan of column j, whose entries have these logarithms."""
         error = _LOG_ERROR * (1 + self.largest + max(abs(x) for x in logs if x > -math.inf))
         near = self._near(logs, error)
@@ -78,7 +78,7 @@ class Alphabet:
                 close.append((x, list(compress(range(self.size), row))))
         return clear, close
 
-    def _best(self, j: int, x: int, rivals: list[int], judge: Judge) -> tuple[int, ...]:
+    def _best(self, j: int, x: int, rivals: list[int], judge: ExactSign) -> tuple[int, ...]:
         best, masses = rivals[:1], self.masses[x]
         for i in rivals[1:]:
             k = best[0]

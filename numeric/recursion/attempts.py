@@ -19,7 +19,7 @@ from numeric.recursion.cycles.finite import FiniteCycles
 from numeric.recursion.enclosure import LARGEST_TRACKED, EnclosingWalk, Unstable
 from numeric.recursion.finite import IntegerWalk, RoundedWalk
 from numeric.recursion.goals import Goal, Steps
-from numeric.recursion.jump.panels import Jump
+from numeric.recursion.jump.panels import MatrixJump
 from numeric.recursion.leaps import Course, Leaper, Uncertified
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.states import State
@@ -218,4 +218,4 @@ class Attempts:
         if self.uncertified and self.certify:
             # Near a limit above 0, the errors must be below the square of the distance to it.
             spare = max(spare, needed + 44)
-        return Jump(walk, max(needed + spare, self.goal.resolution()), needed, self.certify)
+        return MatrixJump(walk, max(needed + spare, self.goal.resolution()), needed, self.certify)

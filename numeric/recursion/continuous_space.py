@@ -15,7 +15,7 @@ from numeric.families.base import Continuous
 from numeric.families.shift import Shift
 from numeric.model.model import Model
 from numeric.model.ratios.layout import layout
-from numeric.model.ratios.pieces import Limit, Piece, pieces
+from numeric.model.ratios.pieces import Piece, RatioLimit, pieces
 from numeric.recursion.partition import Edge, Order, Owners, Partition, precedes
 from numeric.recursion.space import Cumulative, Space, Weights
 from numeric.recursion.tail_polynomials import tabulated
@@ -98,7 +98,7 @@ class ContinuousSpace(Space):
                 result.cut(self._crossing(piece, level, (a, b)), (a,) if end > 0 else (b,), order)
         return result.simplified() if len(segments) > 1 else result
 
-    def _side(self, limit: Limit, level: Real, weights: Weights, a: int, b: int) -> int | None:
+    def _side(self, limit: RatioLimit, level: Real, weights: Weights, a: int, b: int) -> int | None:
         """The sign of the limit less the level, or None if it is in doubt."""
         if limit.infinite:
             return limit.infinite

@@ -8,7 +8,7 @@ from typing import Generic, cast
 
 from flint import arb, fmpq
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import (
     Arithmetic,
@@ -134,7 +134,7 @@ class CountSpace(Space, Generic[R]):
         first, second = weights.entries[a], weights.entries[b]
         if isinstance(first, fmpq) and isinstance(second, fmpq):
             log = x if isinstance(x, Form) else log_ratio_at(self.laws[a], self.laws[b], x)
-            if (ratio := Cell().exp(log).rational) is not None:
+            if (ratio := Forms().exp(log).rational) is not None:
                 return ball_sign(self.priors[a] * first * to_fmpq(ratio) - self.priors[b] * second)
         if self.exact:
             raise NotRational("a likelihood ratio is not a short fraction")

@@ -12,7 +12,7 @@ from numeric.core.errors import NotRational
 from numeric.core.precision import as_ball
 from numeric.core.value import Accuracy, Raw, Value
 from numeric.model.model import Model
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.pieces import RatioLimit
 from numeric.recursion.partition import Edge
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.split import Split
@@ -55,7 +55,7 @@ class Cutter(RegionWalk):
     def divide(self, previous: int, weights: Sequence[Raw]) -> Split:
         """Ties go by the model's rule, as if the last decision had been `previous`."""
 
-        def touches(a: int, b: int, limit: Limit) -> bool:
+        def touches(a: int, b: int, limit: RatioLimit) -> bool:
             return limit.ratio is not None and bool(weights[a] * limit.ratio == weights[b])
 
         priors = map(to_fmpq, self.model.priors)

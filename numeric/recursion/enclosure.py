@@ -23,11 +23,11 @@ from numeric.recursion.drift import Drift
 from numeric.recursion.fluxes import Fluxes
 from numeric.recursion.lasting_splits import (
     LEAST_REACH,
-    Box,
-    Ends,
     LastingSplits,
+    LogRanges,
     Logs,
     Pace,
+    WeightBox,
     ends,
     pivot,
 )
@@ -178,7 +178,7 @@ class EnclosingWalk(RegionWalk):
         self.errors = drift.bounds()
         self.entries = list(map(add, self.centre, self.errors))
 
-    def _enter(self, columns: Mapping[int, tuple[Ends, Split]], steps: int) -> None:
+    def _enter(self, columns: Mapping[int, tuple[LogRanges, Split]], steps: int) -> None:
         """Raises `Undecided` if these splits make no regime."""
         assert self.line
         if self.tracking and not self.drift:
@@ -205,7 +205,7 @@ class EnclosingWalk(RegionWalk):
         return bool(self.allowed)
 
     def _enter_widely(
-        self, boxes: dict[int, Box], earlier: Mapping[int, Logs], now: Mapping[int, Logs]
+        self, boxes: dict[int, WeightBox], earlier: Mapping[int, Logs], now: Mapping[int, Logs]
     ) -> bool:
         pace, splits = self.pace, {j: box.split for j, box in boxes.items()}
         if self.n < pace.due or not self.proofs or stays(splits):

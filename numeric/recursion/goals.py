@@ -123,7 +123,7 @@ class Steps(Goal):
             yield n
 
 
-class Limit(Goal):
+class LimitGoal(Goal):
     """Stops once: when the limit is known, or when going on would be of little use."""
 
     attempts = work = 0

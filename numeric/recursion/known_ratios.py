@@ -12,17 +12,17 @@ from typing import TypeAlias, cast
 
 from flint import fmpq
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core.arithmetic import to_fmpq
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.pieces import RatioLimit
 from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
 from numeric.recursion.walk import Walk
 
 # Column j, and the edges between which its outcomes lie.
-Source: TypeAlias = tuple[int, Edge | None, Edge | None]
+Inflow: TypeAlias = tuple[int, Edge | None, Edge | None]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Ratio:
     factor: fmpq
     exponent: Form
 
-    def times(self, limit: Limit) -> "Ratio | None":
+    def times(self, limit: RatioLimit) -> "Ratio | None":
         if limit.ratio is not None:
             return Ratio(self.factor * limit.ratio, self.exponent)
         return (
@@ -40,7 +40,7 @@ class Ratio:
         )
 
     def equals(self, other: "Ratio") -> bool:
-        quotient = Cell().exp(self.exponent - other.exponent).rational
+        quotient = Forms().exp(self.exponent - other.exponent).rational
         return quotient is not None and bool(self.factor * to_fmpq(quotient) == other.factor)
 
 
@@ -56,7 +56,7 @@ class KnownRatios:
             if any(y)
         }
 
-    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
+    def touches(self, j: int, a: int, b: int, limit: RatioLimit) -> bool:
         """Whether w_a Y[a][j] p_a = w_b Y[b][j] p_b is proved, where p_a/p_b is `limit`."""
         ratio = self.known.get(j, {}).get((a, b))
         product = ratio and ratio.times(limit)
@@ -65,7 +65,7 @@ class KnownRatios:
     def advance(self, splits: dict[int, Split]) -> None:
         if not self.known:
             return
-        sources: dict[int, list[Source]] = {}
+        sources: dict[int, list[Inflow]] = {}
         for j, split in splits.items():
             for left, right, decisions, _ in split.cells():
                 for i in decisions:
@@ -77,7 +77,7 @@ class KnownRatios:
                 known[i] = ratios
         self.known = known
 
-    def _common(self, pair: tuple[int, int], parts: Iterable[Source]) -> Ratio | None:
+    def _common(self, pair: tuple[int, int], parts: Iterable[Inflow]) -> Ratio | None:
         common = None
         for j, left, right in parts:
             ratio = self.known.get(j, {}).get(pair)
@@ -91,7 +91,7 @@ class KnownRatios:
 
     def _constant(
         self, pair: tuple[int, int], left: Edge | None, right: Edge | None
-    ) -> Limit | None:
+    ) -> RatioLimit | None:
         """The likelihood ratio between two edges, if it is constant there."""
         segments = self.line.segments(*pair)
         for index, (start, piece) in enumerate(segments):

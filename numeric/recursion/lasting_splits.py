@@ -11,12 +11,12 @@ from typing import TypeAlias
 from flint import arb
 
 from numeric.core.errors import Undecided
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.pieces import RatioLimit
 from numeric.recursion.space import Touches
 from numeric.recursion.split import Split
 
 Logs: TypeAlias = Mapping[int, arb]  # of prior times entry in one column, less that of its pivot
-Ends: TypeAlias = Mapping[int, tuple[arb, arb]]  # of intervals for those
+LogRanges: TypeAlias = Mapping[int, tuple[arb, arb]]  # of intervals for those
 
 LEAST_REACH, _MOST_REACH = 4, 1 << 14
 _FIRST_DUE = 4  # the first steps move too far for a box
@@ -28,7 +28,7 @@ def pivot(j: int, live: Collection[int]) -> int:
     return j if j in live else min(live)
 
 
-def ends(logs: Logs) -> Ends:
+def ends(logs: Logs) -> LogRanges:
     return {k: (x.mid() - x.rad(), x.mid() + x.rad()) for k, x in logs.items()}
 
 
@@ -49,14 +49,14 @@ class Pace:
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class WeightBox:
     """`split` holds for all these logarithms, as long as the `claims` are proved."""
 
     logs: Logs
-    claims: list[tuple[int, int, Limit]]
+    claims: list[tuple[int, int, RatioLimit]]
     split: Split
 
-    def within(self, logs: Logs) -> tuple[Ends, Split]:
+    def within(self, logs: Logs) -> tuple[LogRanges, Split]:
         """The part that it shares with another box, and the split of that."""
         ours, theirs = ends(self.logs), ends(logs)
         shared = {k: (a.max(theirs[k][0]), b.min(theirs[k][1])) for k, (a, b) in ours.items()}
@@ -71,10 +71,10 @@ class LastingSplits:
 
     def __init__(self, cut: Callable[[Logs, Touches], Split], touches: Touches, noise: arb) -> None:
         self.cut, self.touches, self.noise = cut, touches, arb(0, noise)
-        self.box: Box | None = None
+        self.box: WeightBox | None = None
         self.pace = Pace()
 
-    def box_at(self, n: int, earlier: Logs, now: Logs, steps: int) -> Box | None:
+    def box_at(self, n: int, earlier: Logs, now: Logs, steps: int) -> WeightBox | None:
         """One that holds at step n, and if that is easy for so many more.
 
         `earlier` are the logarithms of the step before.
@@ -96,7 +96,7 @@ class LastingSplits:
             pace.failed(n)
         return self.box
 
-    def _holds(self, box: Box, logs: Logs) -> bool:
+    def _holds(self, box: WeightBox, logs: Logs) -> bool:
         return (
             box.logs.keys() == logs.keys()
             and all(box.logs[k].contains(x) for k, x in logs.items())
@@ -112,10 +112,10 @@ class LastingSplits:
                 logs[k] = x + way / 2 + arb(0, abs(way) * 0.625) + self.noise
         return logs
 
-    def _sure(self, logs: Logs) -> Box | None:
+    def _sure(self, logs: Logs) -> WeightBox | None:
         claims = []
 
-        def touches(a: int, b: int, limit: Limit) -> bool:
+        def touches(a: int, b: int, limit: RatioLimit) -> bool:
             if proved := self.touches(a, b, limit):
                 claims.append((a, b, limit))
             return proved
@@ -124,4 +124,4 @@ class LastingSplits:
             split = self.cut(logs, touches)
         except Undecided:
             return None
-        return None if split.unsure else Box(logs, claims, split)
+        return None if split.unsure else WeightBox(logs, claims, split)

@@ -9,7 +9,7 @@ from copy import copy
 from functools import cache
 
 from numeric.model.ratios.hazards import rate_ratio
-from numeric.model.ratios.pieces import Limit, Piece
+from numeric.model.ratios.pieces import Piece, RatioLimit
 from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.partition import Edge, precedes
 from numeric.recursion.split import Split
@@ -31,7 +31,7 @@ class Memoryless:
         later.advance(splits)
         return later
 
-    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
+    def touches(self, j: int, a: int, b: int, limit: RatioLimit) -> bool:
         """Whether the two do not cross in column j. Their ratio has one finite limit."""
         if not (self.splits and j in (a, b) and self.exponential(a, b)):
             return False

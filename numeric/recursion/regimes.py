@@ -14,7 +14,7 @@ from numeric.core.errors import Undecided
 from numeric.model.ratios.pieces import Piece
 from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.fluxes import Fluxes
-from numeric.recursion.lasting_splits import Ends, pivot
+from numeric.recursion.lasting_splits import LogRanges, pivot
 from numeric.recursion.partition import Edge
 from numeric.recursion.space import Cumulative
 from numeric.recursion.split import Split
@@ -54,7 +54,10 @@ class Regime:
     """
 
     def __init__(
-        self, line: ContinuousSpace, columns: Mapping[int, tuple[Ends, Split]], start: Sequence[arb]
+        self,
+        line: ContinuousSpace,
+        columns: Mapping[int, tuple[LogRanges, Split]],
+        start: Sequence[arb],
     ) -> None:
         self.line, self.priors = line, cast("list[arb]", line.priors)
         self.m = m = len(self.priors)

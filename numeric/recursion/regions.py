@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from numeric.core import limits
 from numeric.core.arithmetic import Arithmetic, Pointwise, Rationals, Real
 from numeric.model.model import Model
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.pieces import RatioLimit
 from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.count_space import CountSpace
 from numeric.recursion.known_ratios import KnownRatios
@@ -125,7 +125,7 @@ class RegionWalk(Walk):
         split.slivers = space.slivers
         return split
 
-    def touches(self, j: int, a: int, b: int, limit: Limit) -> bool:
+    def touches(self, j: int, a: int, b: int, limit: RatioLimit) -> bool:
         return any(proof.touches(j, a, b, limit) for proof in self.proofs)
 
     def moves(self, split: Split, edges: list[Edge]) -> Moves:

@@ -17,7 +17,7 @@ from numeric.model.model import Model
 from numeric.model.reduction import reduced
 from numeric.recursion.attempts import Attempts
 from numeric.recursion.finite import IntegerWalk
-from numeric.recursion.goals import Goal, Limit, Steps, Target
+from numeric.recursion.goals import Goal, LimitGoal, Steps, Target
 from numeric.recursion.leaps import Course
 from numeric.recursion.reduction import rational_form
 from numeric.recursion.regions import RegionWalk
@@ -43,7 +43,7 @@ class _Solution:
             return
         except NotRational as reason:
             refuse_inexact(precision, reason)
-        estimate = not isinstance(self.goal, Limit)
+        estimate = not isinstance(self.goal, LimitGoal)
         self.attempts = Attempts(self.model, self.goal, precision, start, estimate)
         try:
             yield from self.attempts
@@ -112,7 +112,7 @@ def risk_limit(model: Model, precision: Precision) -> LimitBounds:
     >>> print(risk_limit(Model("exponential(1)", "exponential(2)"), Precision(6)).value)
     0.250000
     """
-    goal = Limit(model := reduced(model), precision)
+    goal = LimitGoal(model := reduced(model), precision)
     solution = _Solution(model, goal, precision)
     if goal.outlook.is_consistent:
         return _bounds(solution, precision.digits)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from numeric.core.arithmetic import Real
-from numeric.model.ratios.pieces import Limit
+from numeric.model.ratios.pieces import RatioLimit
 from numeric.recursion.partition import Edge, Partition
 
 # P(X <= x) as a whole part, 0 or 1, and a signed tail: differences then keep their digits.
 Cumulative: TypeAlias = tuple[int, Real]
 # (a, b, a limit of p_a/p_b) -> whether the weighted densities are proved to tie there, or at
 # least not to cross near it
-Touches: TypeAlias = Callable[[int, int, Limit], bool]
+Touches: TypeAlias = Callable[[int, int, RatioLimit], bool]
 
 
 @dataclass(slots=True)

@@ -16,7 +16,9 @@ _CELLS = 96  # further out, edges seldom return to a cell, and asymptotic series
 _VISITS = 12  # to a cell, which cost about as much as its polynomial
 _ROUGH_BITS = 64
 
-Expansion: TypeAlias = tuple[arb, arb, Function[arb]]  # a cell, its centre, a polynomial about it
+CellPolynomial: TypeAlias = tuple[
+    arb, arb, Function[arb]
+]  # a cell, its centre, a polynomial about it
 
 
 def tabulated(formula: Formula, ops: Balls) -> Function[arb]:
@@ -25,7 +27,7 @@ def tabulated(formula: Formula, ops: Balls) -> Function[arb]:
     if ops.bits > _MOST_BITS:
         return direct
     visits = [0] * _CELLS
-    expansions: list[Expansion | None] = [None] * _CELLS
+    expansions: list[CellPolynomial | None] = [None] * _CELLS
 
     def at(u: arb) -> arb:
         if 0 <= (place := float(u) * _CELLS_A_UNIT) < _CELLS:
@@ -41,7 +43,7 @@ def tabulated(formula: Formula, ops: Balls) -> Function[arb]:
     return at
 
 
-def _expansion(formula: Formula, ops: Balls, index: int) -> Expansion | None:
+def _expansion(formula: Formula, ops: Balls, index: int) -> CellPolynomial | None:
     """None if the series converges too slowly, as it does near a kink."""
     centre = arb((index + 0.5) / _CELLS_A_UNIT)
     cell = arb(centre, 0.51 / _CELLS_A_UNIT)

@@ -11,14 +11,14 @@ from flint import arb, arb_poly
 
 from numeric.calculus import taylor
 from numeric.core.arithmetic import Balls, Series, log2, working_precision
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import SymmetricPair, net_gain
 
 _ROUGH_BITS = 64  # a remainder needs its size only
 
 
 @dataclass(frozen=True)
-class Span:
+class ChartSpan:
     """Where a model is wanted, with how many terms, and to how many bits."""
 
     centre: arb
@@ -36,7 +36,7 @@ class Span:
 
 
 class Chart(ABC):
-    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+    def __init__(self, limit: OrbitLimit, ops: Balls, flow: bool, rigorous: bool) -> None:
         self.limit, self.ops, self.flow, self.rigorous = limit, ops, flow, rigorous
         self.origin = limit.value(ops)
         self.share = arb(1) / 8  # of `room`, for the half-width of the next panel
@@ -53,7 +53,7 @@ class Chart(ABC):
         """About the distance to the nearest singularity."""
 
     @abstractmethod
-    def model(self, span: Span) -> arb_poly: ...
+    def model(self, span: ChartSpan) -> arb_poly: ...
 
 
 class LevelChart(Chart):
@@ -63,7 +63,7 @@ class LevelChart(Chart):
     in phi's formula. The equation is stable backwards: an error in F is not magnified.
     """
 
-    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+    def __init__(self, limit: OrbitLimit, ops: Balls, flow: bool, rigorous: bool) -> None:
         super().__init__(limit, ops, flow, rigorous)
         assert isinstance(limit.scalar, SymmetricPair)
         self.pair = limit.scalar
@@ -78,7 +78,7 @@ class LevelChart(Chart):
     def room(self, x: arb) -> arb:
         return x if self.peak is None else x.min(self.peak - x)
 
-    def model(self, span: Span) -> arb_poly:
+    def model(self, span: ChartSpan) -> arb_poly:
         h, length = span.h, span.length
         cancelled = int(max(log2(span.centre), -2 * log2(span.centre), -2 * log2(h)))
         cancelled += self.pair.lost_bits(span.centre + h)
@@ -137,7 +137,7 @@ class PlainChart(Chart):
         gap = self.enter(self.origin) - x
         return gap.min(abs(x)) if self.limit.side < 0 else gap
 
-    def model(self, span: Span) -> arb_poly:
+    def model(self, span: ChartSpan) -> arb_poly:
         side, y = self.limit.side, self.leave(span.centre)
         near = span.working_bits + max(self.limit.cancellation(-self.room(span.centre).log()), 0)
         # Mostly it is only the first two coefficients that cancel.
@@ -164,7 +164,7 @@ class DepthChart(Chart):
 
     _TRIAL_TERMS = 24
 
-    def __init__(self, limit: Limit, ops: Balls, flow: bool, rigorous: bool) -> None:
+    def __init__(self, limit: OrbitLimit, ops: Balls, flow: bool, rigorous: bool) -> None:
         super().__init__(limit, ops, flow, rigorous)
         self.degree = limit.degree
 
@@ -202,7 +202,7 @@ class DepthChart(Chart):
             remainder = of_phi(rough, t.union(0))[-1]
         return [*of_phi(self.ops, arb(0))[:-1], remainder]
 
-    def model(self, span: Span) -> arb_poly:
+    def model(self, span: ChartSpan) -> arb_poly:
         centre, h = span.centre / self.degree, span.h / self.degree
         widest, least = (h - centre).exp(), self.limit.pace(span.centre + span.h)
         terms = 4

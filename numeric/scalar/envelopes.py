@@ -10,7 +10,7 @@ from typing import Generic
 
 from flint import arb, fmpq
 
-from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.cell import Forms, Kink
 from numeric.calculus.forms.form import X
 from numeric.core.arithmetic import (
     Balls,
@@ -188,6 +188,6 @@ def _quadratic_coefficient(scalar: Map) -> fmpq:
     if scalar == BetaPair(Fraction(1), Fraction(2)):  # linear densities, so phi is quadratic
         return 16 * scalar.phi(Rationals())(fmpq(1, 4))
     with suppress(Kink, InputError):
-        if isinstance(scalar, Psi) and (c := (scalar.phi(Cell())(X) / X**2).rational):
+        if isinstance(scalar, Psi) and (c := (scalar.phi(Forms())(X) / X**2).rational):
             return to_fmpq(c)
     raise NotRational("v_n is not a fraction")

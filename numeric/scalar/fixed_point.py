@@ -8,7 +8,7 @@ from flint import arb
 from numeric.calculus.forms.signs import Root
 from numeric.core.arithmetic import Balls, Rationals, log2, working_precision
 from numeric.core.errors import InputError, NotRational
-from numeric.scalar.limit import Limit, behind
+from numeric.scalar.limit import OrbitLimit, behind
 from numeric.scalar.maps import Psi, SymmetricPair
 from numeric.scalar.shape import keeps_sign, signs_of
 from numeric.scalar.stepping import Map
@@ -21,10 +21,10 @@ class Unbounded(InputError):
     """The orbit has passed every number at which a fixed point is looked for."""
 
 
-def find_limit(scalar: Map, ops: Balls, y: arb) -> Limit:
+def find_limit(scalar: Map, ops: Balls, y: arb) -> OrbitLimit:
     """The first zero of phi in the direction in which y moves, or else a point far ahead."""
     if isinstance(scalar, SymmetricPair):
-        return Limit(scalar)
+        return OrbitLimit(scalar)
     if log2(y) > _LARGEST_BITS:
         raise Unbounded("the orbit of psi seems to grow without bound")
     with working_precision(8 * ops.bits) as fine:
@@ -41,9 +41,9 @@ def find_limit(scalar: Map, ops: Balls, y: arb) -> Limit:
             halts = _halts(scalar, fine, start, stop, side)
             if ahead := [halt for halt in halts if not side * (halt[0] - y) > 0]:
                 _, point, fixed = min(ahead, key=lambda halt: -side * halt[0].mid())
-                return Limit(scalar, point, side, fixed, nearest=clear)
+                return OrbitLimit(scalar, point, side, fixed, nearest=clear)
             start = stop
-    return Limit(scalar, far, side, fixed=False)
+    return OrbitLimit(scalar, far, side, fixed=False)
 
 
 def _halts(
@@ -71,7 +71,7 @@ def is_fixed(user: Psi, ops: Balls, point: Fraction) -> bool:
         return user.phi(ops)(ops.number(point)).is_zero()
 
 
-def slides_to(limit: Limit, ops: Balls, y: arb) -> bool:
+def slides_to(limit: OrbitLimit, ops: Balls, y: arb) -> bool:
     """Whether the orbit from y is proved to tend to the limit without ever reaching it.
 
     A strictly increasing psi carries no point across a fixed point, so the orbit is monotone and

@@ -7,8 +7,8 @@ from flint import arb
 from numeric.core.arithmetic import Balls, ceiling, log2, working_precision
 from numeric.core.errors import Undecided, Unverified
 from numeric.scalar.fixed_point import is_fixed
-from numeric.scalar.jump import Jump, Time
-from numeric.scalar.limit import Limit
+from numeric.scalar.jump import ScalarJump, Time
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import Psi
 from numeric.scalar.stepping import Map
 
@@ -22,10 +22,10 @@ class Flow:
         self, scalar: Map, ops: Balls, rigorous: bool, start: tuple[int, arb] | None = None
     ) -> None:
         """`start` is an n and v(n), to go on from."""
-        limit = Limit(scalar)
+        limit = OrbitLimit(scalar)
         if isinstance(scalar, Psi):
-            limit = Limit(scalar, Fraction(0), fixed=is_fixed(scalar, ops, Fraction(0)))
-        self._jump = Jump(limit, ops.bits - 16, flow=True, rigorous=rigorous)
+            limit = OrbitLimit(scalar, Fraction(0), fixed=is_fixed(scalar, ops, Fraction(0)))
+        self._jump = ScalarJump(limit, ops.bits - 16, flow=True, rigorous=rigorous)
         self._phi, self._bits = scalar.phi(ops), ops.bits
         self._ratio = limit.ratio(ops, arb(0), True) if isinstance(scalar, Psi) else None
         self._n: Time = start[0] if start else 1

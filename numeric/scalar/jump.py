@@ -14,7 +14,7 @@ from numeric.core.arithmetic import Balls, ceiling, log2, working_precision
 from numeric.core.errors import InputError, Undecided, Unverified
 from numeric.core.progress import paced
 from numeric.scalar.charts import Chart, DepthChart, LevelChart, PlainChart
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.panel import Panel, build_panel
 
@@ -22,7 +22,7 @@ Time: TypeAlias = arb | int  # a whole number of steps, or any time for the flow
 _DEEP = 300  # a depth; see `_by_power_law`
 
 
-class Jump:
+class ScalarJump:
     """Carries points of the orbit, or of the flow y' = -phi(y), towards `limit`.
 
     Results have about `bits` bits: relative to the gap to the limit if `of_gap`, else to y.
@@ -30,7 +30,7 @@ class Jump:
     """
 
     def __init__(
-        self, limit: Limit, bits: int, *, flow: bool, rigorous: bool, of_gap: bool = False
+        self, limit: OrbitLimit, bits: int, *, flow: bool, rigorous: bool, of_gap: bool = False
     ) -> None:
         self.limit, self.bits, self.flow, self.rigorous = limit, bits, flow, rigorous
         self.of_gap = of_gap or limit.is_zero

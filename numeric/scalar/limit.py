@@ -25,7 +25,7 @@ def behind(y: arb, side: int) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Limit:
+class OrbitLimit:
     """`side` is 1 if the orbit lies above the limit. `point` is None for a symmetric pair.
 
     For a user's map the point is a guess. It may be known to be `fixed`, and to be the `nearest`

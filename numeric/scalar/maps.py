@@ -13,7 +13,7 @@ from flint import arb, arb_poly, arb_series
 from numeric.calculus import taylor
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import Expression, parse_expression, parse_number
-from numeric.calculus.forms.cell import Cell, Kink
+from numeric.calculus.forms.cell import Forms, Kink
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.tails import Approach, Tail
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
@@ -30,7 +30,7 @@ from numeric.core.arithmetic import (
 from numeric.core.errors import InputError
 from numeric.families.base import Continuous
 from numeric.families.shift import Shift
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 from numeric.scalar import mirror
 
 # y -> (F(z), 1 - F(z), H(z)) at the odds z = y / (1 - y)
@@ -64,7 +64,7 @@ class Psi(ScalarMap):
     expression: Expression
     y1: Fraction
 
-    def __init__(self, psi: str, y1: Exact) -> None:
+    def __init__(self, psi: str, y1: GivenNumber) -> None:
         object.__setattr__(self, "expression", parse_expression(psi, "y"))
         object.__setattr__(self, "y1", parse_number(y1))
 
@@ -122,7 +122,7 @@ class Psi(ScalarMap):
         return False
 
     def _form_beside(self, point: Fraction, side: int, depth: int) -> Form:
-        return self.psi(Cell(*sorted((point, point + Fraction(side, 1 << depth)))))(X)
+        return self.psi(Forms(*sorted((point, point + Fraction(side, 1 << depth)))))(X)
 
     def __str__(self) -> str:
         return f"psi(y) = {self.expression}; y1 = {number_text(self.y1)}"

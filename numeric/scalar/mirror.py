@@ -14,7 +14,7 @@ from typing import TypeAlias, cast
 from flint import arb, arb_poly, arb_series
 
 from numeric.calculus import taylor
-from numeric.calculus.forms.cell import Bound, Cell, Kink, over_cells
+from numeric.calculus.forms.cell import Bound, Forms, Kink, over_cells
 from numeric.calculus.forms.constant import constant
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
@@ -32,9 +32,9 @@ from numeric.core.arithmetic import (
 from numeric.core.errors import InputError, NotRational, Undecided
 from numeric.families.base import Continuous
 from numeric.model.ratios.layout import layout
-from numeric.model.ratios.pieces import Limit, Piece, is_rigorous, pieces
+from numeric.model.ratios.pieces import Piece, RatioLimit, is_rigorous, pieces
 
-Region: TypeAlias = list[tuple[N | None, N | None]]  # intervals; None is an end of the support
+RatioRegion: TypeAlias = list[tuple[N | None, N | None]]  # intervals; None is an end of the support
 
 _DENOMINATOR = 10**18
 
@@ -53,10 +53,10 @@ class _Mirror:
             return self.centre if x is None else None
         return self.centre + self.square / (x - self.centre)
 
-    def swaps(self, p: Continuous, q: Continuous, cell: Cell) -> bool:
+    def swaps(self, p: Continuous, q: Continuous, cell: Forms) -> bool:
         """Whether, on the cell, q is exactly the density of the image of p."""
         try:
-            form = p.log_density(Cell(self(cell.high), self(cell.low)))(X)
+            form = p.log_density(Forms(self(cell.high), self(cell.low)))(X)
         except Kink as kink:
             raise Kink(cast(Fraction, self(kink.point))) from None
         distance = X - self.centre
@@ -120,7 +120,7 @@ def _guesses(p: Continuous, q: Continuous) -> list[_Mirror]:
         squares = [(x - midpoint(ops.number(ends[0]))) ** 2 for x in points]
         logs = (midpoint(ops.number(x).log()).limit_denominator(_DENOMINATOR) for x in squares)
         simple = [x.limit_denominator(_DENOMINATOR) for x in squares]
-        simple += (constant(Cell().exp(Form.of(x))) for x in logs)
+        simple += (constant(Forms().exp(Form.of(x))) for x in logs)
         return [_Mirror(ends[0], square) for square in simple]
 
 
@@ -135,12 +135,12 @@ def _on_balls(p: Continuous, q: Continuous, bits: int) -> list[Piece[Real]]:
         return pieces(cast(Arithmetic[Real], ops), p, q)
 
 
-def region(ops: Arithmetic[N], p: Continuous, q: Continuous) -> Callable[[N], Region[N]]:
+def region(ops: Arithmetic[N], p: Continuous, q: Continuous) -> Callable[[N], RatioRegion[N]]:
     """ratio -> where p/q exceeds it. At a turn of p/q it may raise `Undecided`."""
     series = ops if isinstance(ops, Series) else None
     parts = _pieces(series.balls if series else cast(Arithmetic[Real], ops), p, q)
 
-    def at(ratio: N) -> Region[N]:
+    def at(ratio: N) -> RatioRegion[N]:
         size = cast(arb_series, ratio)[0] if series else cast(Real, ratio)
         ends: list[Real | arb_series | None] = []
         for k, piece in enumerate(parts):
@@ -155,7 +155,7 @@ def region(ops: Arithmetic[N], p: Continuous, q: Continuous) -> Callable[[N], Re
                     rising = (piece.stretch.log_ratio * piece.direction).function(series)
                     level = series.log(cast(arb_series, ratio)) * piece.direction
                     ends[-1] = series.reverted(rising, cast(arb, root), level)
-        return cast(Region[N], list(zip(ends[::2], [*ends[1::2], None], strict=False)))
+        return cast(RatioRegion[N], list(zip(ends[::2], [*ends[1::2], None], strict=False)))
 
     return at
 
@@ -198,7 +198,7 @@ def _swept(ops: TaylorArithmetic, law: Continuous, piece: Piece[arb], level: arb
     return taylor.with_error(rate.model().integral(), 2 * reach * density(near).height())
 
 
-def _compare(ops: Arithmetic[R], end: Limit[R], ratio: R) -> int:
+def _compare(ops: Arithmetic[R], end: RatioLimit[R], ratio: R) -> int:
     if end.infinite:
         return end.infinite
     excess = cast(R, end.ratio) - ratio if end.log is None else end.log - ops.log(ratio)
@@ -207,12 +207,12 @@ def _compare(ops: Arithmetic[R], end: Limit[R], ratio: R) -> int:
     return ball_sign(excess)
 
 
-def complement(intervals: Region[N]) -> Region[N]:
+def complement(intervals: RatioRegion[N]) -> RatioRegion[N]:
     ends = [None, *(end for interval in intervals for end in interval), None]
     return [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if not a is b is None]
 
 
-def mass(ops: Arithmetic[N], law: Continuous) -> Callable[[Region[N]], N]:
+def mass(ops: Arithmetic[N], law: Continuous) -> Callable[[RatioRegion[N]], N]:
     """The probability of a region that is not the whole support, from the nearer tails."""
     cdf, sf = law.cdf(ops), law.sf(ops)
 

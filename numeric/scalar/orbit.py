@@ -15,8 +15,8 @@ from numeric.core.precision import Precision, is_tight, refine, refuse_inexact
 from numeric.core.progress import paced
 from numeric.core.value import Value
 from numeric.scalar.fixed_point import Unbounded, find_limit
-from numeric.scalar.jump import Jump
-from numeric.scalar.limit import Limit, contracted
+from numeric.scalar.jump import ScalarJump
+from numeric.scalar.limit import OrbitLimit, contracted
 from numeric.scalar.maps import Psi, SymmetricPair
 from numeric.scalar.stepping import Map, exact_orbit, plain_stepper, stepper
 
@@ -108,7 +108,7 @@ def _enclosed(scalar: Map, ns: Sequence[int], precision: Precision, of_gap: bool
         return []
 
     def compute(ops: Balls, rigorous: bool) -> list[arb]:
-        walk = Walk(scalar, ops, precision, rigorous, of_gap)
+        walk = ScalarWalk(scalar, ops, precision, rigorous, of_gap)
         rows = paced(len(ns), precision.force, trial_seconds=20)
         return [walk.value_at(ns[row - 1]) for row in rows]
 
@@ -120,7 +120,7 @@ def _require_printable(gap: arb) -> None:
         raise InputError("y_n falls doubly exponentially, and is too small to print")
 
 
-class Walk:
+class ScalarWalk:
     """A ball `y` that holds y_n, and moves on by whichever method is cheapest."""
 
     def __init__(
@@ -133,7 +133,7 @@ class Walk:
         # A jump needs a slow orbit, and these steps cost about as much as one.
         self.warm_up = 4 * ops.bits if precision.digits <= limits.JUMP_DIGITS else 64
         self._steps = {ops.bits: stepper(scalar, ops)}
-        self._jump: Jump | None = None
+        self._jump: ScalarJump | None = None
         self._stalled = 0
         self._least_bits = ops.bits + 256 * of_gap
 
@@ -196,21 +196,21 @@ class Walk:
                 y = step(y, before + k)
         self.y, self.n = y, self.n + count
 
-    def _limit_of_gap(self) -> Limit:
+    def _limit_of_gap(self) -> OrbitLimit:
         if isinstance(self.scalar, SymmetricPair):
-            return Limit(self.scalar)
+            return OrbitLimit(self.scalar)
         if self._jump is None:
-            ahead = Walk(self.scalar, self.ops, self.precision, self.rigorous, of_gap=True)
+            ahead = ScalarWalk(self.scalar, self.ops, self.precision, self.rigorous, of_gap=True)
             ahead.step(self.warm_up)
             self._jump = ahead.jump()
         if self.rigorous and not (self._jump.limit.fixed or self._jump.limit.is_zero):
             raise Unverified("the limit of psi is only estimated")
         return self._jump.limit
 
-    def jump(self, anew: bool = False) -> Jump:
+    def jump(self, anew: bool = False) -> ScalarJump:
         if self._jump is None or anew:
             limit = find_limit(self.scalar, self.ops, self.y)
-            self._jump = Jump(
+            self._jump = ScalarJump(
                 limit, self.bits, flow=False, rigorous=self.rigorous, of_gap=self.of_gap
             )
         return self._jump

@@ -13,7 +13,7 @@ from numeric.calculus.taylor import norm
 from numeric.core.arithmetic import Balls, log2, working_precision
 from numeric.core.arithmetic.roots import Inverse
 from numeric.core.errors import Undecided
-from numeric.scalar.charts import Chart, Span
+from numeric.scalar.charts import Chart, ChartSpan
 
 _ATTEMPTS = 12
 
@@ -21,7 +21,7 @@ _ATTEMPTS = 12
 @dataclass(frozen=True)
 class Panel:
     chart: Chart
-    span: Span
+    span: ChartSpan
     clock: arb_poly  # increasing on [-1, 1]
     rate: arb_poly  # its derivative
     defect: arb  # a ball around 0
@@ -96,16 +96,16 @@ def build_panel(chart: Chart, y: arb, steps: arb, budget: arb) -> Panel | None:
     return None
 
 
-def _span(chart: Chart, start: arb, h: arb, steps: arb, budget: arb) -> Span:
+def _span(chart: Chart, start: arb, h: arb, steps: arb, budget: arb) -> ChartSpan:
     """The accuracy is set by the number of steps that the panel will carry."""
     limit, ops = chart.limit, chart.ops
     near, far = (-limit.gap(ops, chart.leave(x)).log().mid() for x in (start, start + 2 * h))
     carried = min(log2((far - near) / limit.pace(far)), log2(arb(steps)))
     bits = max(int(carried - log2(budget)) + 8, 20)
-    return Span((start + h * 0.999).mid(), h, bits * 2 // 5 + 24, bits)
+    return ChartSpan((start + h * 0.999).mid(), h, bits * 2 // 5 + 24, bits)
 
 
-def _growth(span: Span, stride: arb_poly, error: arb, flow: bool) -> float:
+def _growth(span: ChartSpan, stride: arb_poly, error: arb, flow: bool) -> float:
     """The factor by which to change the width, so that the truncation is just small enough."""
     growth = 0.95 * 2 ** max(min((-span.bits - 12 - log2(error)) / span.length, 1), -3)
     variation = abs(stride[1] / stride[0])
@@ -115,7 +115,7 @@ def _growth(span: Span, stride: arb_poly, error: arb, flow: bool) -> float:
     return float(min(growth, max(-0.2 * log2(variation * norm(stride)), 0.5) / float(variation)))
 
 
-def _increase(clock: arb_poly, stride: arb_poly, span: Span, bits: float) -> arb_poly:
+def _increase(clock: arb_poly, stride: arb_poly, span: ChartSpan, bits: float) -> arb_poly:
     """A model of clock(s + stride) - clock(s), by Taylor's formula, where s + stride <= 1."""
     size, terms = norm(stride), [clock.derivative()]
     while True:
@@ -128,11 +128,11 @@ def _increase(clock: arb_poly, stride: arb_poly, span: Span, bits: float) -> arb
     return taylor.with_error(total, remainder)
 
 
-def _defect(clock: arb_poly, stride: arb_poly, span: Span) -> arb:
+def _defect(clock: arb_poly, stride: arb_poly, span: ChartSpan) -> arb:
     return norm(_increase(clock, stride, span, span.bits + 4) - 1)
 
 
-def _improve(rate: arb_poly, stride: arb_poly, span: Span) -> arb_poly:
+def _improve(rate: arb_poly, stride: arb_poly, span: ChartSpan) -> arb_poly:
     """Newton's method for the clock: each round squares the defect e.
 
     In the clock's own time a step is a shift by 1, so Euler and Maclaurin's formula sums e:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from numeric.calculus.forms.cell import Cell, between, over_cells
+from numeric.calculus.forms.cell import Forms, between, over_cells
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Signs, sign_changes
@@ -14,18 +14,18 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import InputError, Undecided
 from numeric.scalar.maps import Psi
 
-Quantity = Literal["psi", "psi'", "phi", "phi'", "phi''"]
+MapQuantity = Literal["psi", "psi'", "phi", "phi'", "phi''"]
 
 
 @lru_cache(maxsize=256)
-def signs_of(user: Psi, quantity: Quantity, low: Fraction, high: Fraction) -> Signs:
+def signs_of(user: Psi, quantity: MapQuantity, low: Fraction, high: Fraction) -> Signs:
     """The signs on (low, high). They are `rigorous` only if psi is continuous there too.
 
     At a kink, phi'' has the sign of the jump in phi', on a piece of length 0.
     """
     order = quantity.count("'")
 
-    def work(cell: Cell) -> tuple[Form, Signs]:
+    def work(cell: Forms) -> tuple[Form, Signs]:
         psi = user.psi(cell)(X)
         forms = [psi if quantity.startswith("psi") else X - psi]
         for _ in range(order):
@@ -48,7 +48,7 @@ def signs_of(user: Psi, quantity: Quantity, low: Fraction, high: Fraction) -> Si
             continuous = user.psi(balls)(balls.number(kink)).is_finite()
             whole.rigorous &= found.rigorous and continuous
             if order == 2 and continuous:
-                jump = constant_sign((after - before).function(Cell())(Form.of(kink)))
+                jump = constant_sign((after - before).function(Forms())(Form.of(kink)))
                 whole.rigorous &= jump is not None
                 whole.points.append(kink)
                 whole.signs.append(jump or 0)
@@ -58,7 +58,9 @@ def signs_of(user: Psi, quantity: Quantity, low: Fraction, high: Fraction) -> Si
     return Signs([low, high], [0], rigorous=False)
 
 
-def keeps_sign(user: Psi, quantity: Quantity, ends: tuple[Fraction, Fraction], *signs: int) -> bool:
+def keeps_sign(
+    user: Psi, quantity: MapQuantity, ends: tuple[Fraction, Fraction], *signs: int
+) -> bool:
     """Whether it is proved to have one of these signs between the ends, but at single points."""
     found = signs_of(user, quantity, *sorted(ends))
     return found.rigorous and set(found.signs) <= set(signs)

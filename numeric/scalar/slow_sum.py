@@ -13,7 +13,7 @@ from flint import arb, arb_mat
 
 from numeric.core.arithmetic import Balls
 from numeric.core.errors import Undecided
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.stepping import Map
 
 # (v_n, psi(v_n), v_n - u_n) -> v_(n+1) - u_(n+1)
@@ -35,7 +35,7 @@ class SlowSum:
         bits: int,
     ) -> None:
         self._phi, self._psi, self._forms = scalar.phi(ops), scalar.psi(ops), forms
-        self._limit = Limit(scalar, Fraction(0))
+        self._limit = OrbitLimit(scalar, Fraction(0))
         self._flow, self._bits, self._n = flow, bits, first
         self._v = flow(first)
         # An envelope that has fallen below 0 stays there, and then u itself converges.

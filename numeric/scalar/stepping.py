@@ -23,14 +23,14 @@ from numeric.core.errors import InputError, Undecided
 from numeric.scalar.maps import Psi, SymmetricPair
 
 Map: TypeAlias = Psi | SymmetricPair
-Step: TypeAlias = Callable[[R, int], R]  # (y_n, n) -> y_(n+1)
+Stepper: TypeAlias = Callable[[R, int], R]  # (y_n, n) -> y_(n+1)
 
 
-def stepper(scalar: Map, ops: Balls) -> Step[arb]:
+def stepper(scalar: Map, ops: Balls) -> Stepper[arb]:
     return _user_ball_step(scalar, ops) if isinstance(scalar, Psi) else _pair_ball_step(scalar, ops)
 
 
-def plain_stepper(scalar: Map, ops: Arithmetic[R]) -> Step[R]:
+def plain_stepper(scalar: Map, ops: Arithmetic[R]) -> Stepper[R]:
     """For fractions and floats, which carry no error."""
     psi, edge = scalar.psi(ops), None
     if isinstance(scalar, SymmetricPair) and isinstance(ops, Pointwise):
@@ -62,7 +62,7 @@ def _require_apart(pair: SymmetricPair, ops: Pointwise[R]) -> None:
         raise Undecided("the hypotheses are too close to tell apart")
 
 
-def _pair_ball_step(pair: SymmetricPair, ops: Balls) -> Step[arb]:
+def _pair_ball_step(pair: SymmetricPair, ops: Balls) -> Stepper[arb]:
     _require_apart(pair, ops)
     psi, floor = pair.psi(ops), pair.limit(ops)
 
@@ -85,7 +85,7 @@ def _pair_ball_step(pair: SymmetricPair, ops: Balls) -> Step[arb]:
     return shifted_step
 
 
-def _user_ball_step(user: Psi, ops: Balls) -> Step[arb]:
+def _user_ball_step(user: Psi, ops: Balls) -> Stepper[arb]:
     psi, slope = user.psi(ops), user.slope(ops)
 
     def at_point(y: arb) -> arb:

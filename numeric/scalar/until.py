@@ -6,7 +6,7 @@ from itertools import islice
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.core import limits
 from numeric.core.arithmetic import Rationals, ceiling, log2, to_fmpq, working_precision
@@ -14,10 +14,10 @@ from numeric.core.errors import InputError, NotRational, Undecided, Unverified
 from numeric.core.precision import Precision, evaluate, is_tight, refuse_inexact
 from numeric.core.value import Accuracy, Value
 from numeric.scalar.fixed_point import slides_to
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import MirrorPair, Psi, SymmetricPair
 from numeric.scalar.moebius import harmonic_orbit
-from numeric.scalar.orbit import PATIENCE, Walk
+from numeric.scalar.orbit import PATIENCE, ScalarWalk
 from numeric.scalar.stepping import Map, exact_orbit
 
 _ALL_DIGITS = 200  # of n; a longer n gets its leading digits only
@@ -50,7 +50,7 @@ def first_at_most(
     for _ in range(6):
         with working_precision(bits) as balls:
             try:
-                found = _search(Walk(scalar, balls, precision, True, of_gap=True), target)
+                found = _search(ScalarWalk(scalar, balls, precision, True, of_gap=True), target)
             except Undecided as error:
                 bits, reason = 2 * bits, str(error)
                 continue
@@ -83,19 +83,19 @@ def _not_above_limit(pair: SymmetricPair, target: Fraction) -> bool:
     """A pair's orbit never reaches its limit, which may be a fraction, as for Cauchy's at 3/4."""
     for bits in (256, 4096, limits.WORKING_BITS):
         with working_precision(bits) as ops:
-            floor = Limit(pair).value(ops)
+            floor = OrbitLimit(pair).value(ops)
             if (below := ops.number(target) <= floor) or ops.number(target) > floor:
                 return below
     with suppress(TypeError, NotRational):
         if isinstance(pair, MirrorPair):
             if pair.limit(Rationals()) == to_fmpq(target):
                 return True
-        elif pair.limit(Cell()) == Form.of(target):
+        elif pair.limit(Forms()) == Form.of(target):
             return True
     raise InputError("the target cannot be told from the limit of the risk")
 
 
-def _search(walk: Walk, target: Fraction | None) -> int | arb | Value:
+def _search(walk: ScalarWalk, target: Fraction | None) -> int | arb | Value:
     """The first n; or a ball of times whose ceiling it is; or the limit."""
     ops, goal = walk.ops, arb.neg_inf()
     if target is not None:
@@ -124,7 +124,7 @@ def _search(walk: Walk, target: Fraction | None) -> int | arb | Value:
     raise InputError(f"the orbit of psi cannot be shown to settle in {stepped:,} steps")
 
 
-def _limit_above(walk: Walk, limit: Limit, target: Fraction | None) -> Value | None:
+def _limit_above(walk: ScalarWalk, limit: OrbitLimit, target: Fraction | None) -> Value | None:
     """The limit, if the orbit is proved to tend to it, and to stay above the target on its way."""
     if not isinstance(walk.scalar, Psi):
         return None

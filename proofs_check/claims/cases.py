@@ -33,7 +33,7 @@ _SHOWN_HYPOTHESES = 5
 _Part = TypeVar("_Part")  # of a statement: what could be wrong in it
 
 
-class Case(Quantities):
+class ModelCase(Quantities):
     """A model's matrix B, and its first steps."""
 
     def __init__(self, model: Model) -> None:
@@ -163,8 +163,8 @@ def weak_inequality(
     return outcome
 
 
-def on_model(test: Callable[[_Part, Case], Lines]) -> Callable[[_Part, Model], Evidence]:
-    """Run a test on a model's `Case`, at the precision of its balls, as far as a failure."""
+def on_model(test: Callable[[_Part, ModelCase], Lines]) -> Callable[[_Part, Model], Evidence]:
+    """Run a test on a model's `ModelCase`, at the precision of its balls, as far as a failure."""
 
     @wraps(test)
     def run(part: _Part, model: Model) -> Evidence:
@@ -182,7 +182,7 @@ def on_model(test: Callable[[_Part, Case], Lines]) -> Callable[[_Part, Model], E
     return run
 
 
-case_of = lru_cache(maxsize=64)(Case)
+case_of = lru_cache(maxsize=64)(ModelCase)
 
 
 def _cells(numbers: "Quantity | Vector[Raw | Value] | Matrix[Raw | Value]") -> Cell:

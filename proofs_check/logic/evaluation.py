@@ -15,11 +15,11 @@ from proofs_check.logic.trusted.language import all_of
 from proofs_check.logic.trusted.terms import REAL, Refused, Sort, Symbol, Term, fresh, function
 
 Number: TypeAlias = int | Fraction | fmpq | arb
-Meaning: TypeAlias = Number | Callable[..., Number | None] | Sequence["Meaning"]
+Denotation: TypeAlias = Number | Callable[..., Number | None] | Sequence["Denotation"]
 _Known: TypeAlias = bool | int | fmpq | arb | None  # None where it cannot be told
 _Bound: TypeAlias = tuple[_Known, ...]
 _T = TypeVar("_T")
-Meanings: TypeAlias = dict[Symbol | str, Meaning]
+Meanings: TypeAlias = dict[Symbol | str, Denotation]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Reading:
     or raises a LookupError, where it is not known. It may be given as nested lists, from index 1.
     """
 
-    meanings: Mapping[Symbol | str, Meaning]
+    meanings: Mapping[Symbol | str, Denotation]
     sizes: Mapping[Sort, int] = field(default_factory=dict)
     integers: Sequence[int] = ()
     reals: Sequence[Number] = ()
@@ -206,9 +206,9 @@ def _derivative(f: Term) -> tuple[Term, Term]:
     return bound(all_of(*conditions)), bound(slope)
 
 
-def _looked_up(meaning: Meaning, args: Sequence[object]) -> Number | None:
+def _looked_up(meaning: Denotation, args: Sequence[object]) -> Number | None:
     if isinstance(meaning, Sequence):
-        entries: dict[object, Meaning] = dict(enumerate(meaning, 1))
+        entries: dict[object, Denotation] = dict(enumerate(meaning, 1))
         return _looked_up(entries[args[0]], args[1:])
     return meaning(*args) if callable(meaning) else meaning
 

@@ -22,7 +22,7 @@ from proofs_check.logic.tactics.deduction import (
 from proofs_check.logic.tactics.matching import meanings_in
 from proofs_check.logic.tactics.termwise import Unshown, regular, termwise
 from proofs_check.logic.trusted import kernel
-from proofs_check.logic.trusted.facts import Fact
+from proofs_check.logic.trusted.facts import TextbookFact
 from proofs_check.logic.trusted.kernel import Sequent
 from proofs_check.logic.trusted.language import eventually, implies
 from proofs_check.logic.trusted.statement import Definition, Statement
@@ -81,7 +81,7 @@ class Step:
 
 
 # A string names a hypothesis. A term is a value at which to take a quantified formula.
-Reason: TypeAlias = Step | str | Fact | Lemma | Term
+Reason: TypeAlias = Step | str | TextbookFact | Lemma | Term
 Meaning: TypeAlias = Operand | Callable[..., Operand]
 _Parts: TypeAlias = Sequence[str | Term | Definition]
 
@@ -185,7 +185,7 @@ class Proof:
         """An identity of rational functions, by SymPy. The reasons keep the divisors from 0."""
         return self.by(by_identity, equation, "an identity (SymPy)", *reasons)
 
-    def use(self, source: Fact | Lemma, /, *reasons: Reason, **meanings: Meaning) -> Step:
+    def use(self, source: TextbookFact | Lemma, /, *reasons: Reason, **meanings: Meaning) -> Step:
         """The conclusion of a fact or a theorem, with new meanings for the symbols named.
 
         Its hypotheses must follow from the reasons, or be among this proof's own. A step that has
@@ -355,10 +355,10 @@ class Proof:
         self._lines.append((self._depth, says, [reason, *more]))
         return str(len(self._lines))
 
-    def _cited(self, reason: Step | str | Fact | Lemma) -> Step:
+    def _cited(self, reason: Step | str | TextbookFact | Lemma) -> Step:
         if isinstance(reason, Step | str):
             return self[reason] if isinstance(reason, str) else reason
-        if isinstance(reason, Fact):
+        if isinstance(reason, TextbookFact):
             return Step(reason.name, kernel.textbook(reason.name))
         need(isinstance(reason, Lemma), f"a {type(reason).__name__} is no reason")
         self.lemmas += [reason] * (reason not in self.lemmas)

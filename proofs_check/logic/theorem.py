@@ -22,7 +22,7 @@ from proofs_check.logic.trusted.terms import (
     term,
 )
 
-Values: TypeAlias = Mapping[Symbol | str, Meaning | Sequence[object]]
+ExampleValues: TypeAlias = Mapping[Symbol | str, Meaning | Sequence[object]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,11 @@ class Example:
     is that hypothesis, and its name. It may make steps, and returns the reasons.
     """
 
-    meanings: Values
+    meanings: ExampleValues
     sizes: Mapping[Sort, int] = field(default_factory=dict)
     reasons: Callable[[Proof, str], Sequence[Reason]] = lambda proof, hypothesis: ()
 
-    def having(self, more: Values) -> "Example":
+    def having(self, more: ExampleValues) -> "Example":
         return replace(self, meanings={**self.meanings, **more})
 
 
@@ -159,7 +159,7 @@ class Setting:
         self,
         name: str,
         under: Sequence[str] | None = None,
-        example: Example | Values | None = None,
+        example: Example | ExampleValues | None = None,
         **parts: Unpack[_Parts],
     ) -> _Decorator:
         """`under` the hypotheses named, or all, and any `given`. Values extend the example."""

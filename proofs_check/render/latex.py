@@ -19,7 +19,7 @@ from proofs_check.document import (
     is_matrix,
     is_number,
 )
-from proofs_check.render.latex_grid import Grid, grids
+from proofs_check.render.latex_grid import Tabular, grids
 from proofs_check.render.latex_notation import FIT, FIT_DEFINITION, Latex, width_of
 from proofs_check.render.layout import joint, shown_facts, shown_strips, without_repeats
 from proofs_check.render.notation import Notation, shell_line
@@ -123,7 +123,7 @@ class _Page:
         self.labels.append(label)
         return label if (count := self.labels.count(label)) == 1 else f"{label}-{count}"
 
-    def _floats(self, caption: str, pages: list[list[Grid]], notes: list[str]) -> Iterator[str]:
+    def _floats(self, caption: str, pages: list[list[Tabular]], notes: list[str]) -> Iterator[str]:
         """One number for them all. A longtable would not do: it fails on a page of two columns."""
         wide = not self.own_document and max(g.width for p in pages for g in p) > _COLUMN_ROOM
         name, placement = "table" + "*" * wide, "H" if self.own_document else "!htbp"
@@ -140,9 +140,9 @@ class _Page:
             yield "\n".join([*lines, rf"\end{{{name}}}"])
 
 
-def _pages(laid_out: Sequence[Grid], room: int) -> list[list[Grid]]:
+def _pages(laid_out: Sequence[Tabular], room: int) -> list[list[Tabular]]:
     """The grids, cut between rows into even parts of at most `room` lines with their headers."""
-    pages: list[list[Grid]] = []
+    pages: list[list[Tabular]] = []
     used = room
     for grid in laid_out:
         ends = list(accumulate(grid.heights))
@@ -158,17 +158,17 @@ def _pages(laid_out: Sequence[Grid], room: int) -> list[list[Grid]]:
     return pages
 
 
-def _tabular(grid: Grid) -> str:
+def _tabular(grid: Tabular) -> str:
     """It shrinks if the line is narrower than we took it to be."""
     lines = [_AT_MOST_WIDE + "{%", rf"\begin{{tabular}}{{{grid.columns}}}", *_head(grid)]
     return "\n".join([*lines, *grid.rows, r"\bottomrule", r"\end{tabular}}"])
 
 
-def _head(grid: Grid) -> list[str]:
+def _head(grid: Tabular) -> list[str]:
     return [r"\toprule", grid.header, r"\midrule"]
 
 
-def _long_tables(caption: str, laid_out: Sequence[Grid]) -> Iterator[str]:
+def _long_tables(caption: str, laid_out: Sequence[Tabular]) -> Iterator[str]:
     """All the grids of one table, under one number."""
     caption, continued = (caption + r"\\", r"\caption[]{(continued)}\\") if caption else ("", "")
     for index, grid in enumerate(laid_out):

@@ -20,7 +20,7 @@ _BEFORE_POINT = re.compile(r"^\$(-?)(\d+)(?=[.$]|\\times)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabular:
     """What goes into a tabular or a longtable. `heights` estimates each row's lines."""
 
     columns: str
@@ -82,7 +82,7 @@ def _aligned(texts: list[str]) -> list[str]:
     return [_BEFORE_POINT.sub(padded, text, 1) for text in texts]
 
 
-def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Grid]:
+def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Tabular]:
     """The columns, in as many grids as it takes to stay within `room`."""
     latex = Latex(fractions)
     first, *others = zip(strips, latex.columns(strips), strict=True)
@@ -92,7 +92,7 @@ def grids(strips: Sequence[Strip], fractions: bool, room: float) -> Iterator[Gri
         yield _grid([columns[index] for index in block], room, group_starts(strips))
 
 
-def _grid(columns: Sequence[_Column], room: float, groups: Sequence[int]) -> Grid:
+def _grid(columns: Sequence[_Column], room: float, groups: Sequence[int]) -> Tabular:
     gaps = _GAP * (len(columns) - 1)
     usual = [1 + fmean(c.widths) for c in columns]
     widths = share_out([c.least for c in columns], [c.most for c in columns], room - gaps, usual)
@@ -109,4 +109,4 @@ def _grid(columns: Sequence[_Column], room: float, groups: Sequence[int]) -> Gri
         rows[start - 1] += r" \addlinespace"
     widest = " & ".join(max(column.texts, key=len) for column in columns)
     header = " & ".join(headers) + r" \\"
-    return Grid(f"@{{}}{''.join(kinds)}@{{}}", header, rows, heights, sum(widths) + gaps, widest)
+    return Tabular(f"@{{}}{''.join(kinds)}@{{}}", header, rows, heights, sum(widths) + gaps, widest)

@@ -75,7 +75,7 @@ def escape(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", re.sub(r"\S+", word, text))
 
 
-class Formula(Notation):
+class InFormula(Notation):
     """Cells inside a formula."""
 
     def decimal(self, text: str) -> str:
@@ -101,7 +101,7 @@ class Typeset(Readable):
     """What LaTeX and Markdown share."""
 
     def matrix(self, rows: Matrix[Cell], rounding: Rounding) -> str:
-        return self.math(Math("", Formula(self.fractions).matrix(rows, rounding)))
+        return self.math(Math("", InFormula(self.fractions).matrix(rows, rounding)))
 
 
 class Latex(Typeset):

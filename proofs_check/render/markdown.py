@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 from numeric.core.value import Rounding
 from proofs_check.document import Cell, Math, Prose, Table, is_matrix, is_number
-from proofs_check.render.latex_notation import Formula, Typeset
+from proofs_check.render.latex_notation import InFormula, Typeset
 from proofs_check.render.layout import joint, shown_facts, shown_strips, without_copies
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&#~]")
@@ -27,7 +27,7 @@ class _Markdown(Typeset):
         for in_formula, group in groupby(_flattened(cell), _can_be_in_formula):
             run = Prose(tuple(group))
             if in_formula and (len(run.parts) > 1 or isinstance(run.parts[0], Math)):
-                pieces = (Formula(self.fractions).cell(part, rounding) for part in run.parts)
+                pieces = (InFormula(self.fractions).cell(part, rounding) for part in run.parts)
                 texts.append(self.math(Math("", " ".join(pieces))))
             else:
                 texts.append(super().cell(run, rounding))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from numeric.core.errors import unknown
 from proofs_check.document import Cell, Column, Command, Math, Strip, Style, Table, is_number, prose
-from proofs_check.render.latex_notation import Formula
+from proofs_check.render.latex_notation import InFormula
 from proofs_check.render.layout import flat_strips, main_place, strips, without_repeats
 from proofs_check.render.notation import Notation
 from proofs_check.results.result import Format, Result
@@ -94,5 +94,5 @@ def _rounded(strip: Strip, fractions: bool) -> Sequence[Cell]:
     """A bound must be rounded outward before it leaves its column."""
     if (way := strip.column.rounding) == "nearest":
         return strip.cells
-    text, latex = Notation(fractions).cell, Formula(fractions).cell
+    text, latex = Notation(fractions).cell, InFormula(fractions).cell
     return [Math(text(x, way), latex(x, way)) if is_number(x) else x for x in strip.cells]

@@ -12,7 +12,7 @@ from numeric.calculus.counts import Counts, parse_counts
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.progress import paced
 from numeric.model.model import Model
-from proofs_check.results.bounds_result import Bound, Bounds, BoundsRow, Values
+from proofs_check.results.bounds_result import Bounds, BoundsRow, RiskBound, ValueVector
 from proofs_check.results.drawing import DRAWN_DIGITS
 from proofs_check.results.iterate import iterate
 from proofs_check.results.models import require_hypotheses
@@ -44,7 +44,7 @@ def bounds(
         states = {row.n: row for row in iterate(model, steps, **vars(precision)).rows}
 
     def build(q: Quantities) -> Bounds:
-        def values(vector: Sequence[arb | fmpq]) -> Values:
+        def values(vector: Sequence[arb | fmpq]) -> ValueVector:
             return tuple(map(q.value, vector))
 
         found = _bounds(q)
@@ -84,9 +84,9 @@ def bounds(
     return settle(model, precision, build)
 
 
-def _bounds(q: Quantities) -> tuple[Bound, ...]:
-    def bound(id: str, name: str, risk: arb | fmpq, valid: bool, scope: str) -> Bound:
-        return Bound(id, name, q.value(1 - risk), q.value(risk), valid, scope)
+def _bounds(q: Quantities) -> tuple[RiskBound, ...]:
+    def bound(id: str, name: str, risk: arb | fmpq, valid: bool, scope: str) -> RiskBound:
+        return RiskBound(id, name, q.value(1 - risk), q.value(risk), valid, scope)
 
     found = []
     if q.theorem_risk is not None:

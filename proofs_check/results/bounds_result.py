@@ -25,12 +25,12 @@ from proofs_check.results.result import Result
 _SHOWN_HYPOTHESES = 10  # larger matrices are for JSON alone
 
 
-Values: TypeAlias = tuple[Value, ...]
-Grid: TypeAlias = tuple[Values, ...]
+ValueVector: TypeAlias = tuple[Value, ...]
+ValueMatrix: TypeAlias = tuple[ValueVector, ...]
 
 
 @dataclass(frozen=True)
-class Bound:
+class RiskBound:
     """A bound on rho, and the same bound on the risk. `valid` is False if it is false as printed.
 
     Each is an upper bound on rho within its `scope`, and so a lower bound on the risk.
@@ -66,24 +66,24 @@ class Bounds(Result):
     """
 
     model: Model
-    matrix: Grid
+    matrix: ValueMatrix
     determinant: Value
-    inverse: Grid | None
+    inverse: ValueMatrix | None
     principal_minors: dict[tuple[int, ...], Value]
     minors_positive: bool | None
     m_matrix: bool | None
     bounded: bool  # Assumption 2
-    dual: Values | None  # (B^T)^-1 w
-    primal: Values | None  # B^-1 e
+    dual: ValueVector | None  # (B^T)^-1 w
+    primal: ValueVector | None  # B^-1 e
     condition_3_2: bool | None
-    bounds: tuple[Bound, ...]
-    stopping_set: Grid
+    bounds: tuple[RiskBound, ...]
+    stopping_set: ValueMatrix
     consistency: Consistency
     reason: str
     rows: tuple[BoundsRow, ...]
     exact: bool
 
-    def __getitem__(self, id: str) -> Bound:
+    def __getitem__(self, id: str) -> RiskBound:
         return {bound.id: bound for bound in self.bounds}[id]
 
     @property

@@ -32,11 +32,11 @@ from proofs_check.document import (
 from proofs_check.results.iterate import INFINITY, RHO, Iteration, iterate
 from proofs_check.results.result import Result
 
-Quantity: TypeAlias = Literal["risk", "rho"]
+Compared: TypeAlias = Literal["risk", "rho"]
 GivenModel: TypeAlias = Model | Psi | str | os.PathLike[str]
 
 MODEL_BY_MODEL = ModelName(("model by model",))
-QUANTITIES: dict[Quantity, Text] = {
+QUANTITIES: dict[Compared, Text] = {
     "risk": "The risk of the recursive Bayes rule",
     "rho": prose("The chance ", RHO, " of a correct decision by the recursive Bayes rule"),
 }
@@ -62,7 +62,7 @@ class ComparisonRow:
 class Comparison(Result):
     models: tuple[Model | Psi, ...]
     labels: tuple[str, ...]
-    quantity: Quantity
+    quantity: Compared
     rows: tuple[ComparisonRow, ...]
     exact: bool = False
     notes: tuple[str, ...] = ()
@@ -94,7 +94,7 @@ def compare(
     models: Iterable[GivenModel] | Mapping[str, GivenModel],
     n: Counts = "1..10",
     *,
-    quantity: Quantity = "risk",
+    quantity: Compared = "risk",
     digits: int = DEFAULT_DIGITS,
     arithmetic: ArithmeticName = "auto",
     exact: bool = False,
@@ -127,11 +127,11 @@ def compare(
 
 
 def labelled(
-    models: Iterable[GivenModel] | Mapping[str, GivenModel], quantity: Quantity
+    models: Iterable[GivenModel] | Mapping[str, GivenModel], quantity: Compared
 ) -> tuple[list[Text], list[GivenModel]]:
     """The user's labels, if any, and the models."""
-    if quantity not in get_args(Quantity):
-        raise unknown("quantity", str(quantity), get_args(Quantity))
+    if quantity not in get_args(Compared):
+        raise unknown("quantity", str(quantity), get_args(Compared))
     given = list(models.values() if isinstance(models, Mapping) else models)
     if not 1 <= len(given) <= limits.COMPARED_MODELS:
         raise InputError(
@@ -150,7 +150,7 @@ def count_cell(n: int | float) -> Cell:
     return n if isinstance(n, int) else INFINITY
 
 
-def quantities(found: Iteration, quantity: Quantity) -> list[Value | None]:
+def quantities(found: Iteration, quantity: Compared) -> list[Value | None]:
     values = [getattr(row, quantity) for row in found.rows]
     if bounds := found.limit_bounds:
         values.append((bounds if quantity == "risk" else bounds.complement()).value)

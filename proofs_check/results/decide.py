@@ -28,7 +28,7 @@ from proofs_check.results.result import Result
 from proofs_check.validation.observations import Observations
 from proofs_check.validation.reading import Source
 
-Data: TypeAlias = Source | Iterable[SupportsFloat]
+ObservedData: TypeAlias = Source | Iterable[SupportsFloat]
 
 _FIRST_STRETCH, _GROWTH = 32, 8  # of the steps that are prepared, since the last is not known
 _DOUBLE_DIGITS = 17
@@ -127,7 +127,9 @@ class Decisions(Result):
         return [Table(title, _COLUMNS, rows, facts)]
 
 
-def decide(data: Data, model: Model, *, column: str | None = None, seed: int = 0) -> Decisions:
+def decide(
+    data: ObservedData, model: Model, *, column: str | None = None, seed: int = 0
+) -> Decisions:
     """The decision after each observation of a file, an open file, an array or a data frame.
 
     >>> decide([1, 0, 0, 4], Model("poisson(1)", "poisson(3)")).decision
@@ -143,7 +145,7 @@ def decide(data: Data, model: Model, *, column: str | None = None, seed: int = 0
 
 
 def decisions_in_parts(
-    data: Data, model: Model, column: str | None, seed: int, size: int = PART_ROWS
+    data: ObservedData, model: Model, column: str | None, seed: int, size: int = PART_ROWS
 ) -> Iterator[Decisions]:
     rule, file = RecursiveRule(model, seed), None
     numbered: Iterable[tuple[int, SupportsFloat]]

@@ -34,7 +34,7 @@ from proofs_check.symbolic.rate_table import (
 )
 from proofs_check.symbolic.scales import NoExpansion
 
-Step = tuple[Text, Math]
+DerivedLine = tuple[Text, Math]
 _NAMES = PSI, PSI_PRIME, PSI_SECOND
 
 
@@ -49,7 +49,7 @@ class Derivation(Result):
     psi: Expr
     psi_prime: Expr
     psi_second: Expr
-    steps: tuple[Step, ...]
+    steps: tuple[DerivedLine, ...]
     rate: Rate | None = None
     constants: dict[str, Value] = field(default_factory=dict)
     no_rate: str = ""
@@ -99,12 +99,12 @@ def derive(model: Model | Psi | None = None, *, digits: int = DEFAULT_DIGITS) ->
     return Derivation(model, *formulas, steps, rate, constant_values(rate, digits), agrees=agrees)
 
 
-def _equations(formulas: Derivatives, labels: tuple[Text, Text, Text]) -> Iterator[Step]:
+def _equations(formulas: Derivatives, labels: tuple[Text, Text, Text]) -> Iterator[DerivedLine]:
     for label, name, formula in zip(labels, _NAMES, formulas, strict=True):
         yield label, math(name, "=", formula)
 
 
-def _abstract_steps(found: abstract.AbstractMap) -> Iterator[Step]:
+def _abstract_steps(found: abstract.AbstractMap) -> Iterator[DerivedLine]:
     left, right = abstract.SYMMETRY
     yield marked("(2.3), with $y$ the last chance of error"), math(PSI, "=", found.psi)
     yield marked("(2.4), where $dH = z dF$"), math(left, "=", right)
@@ -116,14 +116,14 @@ def _abstract_steps(found: abstract.AbstractMap) -> Iterator[Step]:
     yield marked("$phi(y) = y - psi(y)$"), math(PHI, "=", (1 - Y) * integral)
 
 
-def _of_user(scalar: Psi) -> tuple[Derivatives, tuple[Step, ...], bool]:
+def _of_user(scalar: Psi) -> tuple[Derivatives, tuple[DerivedLine, ...], bool]:
     psi = user.expression_of(scalar)
     formulas = Derivatives(psi, slope := user.derivative(psi), user.derivative(slope))
     steps = _equations(formulas, ("the map", "differentiate", "differentiate again"))
     return formulas, (*steps, (marked("$phi(y) = y - psi(y)$"), math(PHI, "=", Y - psi))), True
 
 
-def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[Step, ...], bool]:
+def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[DerivedLine, ...], bool]:
     forms, parameters = generalised(pair)
     steps = [*_family_steps(forms)]
     closed = (forms_of(pair) if isinstance(pair, BetaPair) else forms).closed
@@ -135,7 +135,7 @@ def _of_pair(pair: SymmetricPair) -> tuple[Derivatives, tuple[Step, ...], bool]:
     return formulas, tuple(steps), forms.agrees()
 
 
-def _family_steps(forms: PairForms) -> Iterator[Step]:
+def _family_steps(forms: PairForms) -> Iterator[DerivedLine]:
     gain = sympy.Function("g")
     yield from forms.definitions()
     yield "log of their ratio", math(gain(U), "=", forms.gain)

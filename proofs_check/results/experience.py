@@ -14,7 +14,7 @@ from numeric.experience.expected import ExpectedLoss
 from numeric.experience.induction import DecisionFunction, bayes_function
 from numeric.experience.problem import EXAMPLE, Losses, Problem
 from numeric.experience.process import Progress, Statistician, run_process
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 from proofs_check.document import (
     N_COLUMN,
     Column,
@@ -109,7 +109,7 @@ def experience(
     *,
     loss: Losses = None,
     observations: int = 1,
-    cost: Exact = 0,
+    cost: GivenNumber = 0,
     seed: int = 0,
     digits: int = 15,
     arithmetic: ArithmeticName = "auto",

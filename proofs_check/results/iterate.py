@@ -12,7 +12,7 @@ from numeric.core.errors import InputError
 from numeric.core.limit_bounds import LimitBounds
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 from numeric.recursion.solve import Stream, first_below, risk_limit
 from numeric.scalar.maps import Psi, scalar_map
 from numeric.scalar.orbit import orbit, orbit_rows
@@ -254,7 +254,7 @@ def _limit(model: Model | Psi, precision: Precision) -> LimitBounds:
 
 def first_n(
     model: Model | Psi,
-    risk: Exact,
+    risk: GivenNumber,
     *,
     digits: int = DEFAULT_DIGITS,
     arithmetic: ArithmeticName = "auto",

@@ -14,7 +14,7 @@ from proofs_check.results.bounds import bounds
 from proofs_check.results.drawing import DRAWN_DIGITS, double
 from proofs_check.results.iterate import iterate
 
-Point = tuple[float, float]
+PlanePoint = tuple[float, float]
 
 LEAST_MARGIN = 1e-3  # of the plane that is shown, from its corner (1, 1)
 _PATH_STEPS = 60  # that are taken one by one, whichever n were asked for
@@ -25,10 +25,10 @@ _GRAPH_POINTS = 60
 class StoppingPath(NamedTuple):
     """(y_11, y_22) from n = 1 to `last`, and the corners of the stopping set (3.10)."""
 
-    points: list[Point]
+    points: list[PlanePoint]
     last: int
     freezes: bool
-    corners: list[Point]
+    corners: list[PlanePoint]
     has_area: bool
 
 
@@ -55,7 +55,7 @@ def stopping_path(model: Model | Psi, ns: Iterable[int]) -> StoppingPath:
     return StoppingPath(points, rows[-1].n, bool(path.frozen_at), corners, a12 * a21 > 0)
 
 
-def cobweb(model: Model | Psi) -> tuple[list[float], list[Point]]:
+def cobweb(model: Model | Psi) -> tuple[list[float], list[PlanePoint]]:
     """The first steps of the orbit, and the graph of psi over their range."""
     scalar = require_scalar_map(model)
     rows = iterate(model, range(1, _COBWEB_STEPS + 2), digits=DRAWN_DIGITS).rows

@@ -29,7 +29,7 @@ from proofs_check.symbolic.display import DOTS, Y_N, OrderedSum, math
 from proofs_check.symbolic.expansion import Expansion, T, V, expansion_of
 from proofs_check.symbolic.rate_formulas import C, N, Rate, rate_of
 from proofs_check.symbolic.rate_rows import (
-    Comparison,
+    FormulaValue,
     RateRow,
     default_counts,
     geometric_approach,
@@ -84,7 +84,7 @@ class Rates(Result):
                     Column(f"{name}_remainder", f"{name} remainder", machine_only=hidden)
                 )
 
-        def cells(found: Comparison | None) -> tuple[Cell, ...]:
+        def cells(found: FormulaValue | None) -> tuple[Cell, ...]:
             values = (found.value, found.ratio, found.remainder) if found else (None,) * 3
             return values[: 2 + in_logs]
 

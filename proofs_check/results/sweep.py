@@ -15,7 +15,7 @@ from numeric.core import limits
 from numeric.core.errors import InputError, option, quoted
 from numeric.core.precision import ArithmeticName, Precision
 from numeric.core.value import DEFAULT_DIGITS, Accuracy, Value
-from numeric.model.model import Exact, Model
+from numeric.model.model import GivenNumber, Model
 from numeric.scalar.maps import Psi
 from proofs_check.document import (
     ACCURACY_COLUMN,
@@ -33,8 +33,8 @@ from proofs_check.document import (
 from proofs_check.results.compare import (
     MODEL_BY_MODEL,
     QUANTITIES,
+    Compared,
     GivenModel,
-    Quantity,
     counts_of,
     given_model,
     labelled,
@@ -45,11 +45,11 @@ from proofs_check.results.compare import (
 from proofs_check.results.iterate import ROUNDED_UP, FirstN, first_n, iterate
 from proofs_check.results.result import Result
 
-Values: TypeAlias = str | Iterable[Exact]
+SweptValues: TypeAlias = str | Iterable[GivenNumber]
 
 
 @dataclass(frozen=True)
-class Series:
+class SweptColumn:
     """One column of a sweep: a risk for each value of the parameter, or a search for n."""
 
     key: str
@@ -63,8 +63,8 @@ class Sweep(Result):
 
     parameter: str
     values: tuple[Fraction, ...]
-    series: tuple[Series, ...]
-    quantity: Quantity | Literal["first_n"]
+    series: tuple[SweptColumn, ...]
+    quantity: Compared | Literal["first_n"]
     heading: Text
     name: ModelName  # empty if there are several models
     notes: tuple[Text, ...] = ()
@@ -88,11 +88,11 @@ class Sweep(Result):
 
 def sweep(
     models: GivenModel | Iterable[GivenModel] | Mapping[str, GivenModel],
-    vary: str | Mapping[str, Values],
+    vary: str | Mapping[str, SweptValues],
     n: Counts | None = None,
     *,
-    until: Exact | None = None,
-    quantity: Quantity = "risk",
+    until: GivenNumber | None = None,
+    quantity: Compared = "risk",
     digits: int = DEFAULT_DIGITS,
     arithmetic: ArithmeticName = "auto",
     exact: bool = False,
@@ -117,9 +117,9 @@ def sweep(
     ns = counts_of("1,10,100" if n is None else n)
     grid = [[_at(model, parameter, value) for value in values] for model in given]
     names = labels or [_template_name(model) for model in given]
-    shown: Quantity | Literal["first_n"] = quantity if until is None else "first_n"
+    shown: Compared | Literal["first_n"] = quantity if until is None else "first_n"
     heads = dict(map(_head, ns)) if until is None else {"": marked("first $n$")}
-    series: list[Series] = []
+    series: list[SweptColumn] = []
     notes: list[Text] = []
     for index, (name, line) in enumerate(zip(names, grid, strict=True), 1):
         key, lead = (f"_{index}", [name]) if given[1:] else ("", [])
@@ -135,7 +135,7 @@ def sweep(
             notes += wide_limit(result, where)
         for (ending, head), entries in zip(heads.items(), zip(*found, strict=True), strict=True):
             header = prose(name, ", ", head) if lead and len(heads) > 1 else prose(*lead or [head])
-            series.append(Series(f"{shown}{key}{ending}", header, entries))
+            series.append(SweptColumn(f"{shown}{key}{ending}", header, entries))
     what = QUANTITIES[quantity]
     if until is not None:
         what = marked("The first $n$ with risk at most {}", number_text(parse_number(until)))
@@ -183,7 +183,7 @@ def _template_name(given: GivenModel) -> Text:
     )
 
 
-def _read_sweep(vary: str | Mapping[str, Values]) -> tuple[str, tuple[Fraction, ...]]:
+def _read_sweep(vary: str | Mapping[str, SweptValues]) -> tuple[str, tuple[Fraction, ...]]:
     """The parameter and its values, in the order given. `A..B..S` is a range with step S."""
     pairs = [vary.partition("=")[::2]] if isinstance(vary, str) else list(vary.items())
     if len(pairs) != 1 or not re.fullmatch(r"[A-Za-z]+(_?[0-9]+)?", pairs[0][0].strip()):

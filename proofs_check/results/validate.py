@@ -14,7 +14,7 @@ from proofs_check.results.result import Result
 from proofs_check.validation.comparison import DEFAULT_RTOL
 from proofs_check.validation.reading import Names, Source, read_results
 from proofs_check.validation.sampling import FALSE_ALARMS
-from proofs_check.validation.verdict import Verdict, judge_results
+from proofs_check.validation.verdict import FileVerdict, judge_results
 
 FAULT_COLUMNS = (
     Column("quantity", "quantity"),
@@ -34,7 +34,7 @@ _AGREEMENT_COLUMNS = (
 )
 
 
-class Validation(Verdict, Result):
+class Validation(FileVerdict, Result):
     def tables(self) -> list[Table]:
         facts = [
             Fact(Column("passed", "passed"), self.passed),

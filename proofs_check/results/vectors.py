@@ -22,7 +22,7 @@ _INPUTS = ("hypotheses", "priors", "n", "y", "loss", "observations", "cost")
 
 
 @dataclass(frozen=True)
-class Vector:
+class AnsweredCase:
     """`expected` is under the tie rule keep, and `other_ties` under each rule that changes it."""
 
     case: Case
@@ -51,7 +51,7 @@ class Vector:
 class Vectors(Result):
     """JSON has an object for each case, and the other formats a row for each value."""
 
-    cases: Sequence[Vector]
+    cases: Sequence[AnsweredCase]
     version: str = VERSION
 
     def tables(self) -> list[Table]:
@@ -116,7 +116,7 @@ def vectors(
     return Vectors([found[case] for case in chosen])
 
 
-def _vectors(subject: Subject, cases: Sequence[Case]) -> Iterator[Vector]:
+def _vectors(subject: Subject, cases: Sequence[Case]) -> Iterator[AnsweredCase]:
     def values(source: Subject, n: int) -> dict[str, Value]:
         return {name: reference(source.right[n][name], DIGITS) for name in asked_names(source, n)}
 
@@ -126,4 +126,4 @@ def _vectors(subject: Subject, cases: Sequence[Case]) -> Iterator[Vector]:
         expected = values(subject, case.n)
         alternatives = {str(other.tie_rule): values(other, case.n) for other in others}
         changed = {ties: x for ties, x in alternatives.items() if repr(x) != repr(expected)}
-        yield Vector(case, expected, changed, flags[case.n])
+        yield AnsweredCase(case, expected, changed, flags[case.n])

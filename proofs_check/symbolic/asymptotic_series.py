@@ -24,7 +24,7 @@ from proofs_check.symbolic.scales import (
     POWER,
     NoExpansion,
     Scale,
-    Term,
+    ScaleTerm,
     certain_sign,
     compare,
     product,
@@ -46,11 +46,11 @@ class Germ:
     """A sum of terms, the largest first, plus O(error). There may be no error."""
 
     ops: "Germs"
-    terms: tuple[Term, ...]
+    terms: tuple[ScaleTerm, ...]
     error: Scale | None = None
 
     @property
-    def leading(self) -> Term:
+    def leading(self) -> ScaleTerm:
         if self.terms:
             certain_sign(self.terms[0].coefficient)  # or it could be 0 for some parameters
             return self.terms[0]
@@ -74,7 +74,7 @@ class Germ:
 
     def __mul__(self, other: "Germ | int") -> "Germ":
         other = self.ops.germ(other)
-        terms = [Term(a * b, product(s, t)) for a, s in self.terms for b, t in other.terms]
+        terms = [ScaleTerm(a * b, product(s, t)) for a, s in self.terms for b, t in other.terms]
         pairs = (self.error, other.size), (other.error, self.size)
         errors = [product(s, t) for s, t in pairs if s is not None and t is not None]
         return self.ops.collect(terms, errors)
@@ -110,10 +110,10 @@ class Germs(Arithmetic[Germ]):
         self.erfc = self._erfc
         self.log_gamma = lambda x: self._smooth(SYMBOLIC.log_gamma, x)
 
-    def collect(self, terms: Iterable[Term], errors: Iterable[Scale | None]) -> Germ:
+    def collect(self, terms: Iterable[ScaleTerm], errors: Iterable[Scale | None]) -> Germ:
         """Like terms are summed. Those past `depth`, or numbers of unknown sign, go in the O."""
         error = min((e for e in errors if e is not None), key=LARGEST_FIRST, default=None)
-        kept: list[Term] = []
+        kept: list[ScaleTerm] = []
         ordered = sorted(terms, key=lambda term: LARGEST_FIRST(term.scale))
         for _, group in groupby(ordered, key=lambda term: LARGEST_FIRST(term.scale)):
             coefficients, (scale, *_) = zip(*group, strict=True)
@@ -124,7 +124,7 @@ class Germs(Arithmetic[Germ]):
                 continue
             if len(kept) == self.depth or not (total.free_symbols or sign(total)):
                 return Germ(self, tuple(kept), scale)
-            kept.append(Term(total, scale))
+            kept.append(ScaleTerm(total, scale))
         return Germ(self, tuple(kept), error)
 
     def _sum(self, coefficients: tuple[Expr, ...]) -> Expr:
@@ -139,7 +139,7 @@ class Germs(Arithmetic[Germ]):
         return total if total.is_Rational else sympy.expand_mul(total, deep=False)
 
     def _term(self, coefficient: Expr | Fraction | int, scale: Scale = ()) -> Germ:
-        return self.collect([Term(exact(coefficient), scale)], [])
+        return self.collect([ScaleTerm(exact(coefficient), scale)], [])
 
     def germ(self, x: Germ | int) -> Germ:
         return x if isinstance(x, Germ) else self._term(x)
@@ -164,7 +164,7 @@ class Germs(Arithmetic[Germ]):
         c, scale = x.leading
         return c, scale, x.rest * self._term(1 / c, product((), scale, -1))
 
-    def _split(self, x: Germ) -> tuple[list[Term], Expr, Germ]:
+    def _split(self, x: Germ) -> tuple[list[ScaleTerm], Expr, Germ]:
         """The terms that grow, the constant, and the part that tends to 0."""
         if x.error is not None and compare(x.error) <= 0:
             raise _Cancelled("it oscillates, or holds a function that grows too fast")
@@ -192,7 +192,9 @@ class Germs(Arithmetic[Germ]):
         c, scale, small = self._factored(x)
         if sign(c) != 1 or LOG_LOG in dict(scale):
             raise NoExpansion("it takes the logarithm of a negative number, or of log |log y|")
-        terms = [Term(-k, ((LOG, -p),) if p != LOG else ((LOG_LOG, LOG_LOG),)) for p, k in scale]
+        terms = [
+            ScaleTerm(-k, ((LOG, -p),) if p != LOG else ((LOG_LOG, LOG_LOG),)) for p, k in scale
+        ]
         rest = self._taylor(lambda k: sympy.Rational(-((-1) ** k), k) if k else sympy.log(c), small)
         return self.collect(terms, []) + rest
 
@@ -284,7 +286,7 @@ def expanded(formula: Formula) -> Germ:
     raise failure
 
 
-def leading_term(formula: Formula) -> Term | None:
+def leading_term(formula: Formula) -> ScaleTerm | None:
     """The leading term of the formula as x falls to 0, or None if it is 0 there.
 
     >>> leading_term(lambda ops: lambda x: x - ops.sin(x))

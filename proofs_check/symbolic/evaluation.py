@@ -10,7 +10,7 @@ from typing import Generic, TypeAlias, cast
 import sympy
 from sympy.core.function import AppliedUndef
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.constant import constant
 from numeric.core.arithmetic import Arithmetic, Formula, Function, Multiprecision, N
 from proofs_check.symbolic import functions
@@ -18,7 +18,7 @@ from proofs_check.symbolic.arithmetic import SYMBOLIC, as_parameter, exact
 from proofs_check.symbolic.functions import Expr, U
 
 # A symbol's value: a `Fraction`, or a number of the arithmetic.
-Values: TypeAlias = Mapping[Expr, N | Fraction]
+SymbolValues: TypeAlias = Mapping[Expr, N | Fraction]
 
 _ELEMENTARY = {
     **{getattr(sympy, name): name for name in ("exp", "log", "sin", "cos", "atan")},
@@ -33,7 +33,7 @@ _SHAPED = {
 }
 
 
-def evaluate(expr: Expr | int, ops: Arithmetic[N], values: Values[N] | None = None) -> N:
+def evaluate(expr: Expr | int, ops: Arithmetic[N], values: SymbolValues[N] | None = None) -> N:
     """The expression's value. A symbol without one is handed to `ops.number`.
 
     >>> from numeric.core.arithmetic import Rationals
@@ -44,7 +44,7 @@ def evaluate(expr: Expr | int, ops: Arithmetic[N], values: Values[N] | None = No
     return _Evaluation(ops, values or {}).of(exact(expr))
 
 
-def substitute(expr: Expr, values: Values[Expr]) -> Expr:
+def substitute(expr: Expr, values: SymbolValues[Expr]) -> Expr:
     """The expression with values for some symbols, and no costly power worked out."""
     return evaluate(expr, SYMBOLIC, values)
 
@@ -84,7 +84,7 @@ functions.Real._eval_evalf = _as_float  # type: ignore[attr-defined]
 
 
 class _Evaluation(Generic[N]):
-    def __init__(self, ops: Arithmetic[N], values: Values[N]) -> None:
+    def __init__(self, ops: Arithmetic[N], values: SymbolValues[N]) -> None:
         self.ops = ops
         self.fractions = {key: x for key, x in values.items() if isinstance(x, Fraction)}
         self.known = {key: x for key, x in values.items() if not isinstance(x, Fraction)}
@@ -104,7 +104,7 @@ class _Evaluation(Generic[N]):
         """A parameter of a distribution function, which may be a constant such as sqrt(2)."""
         found = self._parameter(expr)
         if isinstance(found, sympy.Expr) and not found.free_symbols:
-            return constant(_Evaluation(Cell(), {}).of(found))
+            return constant(_Evaluation(Forms(), {}).of(found))
         return found
 
     def _compute(self, expr: Expr) -> N:

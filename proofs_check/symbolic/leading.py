@@ -8,7 +8,7 @@ import sympy
 from sympy.polys.ring_series import rs_diff, rs_exp, rs_log, rs_mul
 
 from numeric.calculus.forms import signs
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import Irrational, working_precision
 from numeric.model.ratios.pieces import pieces
@@ -21,7 +21,7 @@ from proofs_check.symbolic.asymptotic_series import leading_term
 from proofs_check.symbolic.evaluation import as_formula, substitute
 from proofs_check.symbolic.functions import Expr, Root, U
 from proofs_check.symbolic.pairs import B, BetaForms, PairForms, Parameters, ShiftForms, generalised
-from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, Term
+from proofs_check.symbolic.scales import LOG, POWER, NoExpansion, ScaleTerm
 from proofs_check.symbolic.user_limit import term_at_limit
 
 _X = sympy.Symbol("x", positive=True)
@@ -32,7 +32,7 @@ _SERIES_BITS = 4_000  # the size of a gennorm shape, times the terms that it tak
 class Leading:
     """|phi| ~ `term` in the distance x from y to `limit`; `parameters` fixes their symbols."""
 
-    term: Term
+    term: ScaleTerm
     limit: Expr = sympy.S.Zero
     parameters: Parameters = field(default_factory=dict)
 
@@ -47,15 +47,15 @@ def leading(scalar: Psi | SymmetricPair) -> Leading:
     return replace(of_family(forms), parameters=parameters)
 
 
-def _term(expr: Expr, variable: Expr = _X) -> Term:
+def _term(expr: Expr, variable: Expr = _X) -> ScaleTerm:
     found = leading_term(as_formula(expr, variable))
     if found is None:
         raise NoExpansion("it vanishes there")
     return found
 
 
-def _tidied(term: Term) -> Term:
-    return Term(tidy(term.coefficient), tuple((tidy(p), tidy(c)) for p, c in term.scale))
+def _tidied(term: ScaleTerm) -> ScaleTerm:
+    return ScaleTerm(tidy(term.coefficient), tuple((tidy(p), tidy(c)) for p, c in term.scale))
 
 
 @cache
@@ -67,13 +67,13 @@ def of_family(forms: PairForms) -> Leading:
         if isinstance(s, Irrational) or s.numerator.bit_length() * s > _SERIES_BITS:
             raise NoExpansion("the shape is not a short fraction")
         size, scale = power_law_term(exact(s), int(s))
-        return Leading(Term(size / forms.pair.family.normaliser(SYMBOLIC), scale))
+        return Leading(ScaleTerm(size / forms.pair.family.normaliser(SYMBOLIC), scale))
     if isinstance(forms, BetaForms):
         # psi'' is a power of y times powers of sums that do not vanish at 0.
         # The order of their smaller terms depends on the shapes, and is of no matter.
         at_zero = forms.curvature().replace(lambda x: x.is_Add and x.has(Y), _nonzero_limit)
         size, scale = _term(-at_zero, Y).integral().integral()
-        return Leading(Term(sympy.factor(size), scale))
+        return Leading(ScaleTerm(sympy.factor(size), scale))
     return Leading(_tidied(_term(-forms.explicit.psi_second, Y).integral().integral()))
 
 
@@ -82,7 +82,7 @@ def _nonzero_limit(continuous: Expr) -> Expr:
     return limit if sign(limit) else continuous
 
 
-def power_law_term(s: Expr, last: int) -> Term:
+def power_law_term(s: Expr, last: int) -> ScaleTerm:
     """phi's for the density p = exp(-|u|^s), s > 1, from -psi'' ~ p(t + b) / (y^2 g'(t)).
 
     With w = b/t, the gain is g(t) = 2 b s t^(s-1) R(w), where R(0) = 1. Put g(t) = 2 b s r^(s-1).
@@ -114,9 +114,9 @@ def power_law_term(s: Expr, last: int) -> Term:
                 )
             )
     logarithm = [(LOG, sympy.cancel((s - 2) / (s - 1)))] * (s != 2)
-    size, decay = Term(coefficient, (*scale, *logarithm)).integral().integral()
+    size, decay = ScaleTerm(coefficient, (*scale, *logarithm)).integral().integral()
     values = {_X: 2 * B * s}
-    return Term(substitute(size, values), tuple((p, substitute(c, values)) for p, c in decay))
+    return ScaleTerm(substitute(size, values), tuple((p, substitute(c, values)) for p, c in decay))
 
 
 def _summit(forms: ShiftForms) -> Expr:
@@ -169,7 +169,7 @@ def _of_mirror_images(pair: MirrorPair) -> Leading:
             return _round_peak(peak, bend, SYMBOLIC.exp(_in_u(log_density)), summit)
         # The origin is moved, so that a far centre leaves no huge constants to cancel.
         origin = pair.centre if point is None else point
-        moved = Cell(*(None if x is None else x - origin for x in (cell.low, cell.high)))
+        moved = Forms(*(None if x is None else x - origin for x in (cell.low, cell.high)))
         gain, log_density = (form.function(moved)(X + origin) for form in (gain, log_density))
         path = -stretch.direction * (sympy.log(_X) if point is None else _X)
         sides.append((path, _in_u(gain), SYMBOLIC.exp(_in_u(log_density))))
@@ -213,7 +213,7 @@ def _beside_peak(
         reach = _short((1 + c) ** 2 / (c * drop.coefficient))
         slopes[r] = slopes.get(r, 0) + _short((1 + c) * mass.coefficient) * power(reach, r)
     r = min(slopes)
-    return Leading(Term(slopes[r], ((POWER, r),) if r else ()).integral(), _short(c / (1 + c)))
+    return Leading(ScaleTerm(slopes[r], ((POWER, r),) if r else ()).integral(), _short(c / (1 + c)))
 
 
 def _round_peak(peak: Expr, bend: Expr, density: Expr, summit: Expr) -> Leading:
@@ -224,7 +224,7 @@ def _round_peak(peak: Expr, bend: Expr, density: Expr, summit: Expr) -> Leading:
         raise NoExpansion("the peak of its likelihood ratio is not shown to be round")
     c = sympy.exp(-peak)
     width = 2 * (1 + c) * sympy.sqrt(2 / (-c * curvature))  # of that set, over sqrt(x)
-    slope = Term((1 + c) * width * density.xreplace({U: summit}), ((POWER, sympy.S.Half),))
+    slope = ScaleTerm((1 + c) * width * density.xreplace({U: summit}), ((POWER, sympy.S.Half),))
     return Leading(slope.integral(), c / (1 + c))
 
 

@@ -26,7 +26,7 @@ _GEOMETRIC, _EXACT = "1,2,5,10,20,50,100", "1..6"
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class FormulaValue:
     """A formula's value for the gap, the gap's `ratio` to it, and the logarithm of that."""
 
     value: Value
@@ -44,9 +44,9 @@ class RateRow:
     n: int
     y: Value
     gap: Value
-    printed: Comparison | None
-    corrected: Comparison | None
-    expansion: Comparison | None = None
+    printed: FormulaValue | None
+    corrected: FormulaValue | None
+    expansion: FormulaValue | None = None
 
     @property
     def accuracy(self) -> Accuracy:
@@ -59,7 +59,7 @@ def rate_rows(
     rate: Rate,
     ns: list[int],
     expansion: Expansion | None,
-    approach: koenigs.Approach | None,
+    approach: koenigs.GeometricApproach | None,
     precision: Precision,
     digits: int,
 ) -> tuple[RateRow, ...]:
@@ -85,7 +85,10 @@ def rate_rows(
 
 
 def default_counts(
-    scalar: Psi | SymmetricPair, rate: Rate, approach: koenigs.Approach | None, precision: Precision
+    scalar: Psi | SymmetricPair,
+    rate: Rate,
+    approach: koenigs.GeometricApproach | None,
+    precision: Precision,
 ) -> list[int]:
     """Values of n that show the rate, and that take no long stepping."""
     if precision.exact:
@@ -118,9 +121,9 @@ def _orbit_and_gaps(
         return [Value(limit + x.ball(), x.accuracy) for x in distances], distances
 
 
-def _compare(gap: Value, formula: Value) -> Comparison:
+def _compare(gap: Value, formula: Value) -> FormulaValue:
     accuracy, ratio = Accuracy.weakest(gap.accuracy, formula.accuracy), gap.ball() / formula.ball()
-    return Comparison(
+    return FormulaValue(
         formula.with_digits(gap.digits),
         Value(ratio, accuracy, gap.digits),
         Value(abs(ratio).log(), accuracy, gap.digits),
@@ -146,7 +149,7 @@ def _values(
 
 def geometric_approach(
     scalar: Psi | SymmetricPair, rate: Rate, precision: Precision
-) -> koenigs.Approach | None:
+) -> koenigs.GeometricApproach | None:
     """None if the rate is not geometric, or its constant is out of reach."""
     if rate.kind != "geometric":
         return None

@@ -18,17 +18,17 @@ class NoExpansion(ArithmeticError):
     """The function has no leading term on this scale, or it is out of reach."""
 
 
-class Term(NamedTuple):
+class ScaleTerm(NamedTuple):
     coefficient: Expr
     scale: Scale
 
-    def integral(self) -> "Term":
+    def integral(self) -> "ScaleTerm":
         """The leading term of the integral from 0: that of e^-W dL is e^-W / W'."""
         scale = product(self.scale, ((POWER, sympy.S.One),))
         if compare(scale) != 1 or not scale[0][0] > 0:
             raise NoExpansion("its integral diverges, or converges too slowly")
         p, c = scale[0]
-        return Term(self.coefficient / (c * p), product(scale, ((LOG, p - 1),)))
+        return ScaleTerm(self.coefficient / (c * p), product(scale, ((LOG, p - 1),)))
 
 
 def certain_sign(constant: Expr) -> int:

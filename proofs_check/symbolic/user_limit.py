@@ -12,7 +12,7 @@ from numeric.core.errors import InputError, Undecided
 from numeric.core.precision import Precision
 from numeric.core.value import Accuracy, Value
 from numeric.scalar.fixed_point import find_limit, is_fixed
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import Psi
 from numeric.scalar.orbit import gaps, orbit
 from proofs_check.symbolic.abstract import Y
@@ -21,14 +21,14 @@ from proofs_check.symbolic.arithmetic import exact
 from proofs_check.symbolic.asymptotic_series import Germ, expanded
 from proofs_check.symbolic.evaluation import NotReal, evaluate, substitute
 from proofs_check.symbolic.functions import Expr, Root, U
-from proofs_check.symbolic.scales import POWER, NoExpansion, Term, is_summable, product
+from proofs_check.symbolic.scales import POWER, NoExpansion, ScaleTerm, is_summable, product
 from proofs_check.symbolic.user import expression_of
 
 _SETTLING_STEPS, _LIMIT_DIGITS = 200, 40
 _LINEAR = ((POWER, sympy.S.One),)
 
 
-def term_at_limit(user: Psi) -> tuple[Term, Expr]:
+def term_at_limit(user: Psi) -> tuple[ScaleTerm, Expr]:
     """The leading term of |phi| in the distance to the limit, and that limit."""
     try:
         found, near, side = _destination(user)
@@ -61,7 +61,7 @@ def term_at_limit(user: Psi) -> tuple[Term, Expr]:
     return term, limit
 
 
-def _destination(user: Psi) -> tuple[Limit, arb, int]:
+def _destination(user: Psi) -> tuple[OrbitLimit, arb, int]:
     """The limit, a ball at it, and 1 if the orbit lies above it or else -1."""
     precision = Precision(_LIMIT_DIGITS, "arb")
     with working_precision(precision.bits) as ops:
@@ -102,7 +102,7 @@ def _closed_form(user: Psi, near: arb) -> Expr | None:
     return None
 
 
-def _at_simple_root(user: Psi, near: arb) -> tuple[Term, Expr]:
+def _at_simple_root(user: Psi, near: arb) -> tuple[ScaleTerm, Expr]:
     """A fixed point with no closed form is named by an interval on which psi contracts."""
     phi = (Y - expression_of(user)).xreplace({Y: U})
     for digits in (2, 4, 8, 16, 32):
@@ -114,5 +114,5 @@ def _at_simple_root(user: Psi, near: arb) -> tuple[Term, Expr]:
             if crosses and 0 < abs(user.slope(ops)(arb.union(*ends))) < 1:
                 limit = Root(phi, 0, exact(low), exact(high))
                 slope = phi.diff(U).xreplace({U: limit})
-                return Term(slope, _LINEAR), limit
+                return ScaleTerm(slope, _LINEAR), limit
     raise NoExpansion("its limit has no closed form, and psi' is 0 or 1 in size there")

@@ -22,12 +22,19 @@ from numeric.scalar.envelopes import envelopes
 from numeric.scalar.maps import Psi, SymmetricPair, require_scalar_map
 from proofs_check.validation.cases import Case
 from proofs_check.validation.names import entries
-from proofs_check.validation.subject import AS_PRINTED, Outcomes, Recursion, Row, Solver, Subject
+from proofs_check.validation.subject import (
+    AS_PRINTED,
+    Outcomes,
+    RecursionSolver,
+    RightValues,
+    Solver,
+    Subject,
+)
 
-Values: TypeAlias = dict[str, Value | None]
+NamedValues: TypeAlias = dict[str, Value | None]
 
 
-def _psi(case: Case, model: Model, precision: Precision) -> Values:
+def _psi(case: Case, model: Model, precision: Precision) -> NamedValues:
     pair = require_scalar_map(model)
     assert isinstance(pair, SymmetricPair)
 
@@ -39,8 +46,8 @@ def _psi(case: Case, model: Model, precision: Precision) -> Values:
     return dict(zip(("psi", "phi", "dpsi", "d2psi"), refine(compute, precision), strict=True))
 
 
-def _bounds(case: Case, model: Model, precision: Precision) -> Values:
-    def build(known: Quantities) -> Values:
+def _bounds(case: Case, model: Model, precision: Precision) -> NamedValues:
+    def build(known: Quantities) -> NamedValues:
         b, floors = known.b, floor_risks(known.b, known.w)
         numbers = {
             **entries(b, "b"),
@@ -57,17 +64,17 @@ def _bounds(case: Case, model: Model, precision: Precision) -> Values:
     return settle(model, precision, build)
 
 
-def _chernoff(case: Case, model: Model, precision: Precision) -> Values:
+def _chernoff(case: Case, model: Model, precision: Precision) -> NamedValues:
     found = chernoff(model, precision)
     return {"alpha": found.alpha, f"alpha{AS_PRINTED}": found.printed}
 
 
-def _bayes_loss(case: Case, model: Model, precision: Precision) -> Values:
+def _bayes_loss(case: Case, model: Model, precision: Precision) -> NamedValues:
     problem = Problem(model, case.text("loss"), case.n, str(case.text("cost")))
     return {"bayes_loss": bayes_loss(problem, precision)}
 
 
-_ONE_ROW: dict[str, Callable[[Case, Model, Precision], Values]] = {
+_ONE_ROW: dict[str, Callable[[Case, Model, Precision], NamedValues]] = {
     "psi": _psi,
     "bounds": _bounds,
     "chernoff": _chernoff,
@@ -75,13 +82,13 @@ _ONE_ROW: dict[str, Callable[[Case, Model, Precision], Values]] = {
 }
 
 
-def _raw(values: Values) -> Row:
+def _raw(values: NamedValues) -> RightValues:
     return {name: value.raw for name, value in values.items() if value is not None}
 
 
 def _solver(case: Case, precision: Precision) -> Solver:
     if case.quantity in ("recursion", "jump"):
-        return Recursion(precision)
+        return RecursionSolver(precision)
 
     def enveloped(model: Model | Psi, ns: Sequence[int]) -> Outcomes:
         return {
@@ -90,7 +97,7 @@ def _solver(case: Case, precision: Precision) -> Solver:
         }
 
     @cache
-    def row(model: Model) -> Row:
+    def row(model: Model) -> RightValues:
         return _raw(_ONE_ROW[case.quantity](case, model, precision))
 
     if case.quantity == "envelopes":

@@ -17,7 +17,7 @@ from numeric.model.model import Model
 
 VERSION = "1"
 
-Quantity: TypeAlias = Literal[
+Question: TypeAlias = Literal[
     "recursion", "jump", "psi", "envelopes", "bounds", "chernoff", "bayes_loss"
 ]
 Difficulty: TypeAlias = Literal["easy", "medium", "hard", "extreme"]
@@ -43,7 +43,7 @@ class Case:
     """One question. The properties give doubles; `model` and `inputs` are exact."""
 
     id: str
-    quantity: Quantity
+    quantity: Question
     difficulty: Difficulty
     inputs: tuple[tuple[str, str], ...]  # names and values, as the protocol sends them
 
@@ -51,10 +51,10 @@ class Case:
     def parse(cls, *request: str, difficulty: Difficulty = "medium") -> "Case":
         """The case of a line of the protocol, whole or in words."""
         id, quantity, *pairs = [*" ".join(request).split(), "", ""]
-        if quantity not in get_args(Quantity):
-            raise unknown("quantity", quantity, get_args(Quantity))
+        if quantity not in get_args(Question):
+            raise unknown("quantity", quantity, get_args(Question))
         inputs = re.findall(r"(\w+)=(\S+)", " ".join(pairs))
-        return cls(id, cast(Quantity, quantity), difficulty, tuple(inputs))
+        return cls(id, cast(Question, quantity), difficulty, tuple(inputs))
 
     def text(self, name: str) -> str | None:
         return dict(self.inputs).get(name)
@@ -122,7 +122,7 @@ _CYCLIC = (
 _THREE = "categorical(0.61,0.28,0.11) categorical(0.23,0.47,0.3) categorical(0.13,0.19,0.68)"
 
 # difficulty | hypotheses | priors, if not equal | the values of n, or other inputs
-_TABLE: dict[Quantity, str] = {
+_TABLE: dict[Question, str] = {
     "recursion": f"""
         easy | normal(-1,1) normal(1,1) | | 1,2,3,10
         easy | normal(0,1) normal(1,1) | 0.3,0.7 | 1,2,3,10
@@ -268,7 +268,7 @@ def select(
     grades: list[str] = [*DIFFICULTIES]
     if difficulty not in grades:
         raise unknown("difficulty", difficulty, grades)
-    by_quantity = _chosen("quantity", quantities, get_args(Quantity))
+    by_quantity = _chosen("quantity", quantities, get_args(Question))
     by_family = _chosen("family", families, [case.family for case in CASES])
     by_id = _chosen("case", ids, [case.id for case in CASES])
     allowed = grades if ids else grades[: grades.index(difficulty) + 1]

@@ -90,7 +90,7 @@ class Agreement:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Grading:
     """`faults` are the wrong and the missing values, by n."""
 
     columns: Sequence[Agreement]
@@ -126,7 +126,7 @@ class Judge:
         """The cells, less those for which `outcomes` has no value."""
         return [cell for x in results.columns for cell in self._column(results.ns, x, outcomes)]
 
-    def compare(self, results: Results, outcomes: Outcomes) -> Comparison:
+    def compare(self, results: Results, outcomes: Outcomes) -> Grading:
         columns: list[Agreement] = []
         faults: list[Judged] = []
         for column in results.columns:
@@ -152,7 +152,7 @@ class Judge:
                 limited_by_printing=any(cell.grade is Grade.ROUNDED for cell in others),
             )
             columns.append(agreement)
-        return Comparison(columns, sorted(faults, key=lambda cell: cell.n))
+        return Grading(columns, sorted(faults, key=lambda cell: cell.n))
 
     def _column(self, ns: Sequence[int], column: Found, outcomes: Outcomes) -> list[Judged]:
         name, rtol = column.name, max(self.rtol, 10.0 ** (2 - self.digits))

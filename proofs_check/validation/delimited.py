@@ -17,7 +17,7 @@ _COUNT = re.compile(r"\+?\d[\d.,]*([edED^][+-]?\d+)?")
 
 
 @dataclass(frozen=True)
-class Grid:
+class Sheet:
     """Rows as long as the header. `numbers` are their lines in the file, or their places in it."""
 
     header: Sequence[str]
@@ -76,12 +76,12 @@ def _find_start(lines: list[str], columns: Sequence[str] | None) -> tuple[int, s
     raise no_header() if columns is None else InputError(f"no line fits {option('columns')}")
 
 
-def grid_of_lines(lines: list[str], columns: Sequence[str] | None) -> Grid:
+def grid_of_lines(lines: list[str], columns: Sequence[str] | None) -> Sheet:
     """`columns` names the columns in place of any header."""
     if columns and len(columns) == 1:  # the values at n = 1, 2, ...
         found = {k: line.strip() for k, line in enumerate(lines, 1) if not is_aside(line)}
         numbered = [[str(n), cell] for n, cell in enumerate(found.values(), 1)]
-        return Grid(["n", *columns], numbered, [*found])
+        return Sheet(["n", *columns], numbered, [*found])
     start, separator, header = _find_start(lines, columns)
     rows, numbers = [], []
     for number, line in enumerate(lines[start:], start + 1):
@@ -107,4 +107,4 @@ def grid_of_lines(lines: list[str], columns: Sequence[str] | None) -> Grid:
                 hint = "; with decimal commas, separate by semicolons" * (separator == ",")
                 raise InputError(f"line {number} has {len(row)} cells for {width} columns{hint}")
             row[:] = (row + [""] * width)[:width]
-    return Grid(header, rows, numbers)
+    return Sheet(header, rows, numbers)

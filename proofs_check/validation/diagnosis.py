@@ -13,7 +13,7 @@ from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.reading import Results
 from proofs_check.validation.rounded_ties import ROUNDED_TIES
 from proofs_check.validation.rounding_mistakes import ROUNDING_MISTAKES
-from proofs_check.validation.subject import AS_PRINTED, Row, Subject
+from proofs_check.validation.subject import AS_PRINTED, RightValues, Subject
 from proofs_check.validation.updates import WRONG_UPDATES
 
 FLAGS = {  # the mistakes that version 1 of the vectors names
@@ -85,7 +85,7 @@ def caught(subjects: Sequence[Subject]) -> dict[int, tuple[str, ...]]:
     return flags
 
 
-def _differs(row: Row, right: Row) -> bool:
+def _differs(row: RightValues, right: RightValues) -> bool:
     shared = (name for name in row if name in right and not name.endswith(AS_PRINTED))
     gaps = ((arb(row[name]) - right[name], arb(right[name])) for name in shared)
     return any(abs(gap) > DEFAULT_RTOL * abs(x) for gap, x in gaps)

@@ -11,13 +11,13 @@ import numpy as np
 
 from numeric.core import limits
 from numeric.core.errors import InputError
-from proofs_check.validation.delimited import Grid, grid_of_lines, is_aside, no_header
+from proofs_check.validation.delimited import Sheet, grid_of_lines, is_aside, no_header
 from proofs_check.validation.records import decode_json, grid_of_records
 
 _STARTS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]]|[\d.e-]+\s*,))')
 
 
-def read_grid(data: bytes, ending: str, columns: Sequence[str] | None) -> Grid:
+def read_grid(data: bytes, ending: str, columns: Sequence[str] | None) -> Sheet:
     """`columns` names the columns in place of any header."""
     if not data.strip():
         raise InputError("it is empty")
@@ -33,7 +33,7 @@ def reading_as(kind: str, advice: str) -> Iterator[None]:
         raise InputError(f"this is not {kind} that can be read; {advice}") from None
 
 
-def _text(data: bytes, columns: Sequence[str] | None) -> Grid:
+def _text(data: bytes, columns: Sequence[str] | None) -> Sheet:
     with reading_as("UTF-8 text", "save it as CSV in UTF-8, or as .xlsx, .npy or .mat"):
         text = data.replace(b"\0", b"\xff").decode("utf-8-sig")  # zero bytes mean UTF-16
     lines = ["" if line[:3] == "```" else line for line in text.splitlines()]  # Markdown's fences
@@ -43,7 +43,7 @@ def _text(data: bytes, columns: Sequence[str] | None) -> Grid:
     return grid_of_lines(lines, columns)
 
 
-def _workbook(data: bytes, columns: Sequence[str] | None) -> Grid:
+def _workbook(data: bytes, columns: Sequence[str] | None) -> Sheet:
     from openpyxl import load_workbook
 
     sheets = {}
@@ -76,14 +76,14 @@ def cell_text(value: object, shown_as: str | None) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _numpy(data: bytes, columns: Sequence[str] | None) -> Grid:
+def _numpy(data: bytes, columns: Sequence[str] | None) -> Sheet:
     with reading_as("an array of numbers", "write it with numpy.save, and no Python objects"):
         loaded = np.load(BytesIO(data), allow_pickle=False)
         found = _plain(loaded if isinstance(loaded, np.ndarray) else dict(loaded))
     return grid_of_records(found, columns)
 
 
-def _matlab(data: bytes, columns: Sequence[str] | None) -> Grid:
+def _matlab(data: bytes, columns: Sequence[str] | None) -> Sheet:
     from scipy.io import loadmat
 
     with reading_as("a MAT-file", "write it with save -v7, and with arrays in place of tables"):
@@ -106,7 +106,7 @@ def _plain(x: object, stack: int = 0) -> object:
     return x
 
 
-_READERS: dict[str, Callable[[bytes, Sequence[str] | None], Grid]] = {
+_READERS: dict[str, Callable[[bytes, Sequence[str] | None], Sheet]] = {
     **{".xlsx": _workbook, ".xlsm": _workbook},
     **{".npy": _numpy, ".npz": _numpy, ".mat": _matlab},
 }

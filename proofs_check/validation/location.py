@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from numeric.calculus.counts import number_text
+from numeric.core.arithmetic.doubles import Array
 from numeric.core.errors import InputError
 from numeric.core.value import Rounding, Value
 from numeric.model.model import Model
@@ -16,7 +17,7 @@ from proofs_check.document import Command, Prose, marked, model_arguments
 from proofs_check.validation.comparison import Grade, Judged
 from proofs_check.validation.names import entry_names
 from proofs_check.validation.subject import Subject
-from proofs_check.validation.updates import Array, step
+from proofs_check.validation.updates import step
 
 Matrices: TypeAlias = dict[int, tuple[Array, Array]]  # by n: the entries found, and their doubt
 

@@ -13,7 +13,7 @@ from numeric.model.model import Ties
 from proofs_check.document import Command, Prose, Text, marked
 from proofs_check.validation.answers import asked_names, subjects
 from proofs_check.validation.cases import Case
-from proofs_check.validation.comparison import Comparison, Judge
+from proofs_check.validation.comparison import Grading, Judge
 from proofs_check.validation.diagnosis import contradicts, diagnose, explains
 from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.names import entry_name
@@ -80,7 +80,7 @@ class Answered:
     case: Case
     subject: Subject
     results: Results
-    comparison: Comparison
+    comparison: Grading
 
 
 def _results(case: Case, subject: Subject, answer: dict[str, str]) -> Results:

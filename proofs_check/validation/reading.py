@@ -8,7 +8,7 @@ from typing import IO, TypeAlias, TypeVar
 
 from numeric.core import limits
 from numeric.core.errors import InputError, option, quoted, unknown
-from proofs_check.validation.delimited import Grid
+from proofs_check.validation.delimited import Sheet
 from proofs_check.validation.file_types import read_grid
 from proofs_check.validation.names import (
     is_count,
@@ -95,7 +95,7 @@ def _bytes(file: IO[str] | IO[bytes]) -> bytes:
     return bytes(data)
 
 
-def _results(grid: Grid, size: int, ignore: Sequence[str]) -> Results:
+def _results(grid: Sheet, size: int, ignore: Sequence[str]) -> Results:
     if not grid.rows:
         raise InputError("it has no rows of results")
     if len(grid.rows) > limits.ROWS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from numeric.core.errors import InputError, option, quoted
-from proofs_check.validation.delimited import Grid, no_header
+from proofs_check.validation.delimited import Sheet, no_header
 from proofs_check.validation.names import is_count, is_header, is_quantity
 
 Record: TypeAlias = Mapping[str, object]
@@ -35,14 +35,14 @@ def decode_json(text: str) -> object:
     return values[0] if len(values) == 1 else values
 
 
-def grid_of_records(data: object, columns: Sequence[str] | None) -> Grid:
+def grid_of_records(data: object, columns: Sequence[str] | None) -> Sheet:
     records = _records(data, columns)
     flat = [dict(_flattened(record)) for record in records]
     header = list(dict.fromkeys(key for record in flat for key in record))
     if flat and not is_header(header):
         raise no_header()
     rows = [[record.get(key, "") for key in header] for record in flat]
-    return Grid(header, rows, range(1, len(rows) + 1), "row")
+    return Sheet(header, rows, range(1, len(rows) + 1), "row")
 
 
 def _records(data: object, columns: Sequence[str] | None, depth: int = 0) -> Sequence[Record]:

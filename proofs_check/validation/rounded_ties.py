@@ -8,11 +8,12 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
+from numeric.core.arithmetic.doubles import Array
 from numeric.model.model import Model
 from proofs_check.validation.comparison import Grade, Judged
 from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.subject import Outcomes, Subject
-from proofs_check.validation.updates import Array, row_of
+from proofs_check.validation.updates import row_of
 
 _TIE = 1e-12
 _LAST_STEP, _MOST_STATES, _MOST_STEPS = 2_000, 200, 10_000  # of one path, at once, and in all

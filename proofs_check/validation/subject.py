@@ -15,8 +15,8 @@ from numeric.scalar.maps import Psi, scalar_map
 from numeric.scalar.orbit import orbit
 from proofs_check.validation.names import entries, entry_names
 
-Row: TypeAlias = Mapping[str, arb | fmpq]  # by the name of a quantity
-Outcomes: TypeAlias = Mapping[int, Row]  # by n
+RightValues: TypeAlias = Mapping[str, arb | fmpq]  # by the name of a quantity
+Outcomes: TypeAlias = Mapping[int, RightValues]  # by n
 Solver: TypeAlias = Callable[[Model | Psi, Sequence[int]], Outcomes]  # of a model and sorted n
 
 AS_PRINTED = " as printed"  # after a name, for the value by the paper's misprinted formula
@@ -27,12 +27,12 @@ def risk_row(risk: arb | fmpq) -> dict[str, arb | fmpq]:
     return {"risk": risk, "rho": 1 - risk, "y": risk}
 
 
-class _Tied(dict[int, Row]):
+class _Tied(dict[int, RightValues]):
     """Outcomes on the way to which a tie was met."""
 
 
 @dataclass(frozen=True)
-class Recursion:
+class RecursionSolver:
     """The solver of (2.3)."""
 
     precision: Precision
@@ -47,7 +47,7 @@ class Recursion:
             return dict(zip(ns, rows, strict=True))
         assert isinstance(model, Model)
         found = trajectory(model, ns, self.precision)
-        outcomes: dict[int, Row] = _Tied() if found.tie_steps else {}
+        outcomes: dict[int, RightValues] = _Tied() if found.tie_steps else {}
         for state in found.states:
             values = {"risk": state.risk, "rho": state.rho, "y": state.risk} | entries(state.matrix)
             outcomes[state.n] = {name: value.raw for name, value in values.items()}
@@ -70,7 +70,7 @@ class Subject:
 
     @property
     def is_recursion(self) -> bool:
-        return isinstance(self.solve, Recursion)
+        return isinstance(self.solve, RecursionSolver)
 
     @property
     def recursive_model(self) -> Model | None:

@@ -7,14 +7,13 @@ from typing import TypeAlias
 
 import numpy as np
 from flint import arb
-from numpy.typing import NDArray
 
+from numeric.core.arithmetic.doubles import Array
 from numeric.model.model import Model
 from proofs_check.validation.mistake import Mistake
 from proofs_check.validation.names import entries, entry_names
 from proofs_check.validation.subject import Outcomes, Subject, risk_row
 
-Array: TypeAlias = NDArray[np.float64]
 # The priors, as a column, and the matrix -> the weights that decide, and the mass that moves.
 Update: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]
 

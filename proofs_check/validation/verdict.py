@@ -13,13 +13,13 @@ from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.scalar.maps import Psi
 from proofs_check.document import Text, marked, prose
-from proofs_check.validation.comparison import Agreement, Comparison, Grade, Judge, Judged
+from proofs_check.validation.comparison import Agreement, Grade, Grading, Judge, Judged
 from proofs_check.validation.diagnosis import diagnose, explains, known_mistakes
 from proofs_check.validation.location import negligible, short
 from proofs_check.validation.printing import Printing
 from proofs_check.validation.reading import Results
 from proofs_check.validation.sampling import FALSE_ALARMS, Sampling
-from proofs_check.validation.subject import Recursion, Subject
+from proofs_check.validation.subject import RecursionSolver, Subject
 from proofs_check.validation.symptoms import symptoms
 
 _FAULTS_KEPT = 10
@@ -54,7 +54,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class FileVerdict:
     """`faults` are the first few, by n. `ties` is the rule that was used, if a tie was met."""
 
     model: Model | Psi
@@ -87,7 +87,7 @@ class Verdict:
 
 def judge_results(
     results: Results, model: Model | Psi, rtol: float, samples: int | None, force: bool
-) -> Verdict:
+) -> FileVerdict:
     names = {column.name for column in results.columns}
     if "y" in names and isinstance(model, Model) and (model.size > 2 or not model.has_equal_priors):
         raise InputError(
@@ -99,7 +99,7 @@ def judge_results(
         values = len(results.ns) * len(results.columns)
         judge = replace(judge, sampling=Sampling.of(samples, values, model))
     precision = Precision(judge.digits, force=force)
-    subject = Subject(model, sorted(set(results.ns)), Recursion(precision), precision)
+    subject = Subject(model, sorted(set(results.ns)), RecursionSolver(precision), precision)
     trials = [(subject, judge.compare(results, subject.right))]
     for other in subject.under_other_ties():
         if trials[-1][1].faults:
@@ -111,7 +111,7 @@ def judge_results(
         del trials[1:]
     subject, comparison = trials[0]
     mistake, diagnosis, *others = _diagnosis(trials, results, judge)
-    return Verdict(
+    return FileVerdict(
         model,
         rtol,
         samples,
@@ -125,7 +125,7 @@ def judge_results(
 
 
 def _diagnosis(
-    trials: Sequence[tuple[Subject, Comparison]], results: Results, judge: Judge
+    trials: Sequence[tuple[Subject, Grading]], results: Results, judge: Judge
 ) -> tuple[str | None, Text | None, *tuple[Text, ...]]:
     """The id of the mistake, the words for it, and any others that give the same numbers."""
     (subject, comparison), (last, outcome) = trials[0], trials[-1]
@@ -173,7 +173,7 @@ def _rough_diagnosis(
     return None
 
 
-def _sample(subject: Subject, comparison: Comparison, results: Results) -> tuple[Subject, Results]:
+def _sample(subject: Subject, comparison: Grading, results: Results) -> tuple[Subject, Results]:
     """The rows of a long file that are worth trying."""
     wrong = sorted({fault.n for fault in comparison.faults})
     ns = {n for some in (subject.ns, wrong) for n in some[:_SAMPLE]}
@@ -181,7 +181,7 @@ def _sample(subject: Subject, comparison: Comparison, results: Results) -> tuple
     return subject.at(sorted(ns)), results.only(ns)
 
 
-def _notes(results: Results, comparison: Comparison, samples: int | None) -> list[str]:
+def _notes(results: Results, comparison: Grading, samples: int | None) -> list[str]:
     limited: dict[str, list[str]] = {}
     for column in comparison.columns:
         if column.limited_by_printing and not column.wrong:

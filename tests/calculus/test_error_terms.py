@@ -7,7 +7,7 @@ from flint import arb
 
 from numeric.calculus import quadrature, taylor
 from numeric.calculus.expression import parse_expression
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import X
 from numeric.calculus.forms.half_intervals import halves
 from numeric.calculus.forms.signs import sign_changes
@@ -20,11 +20,11 @@ ZERO, ONE = Fraction(0), Fraction(1)
 
 
 def form_of(text, low=ZERO, high=None):
-    return parse_expression(text, "x")(Cell(low, high))(X)
+    return parse_expression(text, "x")(Forms(low, high))(X)
 
 
 def parts_of(text, low=ZERO, high=None):
-    return halves(form_of(text, low, high), Cell(low, high))
+    return halves(form_of(text, low, high), Forms(low, high))
 
 
 @pytest.mark.parametrize("length", [2, 3, 6])
@@ -113,7 +113,7 @@ def test_an_expansion_holds_its_smaller_terms():
 )
 def test_no_change_of_sign_is_missed(text, count):
     with working_precision(128) as balls:
-        found = sign_changes(balls, form_of(text, ZERO, ONE), Cell(ZERO, ONE))
+        found = sign_changes(balls, form_of(text, ZERO, ONE), Forms(ZERO, ONE))
     assert (len(found.points) - 2, found.rigorous) == (count, True)
 
 

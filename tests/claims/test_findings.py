@@ -16,7 +16,7 @@ from numeric.model.model import Model
 from numeric.model.ratios.layout import layout
 from numeric.scalar.maps import Psi
 from proofs_check import iterate
-from proofs_check.claims.cases import Case
+from proofs_check.claims.cases import ModelCase
 from proofs_check.claims.catalogue import catalogue
 from proofs_check.claims.examples import finite, smoothed
 from proofs_check.claims.framework.evidence import plain
@@ -163,7 +163,7 @@ def test_a_continuous_model_with_no_ties_refutes_it_too(id):
 
 def test_smoothing_keeps_the_ratio_bounds():
     weights = "121", "112", "111", "122"
-    assert Case(smoothed(*weights)).b == Case(finite(*weights)).b
+    assert ModelCase(smoothed(*weights)).b == ModelCase(finite(*weights)).b
 
 
 FACTOR = sympy.Rational(11, 10)

@@ -1,6 +1,7 @@
 """Imports point one way. Those inside functions, and those for type checking, count too."""
 
 import ast
+from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -114,3 +115,17 @@ def test_no_test_imports_a_benchmark():
     for path in modules_of("tests").values():
         imported = imports_in(path.read_text(encoding="utf-8"))
         assert not [name for name in imported if name.startswith("benchmarks")], path
+
+
+def test_the_name_of_a_type_has_one_meaning():
+    """SymPy prints a function by the name of its class, so those are left out."""
+    names = Counter(
+        node.name if isinstance(node, ast.ClassDef) else node.target.id
+        for module, path in MODULES.items()
+        for node in ast.parse(path.read_text(encoding="utf-8")).body
+        if module != "proofs_check.symbolic.functions"
+        if isinstance(node, ast.ClassDef)
+        or (isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias")
+    )
+    assert names["Matrix"] == names["Form"] == 1
+    assert not [name for name, count in names.items() if count > 1 and name[0] != "_"]

@@ -249,7 +249,7 @@ def test_only_a_listed_fact_is_taken_on_trust():
     with pytest.raises(Refused):
         kernel.textbook("1 = 2")
     with pytest.raises(TypeError):
-        facts.FACTS["1 = 2"] = facts.Fact("1 = 2", Statement(then=FALSE))
+        facts.FACTS["1 = 2"] = facts.TextbookFact("1 = 2", Statement(then=FALSE))
 
 
 def test_an_identity_keeps_its_divisors():

@@ -10,7 +10,7 @@ from flint import fmpq
 from scipy import stats
 
 from numeric.calculus.expression import parse_expression
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Root, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
@@ -19,7 +19,7 @@ from numeric.families.notation import parse_distribution
 from numeric.model.ratios.infimum import ratio_infimum
 from numeric.model.ratios.pieces import is_rigorous, pieces
 
-BEYOND_TWO = Cell(F(2), None)
+BEYOND_TWO = Forms(F(2), None)
 FORMULAS = [
     "(x-1)^3/(x+1)^2 + 2^x",
     "sqrt(8*x+8)*log(x^2-1)",

@@ -13,7 +13,7 @@ from numeric.recursion.cycles.counts import CountCycles
 from numeric.recursion.cycles.finite import FiniteCycles
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.finite import IntegerWalk, RoundedWalk
-from numeric.recursion.jump.panels import Jump
+from numeric.recursion.jump.panels import MatrixJump
 from numeric.recursion.leaps import Course
 from numeric.recursion.walk import Origin
 
@@ -29,7 +29,7 @@ def leaper_of(walk, bits, needed=8):
     if isinstance(walk, RoundedWalk):
         leaper = FiniteCycles(walk, 64)
     elif isinstance(walk.model.hypotheses[0], Continuous):
-        leaper = Jump(walk, bits, needed, certify=True)
+        leaper = MatrixJump(walk, bits, needed, certify=True)
     else:
         leaper = CountCycles(walk, 64)
     leaper.patience, leaper.least = min(leaper.patience, 24), 0

@@ -14,10 +14,10 @@ from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
 from numeric.model.model import Model
 from numeric.recursion.jump.certificate import Certificate, Linearisation, slope_near
-from numeric.recursion.jump.collocation import Collocation, Span
-from numeric.recursion.jump.errors import Box, Frame, Propagation
+from numeric.recursion.jump.collocation import Collocation, StepSpan
+from numeric.recursion.jump.errors import ErrorBox, Frame, Propagation
 from numeric.recursion.jump.flows import Flows
-from numeric.recursion.jump.panels import Jump
+from numeric.recursion.jump.panels import MatrixJump
 from numeric.recursion.regions import RegionWalk
 from tests.recursion.forced_leaps import walk_of
 
@@ -38,7 +38,7 @@ def started(model, balls, bits, n=60):
     walk = walk_of(model, balls, n)
     while walk.n < n:
         walk.advance()
-    return Jump(walk, bits, 4, certify=True)
+    return MatrixJump(walk, bits, 4, certify=True)
 
 
 def fitted(model, balls):
@@ -146,10 +146,12 @@ def test_a_threshold_must_be_shown_to_lie_within_its_reach(balls):
     ],
 )
 def test_a_box_holds_the_worst_errors(matrix, drift, forcing, start, last, balls):
-    span = Span(100, last)
+    span = StepSpan(100, last)
     rows = [{b: arb_poly([x, drift]) for b, x in enumerate(row)} for row in matrix]
     system = Linearisation([arb_poly()] * 2, [arb_poly([forcing])] * 2, rows)
-    box, largest = Propagation(system, span, 4, [arb(1)] * 2).carry(Box([arb(start)] * 2), last)
+    box, largest = Propagation(system, span, 4, [arb(1)] * 2).carry(
+        ErrorBox([arb(start)] * 2), last
+    )
     worst = []
     for signs in product((-1, 1), repeat=2):
         e = start * np.array(signs, dtype=float)
@@ -162,7 +164,7 @@ def test_a_box_holds_the_worst_errors(matrix, drift, forcing, start, last, balls
 
 @pytest.mark.parametrize("turned", [False, True])
 def test_the_bounds_on_a_part_cover_its_ends_and_the_radii(turned, balls):
-    span, entry = Span(100, 400), arb_poly([arb(-3, 0.5), 1])
+    span, entry = StepSpan(100, 400), arb_poly([arb(-3, 0.5), 1])
     system = Linearisation([arb_poly()], [arb_poly([1, 1])], [{0: entry}])
     frame = Frame(arb_mat([[2]]), arb_mat([[0.5]])) if turned else None
     bounds = Propagation(system, span, 4, [arb(1)] * 2)._bounds(frame, arb(0, 1), 100, 400)
@@ -173,7 +175,9 @@ def test_the_bounds_on_a_part_cover_its_ends_and_the_radii(turned, balls):
 @pytest.mark.parametrize("rate", [-0.3, 0.04])
 def test_a_box_follows_an_error_that_changes_slowly(rate, balls):
     system = Linearisation([arb_poly()], [arb_poly()], [{0: arb_poly([rate])}])
-    box, largest = Propagation(system, Span(100, 400), 4, [arb(1)]).carry(Box([arb(1)]), 400)
+    box, largest = Propagation(system, StepSpan(100, 400), 4, [arb(1)]).carry(
+        ErrorBox([arb(1)]), 400
+    )
     end = np.prod(1 + rate / np.arange(100, 400))
     assert end <= box.radii[0] < 1.1 * end
     assert max(1, end) <= largest[0]
@@ -247,9 +251,9 @@ def test_the_error_at_the_start_is_carried(balls):
 
 
 def test_the_rounding_at_the_end_of_a_panel_is_carried(balls, monkeypatch):
-    jump, place = started(NORMALS, balls, 60), Span.place
+    jump, place = started(NORMALS, balls, 60), StepSpan.place
     with monkeypatch.context() as patch:
-        patch.setattr(Span, "place", lambda span, count: place(span, count) + arb(1e-9, 2e-9))
+        patch.setattr(StepSpan, "place", lambda span, count: place(span, count) + arb(1e-9, 2e-9))
         jump.land(first := jump.leap(10**6))
     assert contains_the_steps(jump, NORMALS, balls, first, jump.leap(10**6))
 

@@ -9,14 +9,14 @@ from flint import arb, arb_poly
 from numeric.core.arithmetic import working_precision
 from numeric.core.precision import Precision
 from numeric.scalar import panel as panels
-from numeric.scalar.charts import DepthChart, LevelChart, PlainChart, Span
+from numeric.scalar.charts import ChartSpan, DepthChart, LevelChart, PlainChart
 from numeric.scalar.envelopes import _recurrence
 from numeric.scalar.expansion import abel, koenigs
 from numeric.scalar.flow import Flow
-from numeric.scalar.jump import Jump
-from numeric.scalar.limit import Limit, contracted
+from numeric.scalar.jump import ScalarJump
+from numeric.scalar.limit import OrbitLimit, contracted
 from numeric.scalar.maps import scalar_map
-from numeric.scalar.orbit import Walk
+from numeric.scalar.orbit import ScalarWalk
 from numeric.scalar.panel import build_panel
 from numeric.scalar.stepping import stepper
 from proofs_check import Model, Psi
@@ -25,7 +25,7 @@ POINTS = [arb(k) / 4 for k in range(-4, 5)]
 
 
 def pair(first, second):
-    return Limit(scalar_map(Model(first, second)))
+    return OrbitLimit(scalar_map(Model(first, second)))
 
 
 # The chart, its limit, a centre and a half-width.
@@ -36,9 +36,9 @@ CHARTS = {
     "cauchy": (LevelChart, pair("cauchy(-2,1)", "cauchy(2,1)"), 2.88727, 2**-25),
     "cauchy, deep": (DepthChart, pair("cauchy(-2,1)", "cauchy(2,1)"), 16, 0.5),
     "logistic, deep": (DepthChart, pair("logistic(-1,1)", "logistic(1,1)"), 12, 0.5),
-    "sine": (DepthChart, Limit(Psi("sin(y)", "1/2"), Fraction(0)), 5, 0.25),
-    "rising": (DepthChart, Limit(Psi("y + y*(1-y)^2", "1/2"), Fraction(1), -1), 9, 0.5),
-    "root": (PlainChart, Limit(Psi("y - y^(3/2)", "1/2"), Fraction(0)), -(2**-20), 2**-23),
+    "sine": (DepthChart, OrbitLimit(Psi("sin(y)", "1/2"), Fraction(0)), 5, 0.25),
+    "rising": (DepthChart, OrbitLimit(Psi("y + y*(1-y)^2", "1/2"), Fraction(1), -1), 9, 0.5),
+    "root": (PlainChart, OrbitLimit(Psi("y - y^(3/2)", "1/2"), Fraction(0)), -(2**-20), 2**-23),
 }
 
 
@@ -49,7 +49,7 @@ def test_a_model_encloses_the_stride_or_the_speed(name, length, flow):
     kind, limit, centre, h = CHARTS[name]
     with working_precision(512) as ops:
         chart = kind(limit, ops, flow, True)
-        model = chart.model(Span(arb(centre), arb(h), length, 6 * length))
+        model = chart.model(ChartSpan(arb(centre), arb(h), length, 6 * length))
         time = arb(2) ** -120 if flow else 1
         for s in POINTS:
             y = chart.leave(centre + h * s)
@@ -80,7 +80,7 @@ def test_a_short_model_holds_the_remainder_of_the_law(b, centre, h, length):
     limit = pair(f"normal(-{b},1)", f"normal({b},1)")
     with working_precision(256) as ops:
         chart = LevelChart(limit, ops, True, True)
-        model = chart.model(Span(arb(centre), arb(h), length, 40))
+        model = chart.model(ChartSpan(arb(centre), arb(h), length, 40))
         for s in (arb(k) / 16 for k in range(-16, 17)):
             y = chart.leave(centre + h * s)
             assert model(s).contains(limit.scalar.phi(ops)(y) / (y * (1 - y)))
@@ -95,7 +95,7 @@ def test_a_short_model_holds_its_miss_at_the_far_end(monkeypatch):
 
     with working_precision(128) as ops:
         chart = Constant(CHARTS["normal"][1], ops, True, True)
-        assert chart.model(Span(arb(50), arb(1.9), 2, 40))(arb(1)).contains(arb(1.9).exp())
+        assert chart.model(ChartSpan(arb(50), arb(1.9), 2, 40))(arb(1)).contains(arb(1.9).exp())
 
 
 def test_the_clock_of_a_flow_holds_its_slip():
@@ -111,7 +111,7 @@ def test_the_clock_of_a_flow_holds_its_slip():
 
 
 @pytest.mark.parametrize(
-    "limit", [pair("laplace(-1,1)", "laplace(1,1)"), Limit(Psi("y/(2-y)", "1/2"), Fraction(0))]
+    "limit", [pair("laplace(-1,1)", "laplace(1,1)"), OrbitLimit(Psi("y/(2-y)", "1/2"), Fraction(0))]
 )
 def test_the_ratio_holds_the_slope_all_the_way_to_the_limit(limit):
     with working_precision(128) as ops:
@@ -127,7 +127,7 @@ def test_a_ball_at_the_limit_of_a_pair_keeps_the_orbit():
         image = limit.scalar.psi(ops)(y)
     with working_precision(128) as ops:
         assert stepper(limit.scalar, ops)(y, 1).contains(image)
-        walk = Walk(limit.scalar, ops, Precision(1), rigorous=True)
+        walk = ScalarWalk(limit.scalar, ops, Precision(1), rigorous=True)
         walk.step(20)
         settled = walk._settled(22)
         walk.step(1)
@@ -137,7 +137,7 @@ def test_a_ball_at_the_limit_of_a_pair_keeps_the_orbit():
 def test_the_increase_of_a_clock_holds_its_remainder():
     with working_precision(128):
         clock, stride = arb_poly([0, 0, 0, 1]), arb_poly([0.125])
-        found = panels._increase(clock, stride, Span(arb(0), arb(1), 4, 0), 2)
+        found = panels._increase(clock, stride, ChartSpan(arb(0), arb(1), 4, 0), 2)
         assert all(found(s).contains(clock(s + 0.125) - clock(s)) for s in POINTS[:-1])
 
 
@@ -149,7 +149,7 @@ def test_a_panel_ends_a_step_before_its_edge():
         assert panel.end + 0.99 < panel.clock(arb(1))
 
 
-HARMONIC = Limit(Psi("y/(1+y)", "1/2"), Fraction(0))  # 1 / y grows by 1 a step
+HARMONIC = OrbitLimit(Psi("y/(1+y)", "1/2"), Fraction(0))  # 1 / y grows by 1 a step
 
 
 def test_a_jump_allows_for_a_clock_that_runs_fast(monkeypatch):
@@ -160,7 +160,7 @@ def test_a_jump_allows_for_a_clock_that_runs_fast(monkeypatch):
 
     monkeypatch.setattr("numeric.scalar.jump.build_panel", fast)
     with working_precision(128):
-        start, jump = arb(2) ** -10, Jump(HARMONIC, 24, flow=False, rigorous=True)
+        start, jump = arb(2) ** -10, ScalarJump(HARMONIC, 24, flow=False, rigorous=True)
         y, done = jump.advance(start, 1024)
         assert (done, y.contains(arb(2) ** -11), y.rel_accuracy_bits() > 8) == (1024, True, True)
         assert jump.time_to(start, arb(2) ** -11)[1].contains(1024)
@@ -168,7 +168,7 @@ def test_a_jump_allows_for_a_clock_that_runs_fast(monkeypatch):
 
 def test_the_steps_that_a_jump_passes_over_are_counted():
     with working_precision(256) as ops:
-        jump = Jump(HARMONIC, 64, flow=False, rigorous=True)
+        jump = ScalarJump(HARMONIC, 64, flow=False, rigorous=True)
         y, doubt = jump._skip(ops, arb(2) ** -10, arb(2**10).log(), arb(2) ** 40)
         n = int((1 / y.upper()).ceil().mid().fmpz())  # the first y_n past the edge is 1 / n
         assert y.contains(1 / arb(n))
@@ -176,9 +176,9 @@ def test_the_steps_that_a_jump_passes_over_are_counted():
 
 
 def test_the_doubt_of_a_skip_reaches_the_result(monkeypatch):
-    monkeypatch.setattr(Jump, "_skip", lambda *_: (1 / arb(2000), 1000))  # truly 976 steps
+    monkeypatch.setattr(ScalarJump, "_skip", lambda *_: (1 / arb(2000), 1000))  # truly 976 steps
     with working_precision(128):
-        y, _ = Jump(HARMONIC, 64, flow=False, rigorous=True).advance(arb(2) ** -10, 10**6)
+        y, _ = ScalarJump(HARMONIC, 64, flow=False, rigorous=True).advance(arb(2) ** -10, 10**6)
         assert y.contains(1 / arb(1024 + 10**6))
 
 
@@ -187,7 +187,7 @@ def test_the_doubt_of_a_skip_reaches_the_result(monkeypatch):
     [
         pair("normal(-1,1)", "normal(1,1)"),
         pair("logistic(-1,1)", "logistic(1,1)"),
-        Limit(Psi("y - y^2", "1/4")),
+        OrbitLimit(Psi("y - y^2", "1/4")),
     ],
 )
 def test_a_step_holds_the_images_of_both_ends(limit):
@@ -207,7 +207,7 @@ def test_a_contraction_holds_every_ratio():
 def test_an_orbit_that_has_all_but_reached_its_limit_stays_above_it():
     limit = pair("logistic(-1,1)", "logistic(1,1)")
     with working_precision(256) as ops:
-        y, _ = Jump(limit, 16, flow=False, rigorous=True).advance(arb(1) / 8, 10**12)
+        y, _ = ScalarJump(limit, 16, flow=False, rigorous=True).advance(arb(1) / 8, 10**12)
         # The gap is about sinh(1) / (n cosh(1)^3).
         assert y.contains(limit.value(ops) + 0.32e-12)
 

@@ -11,7 +11,7 @@ from proofs_check.symbolic.algebra import sign, vanishes
 from proofs_check.symbolic.asymptotic_series import leading_term
 from proofs_check.symbolic.evaluation import as_formula
 from proofs_check.symbolic.pairs.base import vanishes_as_written
-from proofs_check.symbolic.scales import POWER, NoExpansion, Term
+from proofs_check.symbolic.scales import POWER, NoExpansion, ScaleTerm
 
 b, x = sympy.symbols("b x", positive=True)
 ZERO = (x + 1) ** 2 - x**2 - 2 * x - 1
@@ -61,12 +61,12 @@ def test_a_leading_term_that_depends_on_a_parameter_is_refused(expr):
 
 
 def test_a_later_term_of_either_sign_does_no_harm():
-    assert leading_term(as_formula(b * x + (b - 1) * x**2, x)) == Term(b, ((POWER, 1),))
+    assert leading_term(as_formula(b * x + (b - 1) * x**2, x)) == ScaleTerm(b, ((POWER, 1),))
 
 
 def test_a_divergent_integral_has_no_leading_term():
     with pytest.raises(NoExpansion, match="diverges"):
-        Term(sympy.S.One, ((POWER, sympy.Integer(-2)),)).integral()
+        ScaleTerm(sympy.S.One, ((POWER, sympy.Integer(-2)),)).integral()
 
 
 @pytest.mark.parametrize("zero", HIDDEN_ZEROS)

@@ -11,7 +11,7 @@ from numeric.model.model import Model
 from proofs_check.document import marked
 from proofs_check.results.scorecard import check_implementation
 from proofs_check.validation.diagnosis import known_mistakes
-from proofs_check.validation.subject import Recursion, Subject
+from proofs_check.validation.subject import RecursionSolver, Subject
 from tests.validation import slips
 from tests.validation.slips import NORMAL, W2, normal, written
 from tests.validation.support import A, judged, matrix, risk_of, risks, table
@@ -174,5 +174,5 @@ def test_absurd_numbers_fail_with_a_diagnosis(model, value, samples):
 
 
 def test_every_wording_can_be_typeset():
-    subject = Subject(slips.THREE, [1], Recursion(Precision()), Precision())
+    subject = Subject(slips.THREE, [1], RecursionSolver(Precision()), Precision())
     assert not [x for x in known_mistakes(subject) if "$" in str(marked(x.text))]

@@ -44,10 +44,10 @@ class Kink(Exception):
         self.point = point
 
 
-def over_cells(work: Callable[["Cell"], T], low: Bound, high: Bound) -> list[T]:
+def over_cells(work: Callable[["Forms"], T], low: Bound, high: Bound) -> list[T]:
     """`work` on (low, high), or on its parts from left to right where it meets a `Kink`."""
     results: list[T] = []
-    waiting = [Cell(low, high)]
+    waiting = [Forms(low, high)]
     while waiting:
         if len(results) + len(waiting) > limits.KINKS:
             raise InputError(f"a formula is limited to {limits.KINKS} kinks and zeros")
@@ -55,7 +55,7 @@ def over_cells(work: Callable[["Cell"], T], low: Bound, high: Bound) -> list[T]:
         try:
             results.append(work(cell))
         except Kink as kink:
-            waiting += [Cell(kink.point, cell.high), Cell(cell.low, kink.point)]
+            waiting += [Forms(kink.point, cell.high), Forms(cell.low, kink.point)]
     return results
 
 
@@ -77,7 +77,7 @@ def parse_constant(text: str | float | Fraction) -> Fraction:
     try:
         with working_precision(_SIGN_BITS) as balls:
             if given(balls)(arb(0)).is_finite():
-                value = constant(given(Cell())(X), "".join(text.split()))
+                value = constant(given(Forms())(X), "".join(text.split()))
                 rounded(value)  # which refuses a hidden 0
                 return value
     except ZeroDivisionError:
@@ -101,7 +101,7 @@ class Elementary(Arithmetic[N]):
         raise TypeError("this arithmetic holds densities, not distribution functions")
 
 
-class Cell(Elementary[Form]):
+class Forms(Elementary[Form]):
     """Forms in an x between `low` and `high`. Where that decides `abs`, it is taken out.
 
     `log` and fractional powers act on the magnitude, so they do not notice a negative argument.
@@ -317,7 +317,7 @@ class Cell(Elementary[Form]):
         return self._no_form() if u else Form.atom("cosh_tail", Form.of(alpha))
 
 
-class Factored(Cell):
+class Factored(Forms):
     """Keeps a power of a sum whole. Multiplied out, (1 - exp(-x))^3 would cancel near its zero."""
 
     def power(self, x: Form, exponent: Fraction | int) -> Form:

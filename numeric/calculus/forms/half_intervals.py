@@ -10,7 +10,7 @@ from functools import cache, reduce
 from flint import acb, arb
 
 from numeric.calculus.counts import number_text
-from numeric.calculus.forms.cell import Cell, Factored, Kink
+from numeric.calculus.forms.cell import Factored, Forms, Kink
 from numeric.calculus.forms.constant import constant
 from numeric.calculus.forms.discs import Discs
 from numeric.calculus.forms.form import Atom, Exact, Form, X, exponent_of
@@ -80,7 +80,7 @@ class Half:
     def integrands(self, ops: Arithmetic[N]) -> tuple[Function[N], Function[N]]:
         """One function twice: wide balls suit the first near the end, the second near a peak."""
         t = X**self.power
-        path = self.approach.at(Cell().exp(t - 1) if self.logarithmic else t)
+        path = self.approach.at(Forms().exp(t - 1) if self.logarithmic else t)
         speed = path.derivative() * (-self.side if self.smooth else self.side)
         f, x, slope = (form.function(ops) for form in (self.in_x, path, speed))
         # Terms that cancel, as in 1/x - exp(-x)/x, must do so before they are magnified.
@@ -125,7 +125,7 @@ class Dividing(Factored):
             return max(factors, key=lambda powers: size(Form.product(powers)))
 
 
-def halves(form: Form, cell: Cell) -> list[Half]:
+def halves(form: Form, cell: Forms) -> list[Half]:
     """Raises `InputError` if the integral of the form diverges at an end, or is out of reach."""
     with working_precision(256) as balls:
         ends = zip(_from_peak(balls, form, cell), (-1, 1), strict=True)
@@ -144,7 +144,7 @@ def _by_weight(balls: Balls, form: Form, approach: Approach, side: int) -> list[
     return [_open(balls, form, approach, side)]
 
 
-def _from_peak(balls: Balls, form: Form, cell: Cell) -> list[Approach]:
+def _from_peak(balls: Balls, form: Form, cell: Forms) -> list[Approach]:
     """Paths to both ends from where the mass seems to lie. Any choice is right; this is quick."""
     f, ends = form.function(balls), [end for end in (cell.low, cell.high) if end is not None]
 
@@ -200,7 +200,7 @@ def _open(balls: Balls, form: Form, approach: Approach, side: int) -> Half:
     end = number_text(approach.origin) if approach.finite else "-inf" if side < 0 else "inf"
 
     def half(approach: Approach, logarithmic: bool) -> Half:
-        path = approach.at(Cell().exp(X - 1) if logarithmic else X)
+        path = approach.at(Forms().exp(X - 1) if logarithmic else X)
         in_w = form.function(Dividing(Fraction(1), None))(path) * path.derivative() * side
         try:
             decay = _TO_INFINITY.settle(balls, in_w, _decay)

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from flint import arb, arb_poly, arb_series
 
-from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Cell, Kink, between
+from numeric.calculus.forms.cell import ROOT_DEGREE, Bound, Forms, Kink, between
 from numeric.calculus.forms.constant import Constant, rounded
 from numeric.calculus.forms.form import Form, exponent_of, inner
 from numeric.calculus.forms.tails import Approach
@@ -89,7 +89,7 @@ class Signs:
     rigorous: bool = True
 
 
-def sign_changes(balls: Balls, form: Form, cell: Cell) -> Signs:
+def sign_changes(balls: Balls, form: Form, cell: Forms) -> Signs:
     """Raises `Kink` where the cell is better cut first, and `Oscillating`."""
     form = _cleared(form, cell) if not form.quotient else form
     if form.quotient and all(
@@ -129,7 +129,7 @@ def _start_by_series(balls: Balls, form: Form, end: Approach) -> int | None:
     return None
 
 
-def _cleared(form: Form, cell: Cell) -> Form:
+def _cleared(form: Form, cell: Forms) -> Form:
     """A positive multiple of the form without denominators, so that more of it cancels."""
     common = {}
     for atom, least in cell.common_factor(form).items():
@@ -152,7 +152,7 @@ def _opened(form: Form) -> Form:
     return total
 
 
-def _of_quotient(form: Form, cell: Cell) -> Signs:
+def _of_quotient(form: Form, cell: Forms) -> Signs:
     assert form.quotient
     top, bottom = form.quotient
     found: list[tuple[Fraction, Fraction, Point]] = []
@@ -187,7 +187,7 @@ def _singular_parts(form: Form) -> Iterator[Form]:
 
 
 class _Search:
-    def __init__(self, balls: Balls, form: Form, cell: Cell) -> None:
+    def __init__(self, balls: Balls, form: Form, cell: Forms) -> None:
         self.balls, self.form, self.cell, self.rigorous = balls, form, cell, True
         self.series, self.f = Series(balls, _ORDER + 1), form.function(balls)
         self.exponents = {g: g.function(balls) for g in map(exponent_of, form.terms)}

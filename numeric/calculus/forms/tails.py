@@ -14,7 +14,7 @@ from typing import ParamSpec, TypeVar, cast, overload
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Bound, Cell, Kink, between
+from numeric.calculus.forms.cell import Bound, Forms, Kink, between
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import VARIABLE, Atom, Exact, Form, Monomial, X, exponent_of
 from numeric.core.arithmetic import Balls, ball_sign, working_precision
@@ -111,13 +111,13 @@ def _remembered(method: Callable[P, T]) -> Callable[P, T]:
     return recalled
 
 
-class Tail(Cell):
+class Tail(Forms):
     """Expansions that hold for every t >= `start` >= 4. Use it through `Form.function`."""
 
     def __init__(self, balls: Balls, start: int, order: int) -> None:
         super().__init__(Fraction(start), None)
         self.order = order
-        self.balls, self.start, self._exact = balls, start, Cell(Fraction(1), None)
+        self.balls, self.start, self._exact = balls, start, Forms(Fraction(1), None)
         self._peaks: dict[Monomial, arb] = {}
 
     def limit(self, u: Form) -> Form | int:

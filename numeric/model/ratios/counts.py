@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from flint import arb
 
-from numeric.calculus.forms.cell import Cell, over_cells
+from numeric.calculus.forms.cell import Forms, over_cells
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, sign_changes
@@ -31,7 +31,7 @@ from numeric.model.supports import count_ranges
 UPWARD = Approach(Fraction(0), Fraction(1), finite=False)
 
 Terms: TypeAlias = dict[Countable, Fraction]
-Span: TypeAlias = tuple[int, int | None, int]  # the first and last counts, and a sign
+SignedRange: TypeAlias = tuple[int, int | None, int]  # the first and last counts, and a sign
 
 
 class _Unresolved(Exception):
@@ -94,7 +94,7 @@ def log_ratio_at(p: Discrete, q: Discrete, k: int) -> Form:
 
 @lru_cache(maxsize=1 << 10)
 def _log_mass(law: Discrete, k: int) -> Form:
-    return law.log_mass_at(Cell())(k)
+    return law.log_mass_at(Forms())(k)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -109,10 +109,10 @@ def least_ratio(p: Discrete, q: Discrete) -> Form:
             lows.append(Form.of(run.limit) if k is None else log_ratio_at(p, q, k))
     least = lows[0]
     for low in lows[1:]:
-        if (sign := constant_sign(low - least)) is None and Cell().exp(low - least).rational != 1:
+        if (sign := constant_sign(low - least)) is None and Forms().exp(low - least).rational != 1:
             raise _unresolved(p, q)
         least = low if sign == -1 else least
-    return Cell().exp(least)
+    return Forms().exp(least)
 
 
 def _short_runs(balls: Balls, p: Discrete, q: Discrete) -> Iterator[Run]:
@@ -145,11 +145,13 @@ def _terms(law: Discrete) -> Terms:
     return {x: w for w, x in law.components if isinstance(x, Countable) and x.support[1] is None}
 
 
-def _step(p: Countable, q: Countable, cell: Cell) -> Form:
+def _step(p: Countable, q: Countable, cell: Forms) -> Form:
     return p.step(cell) - q.step(cell)
 
 
-def _signs(balls: Balls, form: Callable[[Cell], Form], first: int, last: int | None) -> list[Span]:
+def _signs(
+    balls: Balls, form: Callable[[Forms], Form], first: int, last: int | None
+) -> list[SignedRange]:
     """Ranges of counts on which a form has a proved sign. Few counts are left out."""
     ends, spans = (Fraction(first), None if last is None else Fraction(last)), []
     for found in over_cells(lambda cell: sign_changes(balls, form(cell), cell), *ends):
@@ -164,13 +166,13 @@ def _signs(balls: Balls, form: Callable[[Cell], Form], first: int, last: int | N
     return spans
 
 
-def _prevailing(balls: Balls, p: Terms, q: Terms, first: int) -> Span:
+def _prevailing(balls: Balls, p: Terms, q: Terms, first: int) -> SignedRange:
     """The count from which a ratio of mixtures is monotone, and its direction.
 
     p(k+1) q(k) - p(k) q(k+1) is a sum over pairs of components. From some count on, no term grows
     faster than one of them; once that one outweighs the others, its sign stays.
     """
-    cell, starts = Cell(Fraction(first), None), [first]
+    cell, starts = Forms(Fraction(first), None), [first]
 
     def eventual_sign(form: Form) -> int:
         start, _, sign = _signs(balls, lambda _: form, first, None)[-1]
@@ -211,12 +213,12 @@ def _mixed_limit(balls: Balls, p: Terms, q: Terms, first: int) -> Form | int:
     limit = cache(partial(_limit, balls, first))
     heaviest = reduce(lambda c, d: d if limit(c, d) == -1 else c, {**p, **q})
     above, below = (
-        [Cell().exp(x) * w for c, w in terms.items() if isinstance(x := limit(c, heaviest), Form)]
+        [Forms().exp(x) * w for c, w in terms.items() if isinstance(x := limit(c, heaviest), Form)]
         for terms in (p, q)
     )
     if not (above and below):
         return 1 if above else -1
-    return Cell().log(sum(above, Form())) - Cell().log(sum(below, Form()))
+    return Forms().log(sum(above, Form())) - Forms().log(sum(below, Form()))
 
 
 def _limit(balls: Balls, first: int, p: Countable, q: Countable) -> Form | int:
@@ -224,7 +226,7 @@ def _limit(balls: Balls, first: int, p: Countable, q: Countable) -> Form | int:
     if not direction:
         return log_ratio_at(p, q, start)
     # The steps add up to infinity if they fall no faster than 1/x.
-    if UPWARD.settle(balls, _step(p, q, Cell(Fraction(start), None)) * X, Tail.limit):
+    if UPWARD.settle(balls, _step(p, q, Forms(Fraction(start), None)) * X, Tail.limit):
         return direction
     raise _Unresolved
 

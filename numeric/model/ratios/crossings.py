@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_poly
 
-from numeric.calculus.forms.cell import Cell, between
+from numeric.calculus.forms.cell import Forms, between
 from numeric.calculus.forms.constant import constant_sign
 from numeric.calculus.forms.form import VARIABLE, Form, X
 from numeric.core import limits
@@ -57,7 +57,7 @@ def rational_crossing(stretch: Stretch, ratio: fmpq) -> fmpq:
     """The x with p/q = ratio, if it is a fraction."""
     if quotient := _quotient(stretch):
         above, below = quotient.power.as_integer_ratio()
-        if scale := Cell().exp(quotient.constant * below).rational:
+        if scale := Forms().exp(quotient.constant * below).rational:
             ops = Rationals(limits.EXACT_BITS)
             target = ops.power(ops.power(ratio, below) / to_fmpq(scale), Fraction(1, above))
             for x, _ in (quotient.top - target * quotient.bottom).roots():

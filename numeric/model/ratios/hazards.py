@@ -7,7 +7,7 @@ centre and Weibull laws of one shape. They are found from their densities, howev
 from collections.abc import Sequence
 from functools import lru_cache
 
-from numeric.calculus.forms.cell import Cell, between
+from numeric.calculus.forms.cell import Forms, between
 from numeric.calculus.forms.denominators import over_one_denominator
 from numeric.calculus.forms.form import Form, X
 from numeric.core.arithmetic import working_precision
@@ -27,7 +27,7 @@ def rate_ratio(p: Continuous, q: Continuous) -> Form | None:
         finite = [end for pair in ends for end in pair if isinstance(end, Form)]
         if not (len(ends) == len(finite) == 1 and found.rigorous and ends <= _half_lines(*finite)):
             return None
-        ratio = Cell().exp(-finite[0])
+        ratio = Forms().exp(-finite[0])
         return ratio if all(_is_exponential(x, ratio) for x in found.stretches) else None
     except InputError:
         return None

@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Protocol, TypeAlias
 
-from numeric.calculus.forms.cell import Bound, Cell, over_cells
+from numeric.calculus.forms.cell import Bound, Forms, over_cells
 from numeric.calculus.forms.form import Form, X
 from numeric.calculus.forms.signs import Oscillating, Point, Root, inner_ends, sign_changes
 from numeric.calculus.forms.tails import Approach, Tail
@@ -44,8 +44,8 @@ class Stretch:
     neglected: bool = False  # an oscillating tail, in which the lighter law is taken to be 0
 
     @property
-    def cell(self) -> Cell:
-        return Cell(*inner_ends(self.low, self.high))
+    def cell(self) -> Forms:
+        return Forms(*inner_ends(self.low, self.high))
 
     def inverted(self) -> "Stretch":
         """That of log(q/p)."""
@@ -99,13 +99,15 @@ def _layout(p: Continuous, q: Continuous, depth: int) -> Layout:
 def _log_density(law: Continuous, low: Bound, high: Bound) -> Form | None:
     """None in a gap of the support."""
     try:
-        form: Form = law.log_density(Cell(low, high))(X)
+        form: Form = law.log_density(Forms(low, high))(X)
     except ZeroDivisionError:
         return None
     return form
 
 
-def _stretches(balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Cell) -> list[Stretch]:
+def _stretches(
+    balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Forms
+) -> list[Stretch]:
     top, bottom = (_log_density(law, cell.low, cell.high) for law in (p, q))
     if top is None or bottom is None:
         size = (bottom is None) - (top is None)
@@ -132,7 +134,7 @@ def _stretches(balls: Balls, p: Continuous, q: Continuous, depth: int, cell: Cel
 
 
 def _neglected(
-    p: Continuous, q: Continuous, form: Form, cell: Cell, end: Approach, depth: int
+    p: Continuous, q: Continuous, form: Form, cell: Forms, end: Approach, depth: int
 ) -> Stretch:
     """The part of the cell towards `end` in which one law has a probability below 2^-depth."""
     upward = end.at(2) > end.at(1)

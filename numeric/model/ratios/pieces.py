@@ -18,7 +18,7 @@ from typing import Generic, cast
 
 from flint import fmpq
 
-from numeric.calculus.forms.cell import Cell
+from numeric.calculus.forms.cell import Forms
 from numeric.calculus.forms.form import Form
 from numeric.calculus.forms.signs import Point, Root
 from numeric.core.arithmetic import Arithmetic, Function, Pointwise, R, to_fmpq
@@ -30,7 +30,7 @@ from numeric.model.ratios.layout import End, Stretch, layout
 
 
 @dataclass(frozen=True)
-class Limit(Generic[R_co]):
+class RatioLimit(Generic[R_co]):
     """What p/q tends to at one end of a piece."""
 
     infinite: int  # -1 if the ratio tends to 0, 1 if to infinity, and otherwise 0
@@ -80,22 +80,22 @@ class Piece(Generic[R_co]):
             return cast(R_co, point.locate(self.ops))
         return None if point is None else self.ops.number(point)
 
-    def _limit(self, end: End, place: R_co | None) -> Limit[R_co]:
+    def _limit(self, end: End, place: R_co | None) -> RatioLimit[R_co]:
         ops = self.ops
         if isinstance(end, int):
-            return Limit(end, ratio=fmpq(0) if end < 0 else None)
+            return RatioLimit(end, ratio=fmpq(0) if end < 0 else None)
         if not isinstance(end, Form):
             if not isinstance(ops, Pointwise):
                 raise NotRational("a limit of the likelihood ratio is not known exactly")
-            return Limit(0, end(ops, place))
-        ratio: Fraction | None = Cell().exp(end).rational
+            return RatioLimit(0, end(ops, place))
+        ratio: Fraction | None = Forms().exp(end).rational
         exact = None if ratio is None else to_fmpq(ratio)
         if isinstance(ops, Pointwise):
             log = end.value(ops) if ratio is None else ops.log(ops.number(ratio))
-            return Limit(0, log, exact, end)
+            return RatioLimit(0, log, exact, end)
         if exact is None:
             raise NotRational("a limit of the likelihood ratio is not a fraction")
-        return Limit(0, None, exact, end)
+        return RatioLimit(0, None, exact, end)
 
 
 def pieces(ops: Arithmetic[R], p: Continuous, q: Continuous) -> list[Piece[R]]:

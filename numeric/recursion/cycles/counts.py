@@ -13,7 +13,7 @@ from operator import le
 from flint import arb
 
 from numeric.core.errors import Undecided
-from numeric.recursion.cycles.leap import Cycles, Proof, Rows
+from numeric.recursion.cycles.leap import CycleChecks, Cycles, Rows
 from numeric.recursion.partition import Edge
 from numeric.recursion.regions import RegionWalk
 from numeric.recursion.split import Split
@@ -62,7 +62,7 @@ class CountCycles(Cycles[Split]):
                 masses[k] += arb(0, x)
         return moves
 
-    def _proof(self, cycle: list[dict[int, Split]], states: list[Rows]) -> Proof:
+    def _proof(self, cycle: list[dict[int, Split]], states: list[Rows]) -> CycleChecks:
         cutter = copy.copy(self.walk)
         cutter.columns = [list(map(ball, column)) for column in cutter.columns]  # no fractions
         priors = [ball(w).log() for w in cutter.priors]
@@ -94,4 +94,4 @@ class CountCycles(Cycles[Split]):
                 return False
 
         phases = ([(j, x, self._near(x)) for j, x in splits.items()] for splits in cycle)
-        return Proof([partial(check, splits) for splits in phases])
+        return CycleChecks([partial(check, splits) for splits in phases])

@@ -9,7 +9,7 @@ from flint import arb_mat, fmpq, fmpq_mat
 
 from numeric.recursion.alphabet import Plan
 from numeric.recursion.cycles.lasting_signs import lasting_sign
-from numeric.recursion.cycles.leap import Cycles, Proof, Rows, positive_entries
+from numeric.recursion.cycles.leap import CycleChecks, Cycles, Rows, positive_entries
 from numeric.recursion.cycles.powers import projector
 from numeric.recursion.finite import RoundedWalk
 from numeric.recursion.walk import Moves
@@ -54,7 +54,7 @@ class FiniteCycles(Cycles[Plan]):
             step[j, j] += 1 - sum(step[j, i] for i in self.indices)
         return step
 
-    def _proof(self, cycle: list[dict[int, Plan]], states: list[Rows]) -> Proof:
+    def _proof(self, cycle: list[dict[int, Plan]], states: list[Rows]) -> CycleChecks:
         walk, size = self.walk, len(self.indices)
         steps = [[self._exact(plans, k) for plans in cycle] for k in self.indices]
         rounds = [reduce(mul, phases) for phases in steps]
@@ -87,7 +87,9 @@ class FiniteCycles(Cycles[Plan]):
             )
 
         claims = map(self._claims, cycle, map(positive_entries, states))
-        return Proof([partial(check, *x) for x in enumerate(claims)], [rows[0] for rows in limits])
+        return CycleChecks(
+            [partial(check, *x) for x in enumerate(claims)], [rows[0] for rows in limits]
+        )
 
     def _claims(self, plans: dict[int, Plan], positive: set[tuple[int, int]]) -> list[_Claim]:
         """What makes these the plans: of the comparisons that go one way, the closest."""

@@ -28,7 +28,7 @@ Check: TypeAlias = Callable[[Rows, Rows], bool]  # whether a phase holds between
 _LEAST_ROUNDS = 8  # for which a leap is counted as one
 
 
-class Proof(NamedTuple):
+class CycleChecks(NamedTuple):
     checks: list[Check]  # one for each phase
     limit: Rows | None = None  # that a round leaves fixed, and to which the rows tend
 
@@ -55,7 +55,7 @@ class Cycles(Leaper, Generic[_Rule]):
     def _moves(self, rule: _Rule) -> Moves: ...
 
     @abstractmethod
-    def _proof(self, cycle: list[dict[int, _Rule]], states: list[Rows]) -> Proof:
+    def _proof(self, cycle: list[dict[int, _Rule]], states: list[Rows]) -> CycleChecks:
         """`states` are those of the first round."""
 
     def _cycle(self) -> list[dict[int, _Rule]] | None:

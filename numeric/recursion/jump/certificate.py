@@ -16,7 +16,7 @@ from numeric.calculus.taylor import norm, with_error
 from numeric.calculus.taylor_arithmetic import Enclosed, TaylorArithmetic
 from numeric.core.errors import Undecided
 from numeric.recursion.jump.collocation import Fit
-from numeric.recursion.jump.flows import Flows, Step, Tail, Threshold
+from numeric.recursion.jump.flows import Flows, SmoothStep, TailIndex, Threshold
 
 
 @dataclass
@@ -38,8 +38,8 @@ class Certificate:
             flows.unknowns.point(ops, list(map(ops.of, unknowns)), ops.constant)
             for unknowns in (fit.unknowns, map(with_error, fit.unknowns, tube))
         )
-        self.tails: tuple[dict[Tail, Enclosed], ...] = {}, {}
-        self.fluxes: dict[Tail, Enclosed] = {}
+        self.tails: tuple[dict[TailIndex, Enclosed], ...] = {}, {}
+        self.fluxes: dict[TailIndex, Enclosed] = {}
 
     def linearisation(self) -> Linearisation:
         flows, fit, ops = self.flows, self.fit, self.ops
@@ -50,7 +50,7 @@ class Certificate:
         weights = [ops.exp(ops.of(time - scale)) for scale in scales]
         shares = [1 / weight for weight in weights]
 
-        def step(wide: bool) -> Step[Enclosed]:
+        def step(wide: bool) -> SmoothStep[Enclosed]:
             point, fluxes = (self.tube, self.fluxes) if wide else (self.centre, None)
             rows = [w / value for w, value in zip(weights, point.values, strict=True)]
 

@@ -11,10 +11,10 @@ from functools import cached_property
 
 from flint import arb, arb_mat, arb_poly
 
-from numeric.calculus.chebyshev import Grid
+from numeric.calculus.chebyshev import ChebyshevGrid
 from numeric.core.arithmetic import working_precision
 from numeric.core.errors import Undecided
-from numeric.recursion.jump.flows import Flows, Tail
+from numeric.recursion.jump.flows import Flows, TailIndex
 
 _ITERATIONS = 40
 _DOUBLES_SUFFICE = 2.0**34  # for a matrix with rows of size 1 and an inverse below this
@@ -25,7 +25,7 @@ class Imprecise(Undecided):
 
 
 @dataclass(frozen=True)
-class Span:
+class StepSpan:
     """The steps from `first` to `last`, counted from some origin, as s from -1 to 1."""
 
     first: int
@@ -42,24 +42,24 @@ class Span:
 
 
 @dataclass
-class Node:
+class NodeStep:
     """A step at one point. Rates are per unit of time, which is the logarithm of the count."""
 
     rates: list[arb]
     jacobian: list[dict[int, arb]]  # of the rates, if it was asked for
     places: list[arb]  # z of each threshold
     speeds: list[arb]  # its derivative by the level, times the leverage
-    tails: dict[Tail, arb]
+    tails: dict[TailIndex, arb]
 
 
 @dataclass
 class Fit:
-    span: Span
+    span: StepSpan
     unknowns: list[arb_poly]
     places: list[arb_poly]
-    log_tails: dict[Tail, arb_poly]
+    log_tails: dict[TailIndex, arb_poly]
     speeds: list[arb]  # the largest found
-    ends: tuple[Node, Node]  # with Jacobians
+    ends: tuple[NodeStep, NodeStep]  # with Jacobians
     truncation: arb
 
     def fades(self) -> bool:
@@ -80,14 +80,14 @@ class Fit:
 
 
 class Collocation:
-    def __init__(self, flows: Flows, grid: Grid, bits: int) -> None:
+    def __init__(self, flows: Flows, grid: ChebyshevGrid, bits: int) -> None:
         self.flows, self.grid, self.bits = flows, grid, bits
         self.ops, self.densities = flows.ops, [law.density(flows.ops) for law in flows.line.laws]
 
-    def node(self, unknowns: list[arb], count: arb, derivatives: bool) -> Node:
+    def node(self, unknowns: list[arb], count: arb, derivatives: bool) -> NodeStep:
         flows = self.flows
         point = flows.unknowns.point(self.ops, unknowns, arb)
-        node, fluxes = Node([], [], [], [], {}), {}
+        node, fluxes = NodeStep([], [], [], [], {}), {}
         for number, threshold in enumerate(flows.thresholds):
             piece, level = threshold.piece, threshold.level(point).mid()
             if (leverage := threshold.leverage(point)) * (1 << self.ops.bits - 2 * self.bits) < 1:
@@ -133,7 +133,7 @@ class Collocation:
             raise Undecided("an entry is negative")
         return node
 
-    def fit(self, span: Span, guess: list[list[arb]]) -> Fit:
+    def fit(self, span: StepSpan, guess: list[list[arb]]) -> Fit:
         """Newton's method from values at the nodes, of which the first stay as they are."""
         grid, size = self.grid, len(guess[0])
         counts = [span.time(s).exp().mid() for s in grid.nodes]
@@ -179,7 +179,7 @@ class Collocation:
         )
 
 
-def _differences(grid: Grid, span: Span, counts: list[arb]) -> arb_mat:
+def _differences(grid: ChebyshevGrid, span: StepSpan, counts: list[arb]) -> arb_mat:
     """From values at the nodes to count (u(n + 1) - u(n)), at each but the first."""
     rows = []
     for s, count in zip(grid.nodes[1:], counts[1:], strict=True):
@@ -195,7 +195,7 @@ def _differences(grid: Grid, span: Span, counts: list[arb]) -> arb_mat:
 class _Inverse:
     """Of Newton's matrix: in doubles, unless they cannot resolve the slow directions."""
 
-    def __init__(self, differences: arb_mat, nodes: list[Node]) -> None:
+    def __init__(self, differences: arb_mat, nodes: list[NodeStep]) -> None:
         import numpy as np
 
         size, steps = len(nodes[0].rates), [row[1:] for row in differences.tolist()]

@@ -15,7 +15,7 @@ from flint import acb_mat, arb, arb_mat, arb_poly
 from numeric.calculus import chebyshev, taylor
 from numeric.core.errors import Undecided
 from numeric.recursion.jump.certificate import Linearisation
-from numeric.recursion.jump.collocation import Span
+from numeric.recursion.jump.collocation import StepSpan
 
 _FACTORS = 1 / 16, 1 / 2, 17 / 16  # by which a box may change across a part
 _GROWING = 2, 16  # on a short part only
@@ -32,24 +32,26 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Box:
+class ErrorBox:
     """The errors frame z, with |z| <= sides. No frame is that of the entries themselves."""
 
     sides: list[arb]
     frame: Frame | None = None
 
-    def within(self, frame: Frame | None) -> "Box":
+    def within(self, frame: Frame | None) -> "ErrorBox":
         if frame is self.frame:
             return self
         old = self.frame.columns if self.frame else None
         new = frame.inverse if frame else None
         change = old if new is None else new if old is None else new * old
         assert change is not None
-        return Box(_sizes(change, self.sides), frame)
+        return ErrorBox(_sizes(change, self.sides), frame)
 
-    def widened(self, errors: list[arb]) -> "Box":
-        added = Box(errors).within(self.frame).sides
-        return Box([(x + y).upper() for x, y in zip(self.sides, added, strict=True)], self.frame)
+    def widened(self, errors: list[arb]) -> "ErrorBox":
+        added = ErrorBox(errors).within(self.frame).sides
+        return ErrorBox(
+            [(x + y).upper() for x, y in zip(self.sides, added, strict=True)], self.frame
+        )
 
     @cached_property
     def radii(self) -> list[arb]:
@@ -88,13 +90,15 @@ class _Bounds:
 
 @dataclass
 class _Passage:
-    box: Box  # at the end
+    box: ErrorBox  # at the end
     largest: list[arb]  # errors on the way
     factor: float
 
 
 class Propagation:
-    def __init__(self, system: Linearisation, span: Span, length: int, allowed: list[arb]) -> None:
+    def __init__(
+        self, system: Linearisation, span: StepSpan, length: int, allowed: list[arb]
+    ) -> None:
         """Errors within `allowed` are small enough not to be worth more work."""
         self.system, self.span, self.length = system, span, length
         self.forcing = list(map(chebyshev.bound, system.residuals))
@@ -102,7 +106,7 @@ class Propagation:
         self.size = len(system.residuals)
         self._turned: tuple[Frame, list[arb_mat], list[arb]] | None = None
 
-    def carry(self, box: Box, last: int) -> tuple[Box, list[arb]]:
+    def carry(self, box: ErrorBox, last: int) -> tuple[ErrorBox, list[arb]]:
         """The box at the count `last`, and the largest errors until then."""
         first, largest = self.span.first, box.radii
         width = (arb(last) / first).log().mid()
@@ -118,7 +122,7 @@ class Propagation:
             width *= 1.5
         raise Undecided("the errors of a jump cannot be bounded")
 
-    def _best(self, box: Box, first: int, last: int, short: bool) -> _Passage | None:
+    def _best(self, box: ErrorBox, first: int, last: int, short: bool) -> _Passage | None:
         part, found = self.span.place(first).union(self.span.place(last)), []
         before = list(map(max, box.radii, self.allowed))
 
@@ -200,7 +204,9 @@ def _horner(coefficients: list[arb_mat], s: arb) -> arb_mat:
     return total
 
 
-def _passage(box: Box, bounds: _Bounds, first: int, last: int, factor: float) -> _Passage | None:
+def _passage(
+    box: ErrorBox, bounds: _Bounds, first: int, last: int, factor: float
+) -> _Passage | None:
     """The box that changes by `factor` from one count to the other, if there is one."""
     time = (arb(last - first) / first).log1p()
     power = arb(factor).log() / time
@@ -225,7 +231,9 @@ def _passage(box: Box, bounds: _Bounds, first: int, last: int, factor: float) ->
         if (rise := own.max(0) * steps) < 8:
             most = (box.sides[a] + drive * steps) * rise.exp()
             ends[a], widest[a] = ends[a].min(most), widest[a].min(most).upper()
-    return _Passage(Box([x.upper() for x in ends], box.frame), Box(widest, box.frame).radii, factor)
+    return _Passage(
+        ErrorBox([x.upper() for x in ends], box.frame), ErrorBox(widest, box.frame).radii, factor
+    )
 
 
 def _least_solution(matrix: arb_mat, forcing: list[arb], floor: list[arb]) -> list[arb] | None:

@@ -14,12 +14,12 @@ from numeric.core.arithmetic import Arithmetic, Balls, N
 from numeric.core.errors import Undecided
 from numeric.model.ratios.pieces import Piece
 from numeric.recursion.continuous_space import ContinuousSpace
-from numeric.recursion.jump.unknowns import Entry, Point, Unknowns, add
+from numeric.recursion.jump.unknowns import Entry, OrbitPoint, Unknowns, add
 from numeric.recursion.partition import Edge
 from numeric.recursion.space import Cumulative
 from numeric.recursion.split import Split
 
-Tail: TypeAlias = tuple[int, int]  # the number of a threshold, and the hypothesis k
+TailIndex: TypeAlias = tuple[int, int]  # the number of a threshold, and the hypothesis k
 _Row: TypeAlias = dict[Entry | int, N]  # derivatives by the logarithm of an entry, or by an unknown
 _ZERO = arb(0)
 
@@ -44,12 +44,12 @@ class Threshold:
     room: arb | None
     sides: dict[int, tuple[Cumulative, int]]
 
-    def level(self, point: Point[N]) -> N:
+    def level(self, point: OrbitPoint[N]) -> N:
         """What the log ratio is at the threshold."""
         a, b = self.pair
         return point.logs[self.column, b] - point.logs[self.column, a]
 
-    def leverage(self, point: Point[N]) -> N | int:
+    def leverage(self, point: OrbitPoint[N]) -> N | int:
         """By how much the level follows the unknowns."""
         return point.values[self.gap[0]] / point.entries[self.gap[1]] if self.gap else 1
 
@@ -83,11 +83,11 @@ class _Flow:
     k: int
     i: int
     fixed: arb
-    tails: tuple[tuple[Tail, int], ...]
+    tails: tuple[tuple[TailIndex, int], ...]
 
 
 @dataclass
-class Step(Generic[N]):
+class SmoothStep(Generic[N]):
     """The change of each unknown's value, and its derivatives by the unknowns, both weighed."""
 
     changes: list[N]
@@ -117,7 +117,7 @@ class Flows:
     def _flows(self, j: int, split: Split) -> list[_Flow]:
         decisions, zero = [only for (only,) in split.decisions], _ZERO
         # Below each edge: a whole part, a constant, and perhaps a tail with its sign.
-        below: dict[int, list[tuple[int, arb, tuple[tuple[Tail, int], ...]]]]
+        below: dict[int, list[tuple[int, arb, tuple[tuple[TailIndex, int], ...]]]]
         below = {k: [(0, zero, ())] for k in split.live}
         for index, edge in enumerate(split.edges):
             number, sides = len(self.thresholds), {}
@@ -175,12 +175,12 @@ class Flows:
 
     def step(
         self,
-        point: Point[N],
-        tails: Mapping[Tail, N],
-        fluxes: Mapping[Tail, N] | None,
+        point: OrbitPoint[N],
+        tails: Mapping[TailIndex, N],
+        fluxes: Mapping[TailIndex, N] | None,
         weigh: Callable[[int | None, N], N],
         constant: Callable[[arb], N],
-    ) -> Step[N]:
+    ) -> SmoothStep[N]:
         """`weigh` scales a term of one unknown's row, or of none, and readies it to be summed.
 
         A flux is a density over the slope of the log ratio, at a threshold, times its leverage.
@@ -210,14 +210,14 @@ class Flows:
             if threshold.gap:
                 by[threshold.gap[0]] = by.pop(threshold.gap[1])
             move(entries[j, k] * flux, k, (right, left), by)
-        return Step(
+        return SmoothStep(
             changes, [] if fluxes is None else self._by_unknowns(rows, point, weigh, constant)
         )
 
     def _by_unknowns(
         self,
         rows: list[_Row[N]],
-        point: Point[N],
+        point: OrbitPoint[N],
         weigh: Callable[[int | None, N], N],
         constant: Callable[[arb], N],
     ) -> list[dict[int, N]]:

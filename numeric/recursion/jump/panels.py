@@ -10,7 +10,7 @@ from typing import cast
 from flint import arb, arb_poly
 
 from numeric.calculus import taylor
-from numeric.calculus.chebyshev import Grid
+from numeric.calculus.chebyshev import ChebyshevGrid
 from numeric.calculus.taylor_arithmetic import TaylorArithmetic
 from numeric.core.arithmetic import log2, working_precision
 from numeric.core.errors import Undecided
@@ -18,10 +18,10 @@ from numeric.model.ratios.pieces import Piece
 from numeric.recursion.continuous_space import ContinuousSpace
 from numeric.recursion.enclosure import EnclosingWalk
 from numeric.recursion.jump.certificate import Certificate
-from numeric.recursion.jump.collocation import Collocation, Fit, Imprecise, Span
-from numeric.recursion.jump.errors import Box, Propagation, later
+from numeric.recursion.jump.collocation import Collocation, Fit, Imprecise, StepSpan
+from numeric.recursion.jump.errors import ErrorBox, Propagation, later
 from numeric.recursion.jump.flows import Flows
-from numeric.recursion.jump.unknowns import Entry, Point, Unknowns, choose
+from numeric.recursion.jump.unknowns import Entry, OrbitPoint, Unknowns, choose
 from numeric.recursion.leaps import Leaper, Uncertified
 from numeric.recursion.memoryless import Memoryless
 from numeric.recursion.regions import RegionWalk
@@ -44,7 +44,7 @@ class _Run:
     count: int
     unknowns: Unknowns
     values: list[arb]
-    box: Box
+    box: ErrorBox
     growth: list[arb]  # of its sides, that is expected in the next panel
     width: float = _FIRST_WIDTH
     widest: float = math.inf
@@ -52,7 +52,7 @@ class _Run:
     fit: Fit | None = None  # the last
 
 
-class Jump(Leaper):
+class MatrixJump(Leaper):
     """Polynomials are fitted to `bits` bits. Unless `certify`, their error is left out.
 
     An error above 2^-needed raises `Uncertified`.
@@ -72,7 +72,7 @@ class Jump(Leaper):
     def _prepare(self, bits: int) -> None:
         self.working_bits = bits
         with working_precision(bits) as balls:
-            self.cutter, self.grid = RegionWalk(self.walk.model, balls), Grid(self.degree)
+            self.cutter, self.grid = RegionWalk(self.walk.model, balls), ChebyshevGrid(self.degree)
             self.line, self.ops = cast(ContinuousSpace, self.cutter.space), balls
             self.priors = list(map(ball, self.line.priors))
             self.memory = Memoryless(self.line)
@@ -140,7 +140,7 @@ class Jump(Leaper):
             point = run.unknowns.point(self.ops, near, arb)
         else:
             logs = {(j, k): (y * self.priors[k]).log() for (j, k), y in entries.items()}
-            point = Point([], entries, logs, {})
+            point = OrbitPoint([], entries, logs, {})
         splits = self._splits(point.logs)
         chosen, balancing = choose(splits, point, run.unknowns if run else None)
         if not chosen:
@@ -153,7 +153,7 @@ class Jump(Leaper):
                 values |= {x: u + arb(0, error) for x, u, error in known if x in values}
             if not all(u.rad() < _WIDEST_TUBE for u in values.values()):
                 raise Undecided("a region is too thin")
-            box, origin = Box([u.rad() * self.certify for u in values.values()]), self.origin
+            box, origin = ErrorBox([u.rad() * self.certify for u in values.values()]), self.origin
             origin = run.origin if run else origin
             middles, growth = [u.mid() for u in values.values()], [arb(1)] * len(chosen)
             self.run = run = _Run(origin, walk.n - origin, unknowns, middles, box, growth)
@@ -175,7 +175,7 @@ class Jump(Leaper):
         """On the widest panel that it suits, or None if that would hold too few steps."""
         tolerance = arb(2) ** -self.bits
         while (last := min(later(run.count, arb(run.width)), horizon)) - run.count > self.degree:
-            span = Span(run.count, last)
+            span = StepSpan(run.count, last)
             self.work += self.degree**2 * len(run.values) // 2
             width = 2 * float(span.time[1])
             try:
@@ -192,7 +192,7 @@ class Jump(Leaper):
                 return fit
         return None
 
-    def _from_a_guess(self, run: _Run, collocation: Collocation, span: Span) -> Fit:
+    def _from_a_guess(self, run: _Run, collocation: Collocation, span: StepSpan) -> Fit:
         """The last polynomials are the better guess where they reach, and else far worse."""
         if run.fit:
             times = [span.time(s) - run.fit.span.time[0] for s in self.grid.nodes[1:]]
@@ -202,7 +202,7 @@ class Jump(Leaper):
                 return collocation.fit(span, [run.values, *rows])
         return collocation.fit(span, self._guess(run, collocation, span))
 
-    def _guess(self, run: _Run, collocation: Collocation, span: Span) -> list[list[arb]]:
+    def _guess(self, run: _Run, collocation: Collocation, span: StepSpan) -> list[list[arb]]:
         """Each unknown goes on with a slope that changes exponentially."""
         if run.slopes is None:
             rates = collocation.node(run.values, arb(run.count), False).rates
@@ -237,7 +237,7 @@ class Jump(Leaper):
             if not self.certify:
                 if fit.oscillates():
                     return None
-                end = Box([arb(0)] * len(fit.unknowns))
+                end = ErrorBox([arb(0)] * len(fit.unknowns))
                 break
             propagation = Propagation(certificate.linearisation(), span, self.length, allowed)
             if not (lenient or all(map(lt, map(mul, propagation.forcing, worth), tube))):

@@ -32,7 +32,7 @@ class Unknown(NamedTuple):
 
 
 @dataclass
-class Point(Generic[N]):
+class OrbitPoint(Generic[N]):
     """`logs` are of the weights, less that of the column's anchor if it has one.
 
     For a gap, `excess` is the logarithm of its ratio to the rest of its entry.
@@ -94,7 +94,7 @@ class Unknowns:
 
     def point(
         self, ops: Arithmetic[N], unknowns: Sequence[N], constant: Callable[[arb], N]
-    ) -> Point[N]:
+    ) -> OrbitPoint[N]:
         values, entries = list(map(ops.exp, unknowns)), {}
         for entry, form in self.forms.items():
             terms = (constant(x) if b is None else values[b] * constant(x) for b, x in form.items())
@@ -114,12 +114,12 @@ class Unknowns:
             rest = plain[j, self.anchors[j]] + constant(tie.log())
             excess[j, k] = unknowns[self.index[j, k]] - rest
             logs[j, k] = constant(self.limits[j, k]) + ops.log1p(ops.exp(excess[j, k]))
-        return Point(values, entries, logs, excess)
+        return OrbitPoint(values, entries, logs, excess)
 
 
 def choose(
     splits: Mapping[int, Split],
-    point: Point[arb],
+    point: OrbitPoint[arb],
     earlier: Unknowns | None,
 ) -> tuple[list[Unknown], dict[int, int]]:
     """Unknowns and balancing entries. An earlier choice stands for as long as it will serve."""
@@ -146,7 +146,7 @@ def choose(
     return [gaps.get(e, Unknown(e)) for e in entries], balancing
 
 
-def _gaps(splits: Mapping[int, Split], point: Point[arb]) -> Iterator[Unknown]:
+def _gaps(splits: Mapping[int, Split], point: OrbitPoint[arb]) -> Iterator[Unknown]:
     for j, split in splits.items():
         for edge in split.edges:
             a, b = edge.pair

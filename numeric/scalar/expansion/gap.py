@@ -14,10 +14,10 @@ from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.orbit import gaps, orbit
 from numeric.scalar.stepping import Map
 
-Constant: TypeAlias = Callable[[Balls], arb]
+ExactPoint: TypeAlias = Callable[[Balls], arb]
 
 
-def gaps_to(limit: Constant, scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
+def gaps_to(limit: ExactPoint, scalar: Map, ns: Sequence[int], precision: Precision) -> list[Value]:
     """y_n - limit. `gaps` guesses the limit of a user's map, so it only refines a difference."""
     if isinstance(scalar, SymmetricPair):
         return gaps(scalar, ns, precision)

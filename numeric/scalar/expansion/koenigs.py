@@ -12,14 +12,14 @@ from numeric.core.arithmetic import Balls, Formula, Series, working_precision
 from numeric.core.errors import InputError
 from numeric.core.precision import Precision, is_tight
 from numeric.core.value import Accuracy, Value
-from numeric.scalar.expansion.gap import Constant, gaps_to
+from numeric.scalar.expansion.gap import ExactPoint, gaps_to
 from numeric.scalar.orbit import PATIENCE, orbit
 from numeric.scalar.stepping import Map
 
 _ATTEMPTS, _GROWTH = 6, 4
 
 
-class Approach(NamedTuple):
+class GeometricApproach(NamedTuple):
     """`constant` holds C, and also the size of the gap over |r|^n at every n from `settled` on."""
 
     constant: Value
@@ -27,8 +27,8 @@ class Approach(NamedTuple):
 
 
 def approach(
-    scalar: Map, psi: Formula, limit: Constant, ratio: Constant, precision: Precision
-) -> Approach | None:
+    scalar: Map, psi: Formula, limit: ExactPoint, ratio: ExactPoint, precision: Precision
+) -> GeometricApproach | None:
     """`psi` agrees with the map along its orbit. None if C is out of reach.
 
     Where psi'' has no bound at the limit, two values of N are compared instead.
@@ -52,7 +52,7 @@ def approach(
                 error, accuracy = found - previous, Accuracy.ESTIMATED
             enclosure, previous = found + arb(0, error.abs_upper()), found
         if is_tight(enclosure, precision.bits - 4):
-            return Approach(Value(enclosure, accuracy, precision.digits), n)
+            return GeometricApproach(Value(enclosure, accuracy, precision.digits), n)
     return None
 
 

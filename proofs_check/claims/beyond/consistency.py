@@ -11,7 +11,7 @@ from numeric.core.value import Accuracy, Raw
 from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from proofs_check.claims.beyond import BEYOND
-from proofs_check.claims.cases import Case, on_model, require_common_support
+from proofs_check.claims.cases import ModelCase, on_model, require_common_support
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.framework.claim import Claim, Lines, check, relate, require
 from proofs_check.claims.readings import closed_set_reading
@@ -25,7 +25,7 @@ _KIND = marked("the risk levels off between $n = 30$, 100 and 300")
 
 
 @on_model
-def _levels_off(criterion: Criterion, case: Case) -> Lines:
+def _levels_off(criterion: Criterion, case: ModelCase) -> Lines:
     """Stepping cannot settle a limit. It can agree with a floor, where the gains shrink fast."""
     require_common_support(case.model)
     require(bool(reason := criterion(case.model, case.b)), "the criterion does not apply")

@@ -14,7 +14,7 @@ from numeric.model.model import Model
 from numeric.optimal.best_rules import of_two
 from numeric.optimal.ratio_tests import RatioTests
 from proofs_check.claims.beyond import BEYOND
-from proofs_check.claims.cases import STEPS, Case, case_of, on_model
+from proofs_check.claims.cases import STEPS, ModelCase, case_of, on_model
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, LAPLACE, UNBOUNDED, finite
 from proofs_check.claims.framework.claim import Claim, Lines, relate, require
 from proofs_check.claims.framework.strategies import finite_models
@@ -30,7 +30,7 @@ _LEVEL, _CHANCES = 1000, 5
 
 
 @on_model
-def _above_the_floor(floor: Callable[[Raw, Raw], Raw], case: Case) -> Lines:
+def _above_the_floor(floor: Callable[[Raw, Raw], Raw], case: ModelCase) -> Lines:
     case.require_two()
     case.require_bounded()
     (best,) = of_two(case.model, [_STEPS], Precision(), _GAP)
@@ -57,7 +57,7 @@ def _bayes_rule(model: Model) -> Reading:
 
 
 @on_model
-def _set_for_good(bound: Callable[[arb, arb], arb], case: Case) -> Lines:
+def _set_for_good(bound: Callable[[arb, arb], arb], case: ModelCase) -> Lines:
     case.require_two()
     require(case.b[0][1] == 0 or case.b[1][0] == 0, "the likelihood ratio is bounded both ways")
     order = slice(None, None, 1 if case.b[0][1] == 0 else -1)

@@ -12,7 +12,7 @@ from numeric.experience.problem import EXAMPLE, Problem
 from numeric.model.model import Model
 from proofs_check.claims.cases import alphabet, follow
 from proofs_check.claims.fabian_spacek.problems import FINITE_PAIRS, SKEWED
-from proofs_check.claims.framework.claim import Formula, Lines, check, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, check, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import shown
 from proofs_check.claims.theorems.experience import TWO_DECISIONS
@@ -22,7 +22,7 @@ from proofs_check.logic.evaluation import Meanings
 from proofs_check.symbolic.algebra import vanishes
 
 
-def _test_example(advantage: Formula, model: Model) -> Lines:
+def _test_example(advantage: ClaimFormula, model: Model) -> Lines:
     rows = alphabet(model)
     require(model.size == 2, "it has more than two hypotheses")
     rule = bayes_function(Problem(Model(*model.hypotheses, prior=model.priors)))
@@ -43,7 +43,7 @@ def _against_first_symbol(model: Model) -> Reading:
     return Reading(meanings | {"A": lambda x: x == 1}, {POINT: len(first)})
 
 
-def _check_limit(pi: Formula) -> Lines:
+def _check_limit(pi: ClaimFormula) -> Lines:
     p, first, second = sympy.symbols("p nu_1 nu_2")
     limits = pi(p * first + (1 - p) * second, first, second)
     line = "at the frequency $p_1 nu_1(E) + p_2 nu_2(E)$, entry {} is {}"
@@ -51,7 +51,7 @@ def _check_limit(pi: Formula) -> Lines:
         yield check(vanishes(limit - true), marked(line, f"{i}", formula(f"p_{i}")))
 
 
-def _test_estimator(pi: Formula, model: Model) -> Lines:
+def _test_estimator(pi: ClaimFormula, model: Model) -> Lines:
     require(model.size == 2, "it has more than two hypotheses")
     chances: list[fmpq | arb]
     if model.probabilities():

@@ -18,13 +18,13 @@ from proofs_check.claims.fabian_spacek.problems import (
     near,
     seeded_run,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.theorems.independence import CONDITIONING, ORTHOGONALITY
 from proofs_check.document import formula, marked
 
 
-def _test_large_numbers(centred: Formula, model: Model) -> Lines:
+def _test_large_numbers(centred: ClaimFormula, model: Model) -> Lines:
     rows, problem = alphabet(model), as_problem(model)
     require(len(rows) * len(rows[0]) <= 60, "it has too many symbols to average over quickly")
     priors, losses = seeded_run(problem)

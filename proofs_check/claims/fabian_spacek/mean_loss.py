@@ -27,7 +27,7 @@ from proofs_check.claims.fabian_spacek.problems import (
     near,
     seeded_run,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import ratios
 from proofs_check.claims.theorems.experience import (
@@ -42,7 +42,7 @@ from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meanings
 
 
-def _test_mean_loss(limit: Formula, instance: Model | Problem) -> Lines:
+def _test_mean_loss(limit: ClaimFormula, instance: Model | Problem) -> Lines:
     problem = as_problem(instance)
     priors, losses = seeded_run(problem)
     least, most = map(float, problem.loss_range)
@@ -71,7 +71,7 @@ def _all_losses(problem: Problem, weights: list[Fraction], taken: int, left: int
     return losses
 
 
-def _test_bayes(best: Formula, instance: Model | Problem) -> Lines:
+def _test_bayes(best: ClaimFormula, instance: Model | Problem) -> Lines:
     problem, count = as_problem(instance), 0
     for _ in range(problem.observations):
         count = min(problem.decisions + count, 10**6) ** min(len(alphabet(problem.model)[0]), 20)
@@ -111,7 +111,7 @@ def _histories(instance: Model | Problem) -> Reading:
     return Reading(meanings, sizes, integers=(0, 1))
 
 
-def _test_continuity(bound: Formula, instance: Model | Problem) -> Lines:
+def _test_continuity(bound: ClaimFormula, instance: Model | Problem) -> Lines:
     problem = as_problem(instance)
     alphabet(problem.model)
     lattice, p, (least, most) = Lattice(problem), problem.model.priors, problem.loss_range

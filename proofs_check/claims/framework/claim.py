@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Claim",
+    "ClaimFormula",
     "Evidence",
-    "Formula",
     "Lines",
     "Outcome",
     "Unmet",
@@ -40,7 +40,7 @@ __all__ = [
 ]
 
 Evidence: TypeAlias = Iterable[Outcome | Line] | Outcome
-Formula: TypeAlias = Callable[..., Any]
+ClaimFormula: TypeAlias = Callable[..., Any]
 
 
 class Verdict(StrEnum):

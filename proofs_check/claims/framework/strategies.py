@@ -12,7 +12,7 @@ from numeric.model.model import Model, Ties
 from numeric.scalar.maps import Psi
 from proofs_check.claims.examples import finite
 
-Span: TypeAlias = tuple[int, int]  # the least and the most
+Sizes: TypeAlias = tuple[int, int]  # the least and the most
 
 
 def ratios(top: int = 9, bottom: int = 9) -> st.SearchStrategy[Fraction]:
@@ -36,8 +36,8 @@ def vectors(
 @st.composite
 def finite_models(
     draw: st.DrawFn,
-    sizes: Span = (2, 4),
-    symbols: Span = (2, 4),
+    sizes: Sizes = (2, 4),
+    symbols: Sizes = (2, 4),
     *,
     weight: int = 9,
     zeros: bool = False,
@@ -56,7 +56,7 @@ def family_models(
     draw: st.DrawFn,
     template: str,
     parameters: st.SearchStrategy[Fraction],
-    sizes: Span = (2, 2),
+    sizes: Sizes = (2, 2),
     *,
     equal_priors: bool = False,
 ) -> Model:

@@ -15,7 +15,7 @@ from proofs_check.logic import (
 )
 from proofs_check.logic.trusted.terms import term
 
-Entry: TypeAlias = Callable[[Term, Term], Operand]
+MatrixEntry: TypeAlias = Callable[[Term, Term], Operand]
 INDICES = variables("k i j l h", INDEX)
 
 
@@ -25,7 +25,7 @@ def product(first: Operand, second: Operand) -> Term:
     return factors[0] * factors[1] if len(factors) > 1 else factors[0] if factors else term(1)
 
 
-def determinant(entry: Entry, rows: Sequence[Term], columns: Sequence[Term] = ()) -> Term:
+def determinant(entry: MatrixEntry, rows: Sequence[Term], columns: Sequence[Term] = ()) -> Term:
     """Of the entries in these rows and columns, by Laplace's expansion. By default, principal."""
     columns = columns or rows
 
@@ -46,7 +46,7 @@ def determinant(entry: Entry, rows: Sequence[Term], columns: Sequence[Term] = ()
     return minor(*range(len(rows)))
 
 
-def cofactor(entry: Entry, row: Term, column: Term, others: Sequence[Term]) -> Term:
+def cofactor(entry: MatrixEntry, row: Term, column: Term, others: Sequence[Term]) -> Term:
     """Of a place off the diagonal, in the matrix on `row`, `column` and the `others`."""
     return -determinant(entry, [column, *others], [row, *others])
 
@@ -55,7 +55,7 @@ def distinct(*indices: Term) -> Term:
     return all_of(*(first != second for first, second in combinations(indices, 2)))
 
 
-def named_minors(letter: str, entry: Entry, largest: int) -> list[Definition]:
+def named_minors(letter: str, entry: MatrixEntry, largest: int) -> list[Definition]:
     """Each is shown by its expansion in those of the order below. The rows are listed first."""
     rows, columns = variables("i j k l h", INDEX), variables("p q r s t", INDEX)
     return [

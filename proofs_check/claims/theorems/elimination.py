@@ -2,7 +2,7 @@
 
 from proofs_check.claims.theorems.determinants import (
     INDICES,
-    Entry,
+    MatrixEntry,
     determinant,
     distinct,
     named_minors,
@@ -35,7 +35,7 @@ a = Symbol("a", (INDEX, INDEX))
 reduced = Definition("e", [i, k], a(i, k) - a(i, n) * a(n, k) / a(n, n))
 
 
-def divides_by_pivot(step: Entry) -> Term:
+def divides_by_pivot(step: MatrixEntry) -> Term:
     return all_of(
         *(
             determinant(a, [n, *INDICES[:m]]) == a(n, n) * determinant(step, INDICES[:m])

@@ -27,7 +27,7 @@ from proofs_check.logic import (
     slope,
     variables,
 )
-from proofs_check.logic.theorem import Values
+from proofs_check.logic.theorem import ExampleValues
 
 r, s = variables("r s")
 psi, T = Symbol("psi", (REAL,)), Symbol("T", (REAL,))
@@ -86,7 +86,7 @@ def _example(corrected: bool = False) -> Example:
 
     now = envelope(n)
     rate = slope(t, t - t**2, maximum(now - s, 0) if corrected else now)
-    meanings: Values = {
+    meanings: ExampleValues = {
         psi: lambda t: t - t**2,
         T: lambda t: 1 / t - 4,
         y: lambda at: recursion(Fraction(1, 4), n, s, s - s**2, at),

@@ -24,14 +24,16 @@ from proofs_check.logic import (
 from proofs_check.logic.tactics.deduction import Grounds, at_values, by_identity
 from proofs_check.logic.tactics.termwise import termwise
 from proofs_check.logic.trusted import kernel
-from proofs_check.logic.trusted.facts import Fact
+from proofs_check.logic.trusted.facts import TextbookFact
 from proofs_check.logic.trusted.kernel import Sequent
 from proofs_check.logic.trusted.terms import fresh, term
 
 _PLAIN = ("<", "<=", "=", ">=", ">", "if", "+", "-", "*", "/", "minus")
 
 
-def applied(proof: Proof, source: Fact | Theorem, *shown: Sequent, **values: Operand) -> Sequent:
+def applied(
+    proof: Proof, source: TextbookFact | Theorem, *shown: Sequent, **values: Operand
+) -> Sequent:
     """A fact or a lemma at these values, with no step written."""
     return at_values(proof.grounds(source).premises[0], *shown, **values)
 

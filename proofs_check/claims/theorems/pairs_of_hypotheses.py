@@ -51,7 +51,7 @@ from proofs_check.logic import (
     variables,
     when,
 )
-from proofs_check.logic.theorem import Values
+from proofs_check.logic.theorem import ExampleValues
 
 s, t, A, R, beta, gamma = variables("s t A R beta gamma")
 
@@ -107,7 +107,7 @@ one, two = variables("1 2", INDEX)
 _TWO = {"two hypotheses": exhaustive(one, two)}
 _BALANCED = {"balanced": (w(two) >= b(one, two) * w(one)) & (w(one) >= b(two, one) * w(two))}
 bound = corner_value(w(one), w(two), b(one, two), b(two, one))
-_PAIR: Values = {"1": 1, "2": 2}
+_PAIR: ExampleValues = {"1": 1, "2": 2}
 
 
 def _ratios(proof: Proof) -> Step:
@@ -201,7 +201,7 @@ def SHARP(proof: Proof) -> None:
     proof.have(proof.goal, value, same, best, proof.use(PAIR_BOUND))
 
 
-_LOPSIDED: Values = {
+_LOPSIDED: ExampleValues = {
     **_PAIR,
     w: [Fraction(1, 5), Fraction(4, 5)],
     pi: lambda n, k, j: when(j == 2, when(k == 1, Fraction(1, 5), Fraction(4, 5))),

@@ -26,7 +26,7 @@ from proofs_check.logic import (
     variables,
     when,
 )
-from proofs_check.logic.theorem import Values
+from proofs_check.logic.theorem import ExampleValues
 
 (n,) = variables("n", INTEGER)
 h, i, j, k, l = variables("h i j k l", INDEX)  # noqa: E741
@@ -87,7 +87,7 @@ BOUNDS = ("ratio bounds", "best bounds")
 
 def _stuck(densities: Sequence[Sequence[Fraction | int]], least: Fraction | int) -> Example:
     """Two hypotheses and two symbols, equal priors, and a rule that keeps its first decision."""
-    meanings: Values = {
+    meanings: ExampleValues = {
         p: densities,
         w: HALF,
         b: [[1, least], [least, 1]],

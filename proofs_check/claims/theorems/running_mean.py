@@ -50,7 +50,7 @@ from proofs_check.logic import (
     variables,
     when,
 )
-from proofs_check.logic.theorem import Values
+from proofs_check.logic.theorem import ExampleValues
 
 m, n, N = variables("m n N", INTEGER)
 (last,) = variables("S")
@@ -227,7 +227,7 @@ _MEANS = [
     [[Fraction(seen[:n].count(k), n) for seen in zip(*_DRAWS, strict=True)] for k in (1, 2)]
     for n in (1, 2)
 ]
-_TWO_DRAWS: Values = {"N": 2, P: Fraction(1, 9), X: _DRAWS, delta: _MEANS}
+_TWO_DRAWS: ExampleValues = {"N": 2, P: Fraction(1, 9), X: _DRAWS, delta: _MEANS}
 
 
 def efficient(covariance: Term) -> Term:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from proofs_check.logic.tactics.deduction import Grounds, by_parts, instance
 from proofs_check.logic.trusted import facts, kernel
-from proofs_check.logic.trusted.facts import Fact
+from proofs_check.logic.trusted.facts import TextbookFact
 from proofs_check.logic.trusted.kernel import Sequent
 from proofs_check.logic.trusted.language import INDEX, POINT, when
 from proofs_check.logic.trusted.terms import Refused, Sort, Term, fresh, function, need, term
@@ -13,7 +13,7 @@ _ORDERS = ("<", "<=", "=", ">=", ">")
 _LINEAR = ("+", "-", "*")  # in the order of the facts' parts
 
 
-def _fact(fact: Fact, over: Sort, part: int | None = None, **values: Term) -> Sequent:
+def _fact(fact: TextbookFact, over: Sort, part: int | None = None, **values: Term) -> Sequent:
     whole, sorts = kernel.textbook(fact.name), {INDEX if over.kind == "finite" else POINT: over}
     return instance(whole if part is None else kernel.conjunct(whole, part), values, sorts)
 
@@ -27,7 +27,7 @@ def regular(goal: Term, grounds: Grounds) -> Sequent:
     parts = [function(x, arg) for arg in body.args]
     fixed = [x.symbol not in arg.free for arg in body.args]
 
-    def by(fact: Fact, part: int | None = None, **values: Term) -> Sequent:
+    def by(fact: TextbookFact, part: int | None = None, **values: Term) -> Sequent:
         rule = _fact(fact, f.domain, part, **values)
         return Grounds([_if_regular(rule, grounds)]).deduce(goal)
 

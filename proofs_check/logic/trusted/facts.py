@@ -30,13 +30,13 @@ from proofs_check.logic.trusted.terms import INTEGER, REAL, TRUTH, Sort, Symbol,
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class TextbookFact:
     name: str
     statement: Statement
 
 
-def _fact(name: str, then: Term, **given: Term) -> Fact:
-    return Fact(name, Statement(given=given, then=then))
+def _fact(name: str, then: Term, **given: Term) -> TextbookFact:
+    return TextbookFact(name, Statement(given=given, then=then))
 
 
 a, b, c, delta, epsilon, L, M, t, u = variables("a b c delta epsilon L M t u")
@@ -238,6 +238,6 @@ LOGARITHM = _fact(
 )
 POWER = _fact("real powers", for_all([t, a], t > 0, t**a == exp(a * log(t))))
 
-FACTS: Mapping[str, Fact] = MappingProxyType(
-    {fact.name: fact for fact in list(globals().values()) if isinstance(fact, Fact)}
+FACTS: Mapping[str, TextbookFact] = MappingProxyType(
+    {fact.name: fact for fact in list(globals().values()) if isinstance(fact, TextbookFact)}
 )

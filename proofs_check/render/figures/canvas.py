@@ -18,7 +18,7 @@ from matplotlib.mathtext import MathTextParser
 
 from numeric.core.errors import InputError, quoted
 from proofs_check.document import Math, Prose, Style, Text
-from proofs_check.render.figures.scales import Plotted, Scale
+from proofs_check.render.figures.scales import AxisScale, Plotted
 
 T = TypeVar("T")
 
@@ -151,8 +151,8 @@ def chart(
     along: str = "$n$",
 ) -> None:
     """Curves against n or a parameter. One without values is left out, but keeps its style."""
-    across = Scale(axes, "x", ns, 1.8)
-    xs, scale = across(ns), Scale(axes, "y", (y for c in curves for y in c.values), decades)
+    across = AxisScale(axes, "x", ns, 1.8)
+    xs, scale = across(ns), AxisScale(axes, "y", (y for c in curves for y in c.values), decades)
     for index, curve in enumerate(curves):
         if all(y is None for y in curve.values):
             continue

@@ -29,7 +29,7 @@ from proofs_check.results.rates import Rates
 from proofs_check.results.simulate import Simulation
 from proofs_check.results.sweep import Sweep
 
-Panel = tuple[Sequence[Curve], str]  # with the name of its vertical axis
+Subplot = tuple[Sequence[Curve], str]  # with the name of its vertical axis
 
 
 def _columns(rows: Sequence[object], *names: str) -> list[list[Any]]:
@@ -163,7 +163,7 @@ def rates(picture: Picture, result: Rates) -> None:
 
 
 def _two_charts(
-    picture: Picture, ns: Sequence[int], upper: Panel, lower: Panel, decades: float
+    picture: Picture, ns: Sequence[int], upper: Subplot, lower: Subplot, decades: float
 ) -> None:
     """One chart above another. `decades` is the lower one's, as in `chart`."""
     picture.set_figheight(4.3)

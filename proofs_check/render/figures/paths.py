@@ -41,7 +41,7 @@ def stopping_set(picture: Picture, result: Iteration | Bounds) -> None:
     picture.finish(model_name(result.model))
 
 
-def _name_point(axes: Axes, path: list[paths.Point], n: int, gap: int) -> None:
+def _name_point(axes: Axes, path: list[paths.PlanePoint], n: int, gap: int) -> None:
     """Name the first point of the path, beside the path and away from the stopping set."""
     count = power.latex if (power := as_power(n)) else n
     if len(str(count)) > 20:

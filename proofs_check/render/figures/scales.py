@@ -35,7 +35,7 @@ def log_log(x: Plotted) -> float:
     return math.copysign(1 + size, exponent)
 
 
-class Scale:
+class AxisScale:
     """Linear for a narrow range, and else logarithmic, once or twice. `remark` says if twice."""
 
     def __init__(self, axes: Axes, name: str, values: Iterable[Plotted], decades: float) -> None:

@@ -10,7 +10,7 @@ from proofs_check.claims.cases import (
     FOLLOWED,
     MODELS,
     STEPS,
-    Case,
+    ModelCase,
     decisions,
     on_model,
     weak_inequality,
@@ -24,7 +24,7 @@ from proofs_check.claims.examples import (
     UNBOUNDED,
     finite,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, relate
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
@@ -35,7 +35,7 @@ from proofs_check.document import formula, marked
 
 
 @on_model
-def _monotone(bound: Formula, case: Case) -> Lines:
+def _monotone(bound: ClaimFormula, case: ModelCase) -> Lines:
     for old, new in pairwise(case.states):
         rho, least, frozen = case.rho(new), bound(case.rho(old)), case.is_frozen(old)
         yield weak_inequality(
@@ -44,7 +44,7 @@ def _monotone(bound: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _regions(relation: Relation, case: Case) -> Lines:
+def _regions(relation: Relation, case: ModelCase) -> Lines:
     """With the priors for s, R_k is where the first decision is k."""
     y = decisions(case.states[0])
     for k, i in pairs(case.size):
@@ -53,7 +53,7 @@ def _regions(relation: Relation, case: Case) -> Lines:
 
 
 @on_model
-def _strict(relation: Relation, case: Case) -> Lines:
+def _strict(relation: Relation, case: ModelCase) -> Lines:
     assumption_1(case)
     yield case.show("at n = 1, Y", case.states[0].matrix)
     for old, new in pairwise(case.states):
@@ -61,7 +61,7 @@ def _strict(relation: Relation, case: Case) -> Lines:
 
 
 @on_model
-def _strict_outside(slacks: Formula, case: Case) -> Lines:
+def _strict_outside(slacks: ClaimFormula, case: ModelCase) -> Lines:
     for old, new in pairwise(case.states):
         if (inside := all_signs(slacks(case.a, decisions(old)), 0, 1)) is not None:
             side = "in" if inside else "outside"

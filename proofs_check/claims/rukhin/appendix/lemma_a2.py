@@ -16,7 +16,7 @@ from numeric.scalar.orbit import certified_or_estimated, orbit
 from numeric.scalar.stepping import Map
 from proofs_check.claims.cases import weak_inequality
 from proofs_check.claims.examples import NORMAL, shifted
-from proofs_check.claims.framework.claim import Formula, Lines, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Relation, settle, shown
 from proofs_check.claims.framework.strategies import maps
@@ -45,14 +45,14 @@ def _rows(scalar: Map, last: int, precision: Precision) -> Sequence[Envelope]:
     return envelopes(scalar, range(1, last + 1), precision)
 
 
-def _settled(test: Callable[[_Part, Model | Psi, Precision], Lines]) -> Formula:
+def _settled(test: Callable[[_Part, Model | Psi, Precision], Lines]) -> ClaimFormula:
     """Where y_1 is small, an envelope shares many digits with the orbit."""
     return lambda part, model: settle(
         lambda digits: test(part, model, Precision(digits)), _DIGITS, _MOST_DIGITS
     )
 
 
-def _against_lower(relation: Relation, last: int) -> Formula:
+def _against_lower(relation: Relation, last: int) -> ClaimFormula:
     def test(version: Version, model: Model | Psi, precision: Precision) -> Lines:
         scalar = meeting_hypotheses(model, concave=True)
         yield certified_hypotheses(scalar)
@@ -69,7 +69,7 @@ def _against_lower(relation: Relation, last: int) -> Formula:
     return _settled(test)
 
 
-def _upper(time: Formula, model: Model | Psi, precision: Precision) -> Lines:
+def _upper(time: ClaimFormula, model: Model | Psi, precision: Precision) -> Lines:
     scalar, ns = meeting_hypotheses(model, concave=False), [*_SPARSE, _FAR]
     vs = upper_envelope(scalar, [time(n) + 1 for n in ns], precision)
     for n, y, v in zip(ns, orbit(scalar, ns, precision), vs, strict=True):
@@ -78,7 +78,7 @@ def _upper(time: Formula, model: Model | Psi, precision: Precision) -> Lines:
         )
 
 
-def _two_sided(step_time: Formula, model: Model | Psi, precision: Precision) -> Lines:
+def _two_sided(step_time: ClaimFormula, model: Model | Psi, precision: Precision) -> Lines:
     """The integral from y_n to y_1 is at most T exactly when the flow is below y_n at time T."""
     scalar = meeting_hypotheses(model, concave=True)
 

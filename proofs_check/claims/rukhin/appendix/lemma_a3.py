@@ -7,7 +7,7 @@ import math
 
 from numeric.core.matrices import pairs
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, assume, label, on_model
+from proofs_check.claims.cases import MODELS, ModelCase, assume, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, finite, smoothed
 from proofs_check.claims.framework.claim import Lines, every, relate
 from proofs_check.claims.framework.entries import Entries
@@ -22,7 +22,7 @@ POSITIVE = "Positive functions with bounded ratios, no two of them proportional.
 _CLOSE = Model("bernoulli(0.5)", "bernoulli(0.501)")  # B is nearly singular
 
 
-def within(largest: float, case: Case) -> Lines:
+def within(largest: float, case: ModelCase) -> Lines:
     """A printed statement is for every m under Assumption 2; its correction is for a small m."""
     case.require_at_most(largest)
     if largest == math.inf:
@@ -32,13 +32,13 @@ def within(largest: float, case: Case) -> Lines:
 
 
 @on_model
-def _nonsingular(largest: float, case: Case) -> Lines:
+def _nonsingular(largest: float, case: ModelCase) -> Lines:
     yield from within(largest, case)
     yield relate(marked("$det B$"), case.determinant, "!=", "", 0)
 
 
 @on_model
-def _minors(largest: float, case: Case) -> Lines:
+def _minors(largest: float, case: ModelCase) -> Lines:
     yield from within(largest, case)
     rows = (
         (f"the minor on {tuple(i + 1 for i in indices)}", x, "", 0)
@@ -50,7 +50,7 @@ def _minors(largest: float, case: Case) -> Lines:
 
 
 @on_model
-def _m_matrix(largest: float, case: Case) -> Lines:
+def _m_matrix(largest: float, case: ModelCase) -> Lines:
     yield from within(largest, case)
     inverse = case.require_inverse()
     rows = ((label("(B^-1)", i, k), inverse[i][k], "", 0) for i, k in pairs(case.size))

@@ -7,9 +7,9 @@ from numeric.core.arithmetic import N, known_sign
 from numeric.core.matrices import Matrix, transposed
 from numeric.core.value import Raw
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, case_of, label, on_model
+from proofs_check.claims.cases import MODELS, ModelCase, case_of, label, on_model
 from proofs_check.claims.examples import EXAMPLE, SAMPLE, SMOOTH_LOPSIDED, finite, smoothed
-from proofs_check.claims.framework.claim import Formula, Lines, every, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, every, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.appendix.lemma_a3 import POSITIVE, for_small_m, within
@@ -28,7 +28,7 @@ def _eliminate_as_printed(a: Matrix[N]) -> Matrix[N]:
     return _eliminate([transposed(a)[0], *a[1:]])
 
 
-def _stages(eliminate: Formula, a: Matrix[Raw]) -> list[Matrix[Raw]]:
+def _stages(eliminate: ClaimFormula, a: Matrix[Raw]) -> list[Matrix[Raw]]:
     """The matrices that are left after 0, 1, ... steps, for as long as the pivot is not 0."""
     stages = [a]
     while len(stages[-1]) > 1 and known_sign(stages[-1][0][0]):
@@ -37,7 +37,7 @@ def _stages(eliminate: Formula, a: Matrix[Raw]) -> list[Matrix[Raw]]:
 
 
 @on_model
-def _pivots(eliminate: Formula, case: Case) -> Lines:
+def _pivots(eliminate: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     stages = _stages(eliminate, case.a)
     require(len(stages) == case.size, "a pivot is 0, or too near it")
@@ -54,7 +54,7 @@ def _first_step(model: Model) -> Reading:
 
 
 @on_model
-def _signs_persist(largest: float, case: Case) -> Lines:
+def _signs_persist(largest: float, case: ModelCase) -> Lines:
     yield from within(largest, case)
     yield marked(
         "For the $k$ that is next in line, it says that the next step leaves no entry negative."

@@ -3,9 +3,9 @@
 from numeric.bounds.formulas import dot
 from numeric.bounds.linear import all_signs
 from numeric.model.model import Model
-from proofs_check.claims.cases import MODELS, Case, assume, case_of, decisions, label, on_model
+from proofs_check.claims.cases import MODELS, ModelCase, assume, case_of, decisions, label, on_model
 from proofs_check.claims.examples import SAMPLE, finite
-from proofs_check.claims.framework.claim import Formula, Lines, every, relate
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, every, relate
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.appendix.lemma_a3 import SINGULAR
@@ -16,7 +16,7 @@ from proofs_check.logic.evaluation import Meanings
 
 
 @on_model
-def _partitions(bound: Formula, case: Case) -> Lines:
+def _partitions(bound: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     case.require_inverse()
     dual = [x / w for x, w in zip(case.dual or (), case.w, strict=True)]

@@ -15,10 +15,10 @@ from numeric.recursion.solve import trajectory
 from numeric.recursion.states import State
 from numeric.scalar.maps import scalar_map
 from numeric.scalar.orbit import orbit
-from proofs_check.claims.cases import STEPS, Case, follow, on_model, require_common_support
+from proofs_check.claims.cases import STEPS, ModelCase, follow, on_model, require_common_support
 from proofs_check.claims.examples import EXAMPLE, EXPONENTIAL_PAIR, UNBOUNDED
 from proofs_check.claims.framework.claim import (
-    Formula,
+    ClaimFormula,
     Lines,
     Outcome,
     check,
@@ -35,12 +35,12 @@ from proofs_check.claims.theorems.exponential_pair import CLOSED_FORM
 from proofs_check.claims.theorems.inconsistency import ROW_WITHOUT_ZERO
 from proofs_check.document import formula, marked, prose
 
-Hypothesis: TypeAlias = Callable[[Case], None]
+Premise: TypeAlias = Callable[[ModelCase], None]
 
 _FAR = 10**100
 
 
-def assumption_1(case: Case) -> None:
+def assumption_1(case: ModelCase) -> None:
     """Some p_q / p_r is unbounded where p_r > 0. A zero in B may come from unequal supports."""
     laws = case.model.hypotheses
     require(
@@ -49,17 +49,17 @@ def assumption_1(case: Case) -> None:
     )
 
 
-def all_unbounded(case: Case) -> None:
+def all_unbounded(case: ModelCase) -> None:
     for i, k in pairs(case.size):
         require(case.b[i][k] == 0, f"p_{i + 1} / p_{k + 1} is bounded away from 0")
 
 
-def _row_without_zero(case: Case) -> None:
+def _row_without_zero(case: ModelCase) -> None:
     require(any(all(x != 0 for x in row) for row in case.b), marked("every row of $B$ has a 0"))
     require_common_support(case.model)
 
 
-def _floor(case: Case, state: State) -> Value:
+def _floor(case: ModelCase, state: State) -> Value:
     """A number that no later risk is below."""
     columns = zip(*state.matrix, strict=True)
     joint = [[w * y.ball() for w, y in zip(case.w, column, strict=True)] for column in columns]
@@ -77,7 +77,7 @@ def moves(old: State, new: State) -> Outcome:
 
 
 @on_model
-def _consistent(hypothesis: Hypothesis, case: Case) -> Lines:
+def _consistent(hypothesis: Premise, case: ModelCase) -> Lines:
     hypothesis(case)
     yield case.show("B", case.b)
     first, *_, last = case.states
@@ -111,7 +111,7 @@ def _far_risk(model: Model) -> Value | None:
 
 
 @on_model
-def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
+def _inconsistent(hypothesis: Premise, case: ModelCase) -> Lines:
     hypothesis(case)
     yield case.show("B", case.b)
     if floor := _floor(case, case.states[-1]):
@@ -122,7 +122,7 @@ def _inconsistent(hypothesis: Hypothesis, case: Case) -> Lines:
         yield check(False, f"there is no floor: {reason}")
 
 
-def _example(risk: Formula, name: str) -> Lines:
+def _example(risk: ClaimFormula, name: str) -> Lines:
     rows = (
         (formula(f"risk_{s.n}"), s.risk, "the formula", risk(Fraction(s.n)))
         for s in follow(EXPONENTIAL_PAIR, 20)

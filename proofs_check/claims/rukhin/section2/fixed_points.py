@@ -6,7 +6,7 @@ from numeric.bounds.linear import identity
 from numeric.core.errors import Undecided
 from numeric.core.matrices import pairs
 from numeric.model.model import Model
-from proofs_check.claims.cases import STEPS, Case, on_model
+from proofs_check.claims.cases import STEPS, ModelCase, on_model
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, STUCK, UNBOUNDED
 from proofs_check.claims.framework.claim import Lines, relate
 from proofs_check.claims.framework.entries import Entries
@@ -15,7 +15,7 @@ from proofs_check.claims.rukhin.section2.consistency import (
     ASSUMPTION_1,
     EXPONENTIALS,
     NORMALS,
-    Hypothesis,
+    Premise,
     all_unbounded,
     assumption_1,
     moves,
@@ -26,7 +26,7 @@ from proofs_check.logic import Reading
 
 
 @on_model
-def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
+def _fixed_points(hypothesis: Premise, case: ModelCase) -> Lines:
     hypothesis(case)
     kept = next(((j, k) for j, k in pairs(case.size) if case.b[j][k] > 0), None)
     if frozen := case.walk.frozen_at:
@@ -40,7 +40,7 @@ def _fixed_points(hypothesis: Hypothesis, case: Case) -> Lines:
         yield from starmap(moves, pairwise(case.states))
 
 
-def _small_error(case: Case, j: int, k: int) -> Lines:
+def _small_error(case: ModelCase, j: int, k: int) -> Lines:
     """A rule that errs only by taking k for j, and so seldom that no observation revises that."""
     y = [list(row) for row in identity(case.size)]
     y[k][j] = case.a[j][k] / (1 + case.a[j][k])

@@ -13,7 +13,7 @@ from numeric.core.precision import Precision, refine
 from numeric.core.value import Accuracy, Value
 from numeric.model.model import Model
 from numeric.model.ratios.infimum import ratio_infimum
-from numeric.scalar.limit import Limit
+from numeric.scalar.limit import OrbitLimit
 from numeric.scalar.maps import SymmetricPair
 from numeric.scalar.orbit import orbit
 from proofs_check.claims.cases import require_common_support
@@ -123,7 +123,7 @@ def _start(bound: Fraction, model: Model) -> Lines:
 
 def _unbounded_pair(model: Model) -> SymmetricPair:
     pair = symmetric_pair(model)
-    require(Limit(pair).is_zero, "its likelihood ratio is bounded, against Assumption 1")
+    require(OrbitLimit(pair).is_zero, "its likelihood ratio is bounded, against Assumption 1")
     return pair
 
 

@@ -12,7 +12,7 @@ from numeric.model.model import Model
 from numeric.recursion.solve import trajectory
 from numeric.scalar.maps import SymmetricPair
 from proofs_check.claims.examples import BOUNDED_SHIFTS, shifted
-from proofs_check.claims.framework.claim import Formula, Lines, check, relate
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, check, relate
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.readings import POINTS, density
 from proofs_check.claims.scalar_maps import (
@@ -44,7 +44,7 @@ _PAIRS = [
 ]
 
 
-def _test_symmetry(upper_limit: Formula, model: Model) -> Lines:
+def _test_symmetry(upper_limit: ClaimFormula, model: Model) -> Lines:
     """With the priors in the ratio z to 1, the first decision is 2 where p_2/p_1 > z."""
     symmetric_pair(model)
 

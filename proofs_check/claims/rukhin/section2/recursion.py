@@ -24,9 +24,9 @@ from proofs_check.document import formula, marked
 from proofs_check.logic import INDEX, POINT, Reading
 
 # A sample path so far: its last decision, and its probability under each hypothesis.
-Path: TypeAlias = tuple[int, list[Fraction]]
+DecisionPath: TypeAlias = tuple[int, list[Fraction]]
 # (the chance under k of moving from j to i, as a list over j; Y; k; i) -> the next Y[k][i]
-Recursion: TypeAlias = Callable[[Sequence[Fraction], Matrix[Fraction], int, int], Fraction]
+StepFormula: TypeAlias = Callable[[Sequence[Fraction], Matrix[Fraction], int, int], Fraction]
 
 _PATHS, _LONGEST = 400, 6
 _SEED, _SAMPLES, _SIMULATED = 1994, 40_000, (1, 2, 4, 8)
@@ -43,18 +43,18 @@ def _rule(model: Model, y: Matrix[Fraction], j: int, masses: Sequence[Fraction])
     return recipients([i for i, score in enumerate(scores) if score == max(scores)], j, model.ties)
 
 
-def _law(paths: Sequence[Path], size: int) -> Matrix[Fraction]:
+def _law(paths: Sequence[DecisionPath], size: int) -> Matrix[Fraction]:
     y = [[Fraction(0)] * size for _ in range(size)]
     for (j, chances), k in product(paths, range(size)):
         y[k][j] += chances[k]
     return y
 
 
-def _enumerated(recursion: Recursion, model: Model) -> Lines:
+def _enumerated(recursion: StepFormula, model: Model) -> Lines:
     rows = model.probabilities()
     require(rows, "sample paths can be listed only for a finite alphabet")
     symbols, indices = list(zip(*rows or (), strict=True)), range(model.size)
-    paths: list[Path] = [(0, [Fraction(1)] * model.size)]
+    paths: list[DecisionPath] = [(0, [Fraction(1)] * model.size)]
     y = _law(paths, model.size)
     for state in follow(model, _LONGEST):
         # After decision j, a symbol leads to i with this probability under each hypothesis.

@@ -6,8 +6,8 @@ from flint import fmpq
 
 from numeric.core.arithmetic import to_fmpq
 from numeric.model.model import Model
-from proofs_check.claims.cases import Case, alphabet, case_of, decisions, follow, on_model
-from proofs_check.claims.framework.claim import Formula, Lines, check, relate, require
+from proofs_check.claims.cases import ModelCase, alphabet, case_of, decisions, follow, on_model
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, check, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import family_models, probabilities
 from proofs_check.claims.readings import rule_reading
@@ -42,7 +42,7 @@ def _settles(pair: Pair, n: int) -> fmpq:
     return pair.w2 * pair.p2 * (1 - pair.p2**n) - pair.w1 * pair.p1 * (1 - pair.p1**n)
 
 
-def _pair(case: Case) -> tuple[Pair, list[int]]:
+def _pair(case: ModelCase) -> tuple[Pair, list[int]]:
     """The model in the paper's order, and that order."""
     rows = case.model.probabilities() or ()
     require(len(rows) == 2 and len(rows[0]) == 2, "it is not a Bernoulli pair")
@@ -62,7 +62,7 @@ def _last(pair: Pair) -> int:
 
 
 @on_model
-def _under_condition(state_at: Formula, case: Case) -> Lines:
+def _under_condition(state_at: ClaimFormula, case: ModelCase) -> Lines:
     pair, order = _pair(case)
     require(last := _last(pair), marked("(3.12) fails at $n = 1$"))
     for state in follow(case.model, last):
@@ -73,7 +73,7 @@ def _under_condition(state_at: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _at_first_failure(settles: Formula, case: Case) -> Lines:
+def _at_first_failure(settles: ClaimFormula, case: ModelCase) -> Lines:
     pair, _ = _pair(case)
     last = _last(pair)
     require(last < _LONGEST, f"(3.12) is not seen to fail within {_LONGEST} steps")

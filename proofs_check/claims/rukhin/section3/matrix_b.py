@@ -5,9 +5,9 @@ from itertools import permutations
 from numeric.core.arithmetic import N, known_sign, working_precision
 from numeric.core.matrices import Matrix, pairs
 from numeric.model.model import Model
-from proofs_check.claims.cases import BOUNDED, MODELS, Case, case_of, label, on_model
+from proofs_check.claims.cases import BOUNDED, MODELS, ModelCase, case_of, label, on_model
 from proofs_check.claims.examples import SAMPLE, finite
-from proofs_check.claims.framework.claim import Formula, Lines, check, every
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, check, every
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models
@@ -31,7 +31,7 @@ def _product(k: int, i: int, j: int) -> Math:
     return formula(f"{label('b', k, i).text} {label('b', i, j).text}")
 
 
-def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
+def _triangles(through: ClaimFormula, case: ModelCase, relation: Relation) -> Lines:
     yield case.show("B", case.b)
     triples = [*permutations(range(case.size), 3), *((k, i, k) for k, i in pairs(case.size))]
     rows = []
@@ -48,13 +48,13 @@ def _triangles(through: Formula, case: Case, relation: Relation) -> Lines:
 
 
 @on_model
-def _strict_triangles(through: Formula, case: Case) -> Lines:
+def _strict_triangles(through: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     yield from _triangles(through, case, ">")
 
 
 @on_model
-def _weak_triangles(through: Formula, case: Case) -> Lines:
+def _weak_triangles(through: ClaimFormula, case: ModelCase) -> Lines:
     yield from _triangles(through, case, ">=")
     cycles = ((i, k, case.b[i][k] * case.b[k][i]) for i, k in pairs(case.size))
     yield from every("<", ((_product(i, k, i), x, "", 1) for i, k, x in cycles))

@@ -14,7 +14,7 @@ from numeric.recursion.states import State
 from proofs_check.claims.cases import (
     FOLLOWED,
     STEPS,
-    Case,
+    ModelCase,
     case_of,
     decisions,
     follow,
@@ -23,8 +23,8 @@ from proofs_check.claims.cases import (
 )
 from proofs_check.claims.examples import EXPONENTIAL_PAIR, FIGURES, SAMPLE, STUCK, finite
 from proofs_check.claims.framework.claim import (
+    ClaimFormula,
     Evidence,
-    Formula,
     Lines,
     check,
     every,
@@ -55,7 +55,7 @@ def _printed_slacks(a: Matrix[Raw], y: Matrix[Raw]) -> list[Raw]:
 
 
 @on_model
-def _absorbing(slacks: Formula, case: Case) -> Lines:
+def _absorbing(slacks: ClaimFormula, case: ModelCase) -> Lines:
     for old, new in pairwise(case.states):
         y = decisions(old)
         if (inside := all_signs(slacks(case.a, y), 0, 1)) is None:
@@ -73,14 +73,14 @@ def _absorbing(slacks: Formula, case: Case) -> Lines:
             yield from every("==", rows)
 
 
-def _duals(case: Case, state: State) -> Matrix[Raw]:
+def _duals(case: ModelCase, state: State) -> Matrix[Raw]:
     """For each j, the vector that (3.11) asks to be non-negative."""
     inverse, joint = transposed(case.require_inverse()), decisions(state)
     columns = [[w * y for w, y in zip(case.w, ys, strict=True)] for ys in transposed(joint)]
     return [[dot(row, column) for row in inverse] for column in columns]
 
 
-def _meets_3_11(case: Case, state: State) -> bool | None:
+def _meets_3_11(case: ModelCase, state: State) -> bool | None:
     return all_signs(chain.from_iterable(_duals(case, state)), 0, 1)
 
 
@@ -91,7 +91,7 @@ def _columns_reading(model: Model) -> Reading:
 
 
 @on_model
-def _by_columns(bound: Formula, case: Case) -> Lines:
+def _by_columns(bound: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     steps = [new for old, new in pairwise(case.states) if _meets_3_11(case, old)]
     require(steps, f"(3.11) is not seen to hold within {STEPS} steps")
@@ -99,7 +99,7 @@ def _by_columns(bound: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _walk(slacks: Formula, case: Case) -> Lines:
+def _walk(slacks: ClaimFormula, case: ModelCase) -> Lines:
     states = follow(case.model, _FIGURE_STEPS)
     stop = next((s.n for s in states[:-1] if all_signs(slacks(case.a, decisions(s)), 0, 1)), None)
     line = marked("$Y$ first lies in the stopping set at $n =$ {}", f"{stop or 'none'}")
@@ -115,7 +115,7 @@ def _walk(slacks: Formula, case: Case) -> Lines:
     yield case.change(states[-1], "==", states[stop - 1])
 
 
-def _figure(slacks: Formula, name: str) -> Evidence:
+def _figure(slacks: ClaimFormula, name: str) -> Evidence:
     return _walk(slacks, _NAMED[name])
 
 
@@ -136,7 +136,7 @@ def _slower_first(model: Model) -> Reading:
 
 
 @on_model
-def _exponential(limit: Formula, case: Case) -> Lines:
+def _exponential(limit: ClaimFormula, case: ModelCase) -> Lines:
     rates, w = _rates(case.model), case.model.priors
     require(len(rates) == case.size == 2, "it is not a pair of exponential laws")
     slow, fast = sorted((0, 1), key=rates.__getitem__)

@@ -10,7 +10,7 @@ from proofs_check.claims.cases import (
     FOLLOWED,
     MODELS,
     STEPS,
-    Case,
+    ModelCase,
     assume,
     case_of,
     decisions,
@@ -29,7 +29,7 @@ from proofs_check.claims.examples import (
     finite,
     smoothed,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, every, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, every, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Relation
 from proofs_check.claims.framework.strategies import finite_models, two_level_models
@@ -51,7 +51,7 @@ def printed_bound(b: Matrix[Raw], w: Vector[Raw], dual: Vector[Raw]) -> Raw:
 
 
 @on_model
-def _at_every_n(bound: Formula, case: Case) -> Lines:
+def _at_every_n(bound: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     dual = case.require_condition()
     yield case.show("B", case.b)
@@ -60,7 +60,7 @@ def _at_every_n(bound: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _at_first(bound: Formula, case: Case) -> Lines:
+def _at_first(bound: ClaimFormula, case: ModelCase) -> Lines:
     yield case.show("B", case.b)
     best = case.power_programme(1)
     yield relate(marked("$rho_1$"), case.rho(case.states[0]), "<=", "LP", best)
@@ -70,21 +70,21 @@ def _at_first(bound: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _in_the_limit(slacks: Formula, case: Case) -> Lines:
+def _in_the_limit(slacks: ClaimFormula, case: ModelCase) -> Lines:
     stopped = [s for s in case.states if all_signs(slacks(case.a, decisions(s)), 0, 1)]
     require(stopped, f"the rule is not seen to stop within {STEPS} steps")
     yield from case.compare(stopped[:1], ">=", "LP", case.power_programme(1))
 
 
 @on_model
-def _with_powers(power: Formula, case: Case) -> Lines:
+def _with_powers(power: ClaimFormula, case: ModelCase) -> Lines:
     for state in case.states:
         bound = case.power_programme(power(state.n))
         yield from case.compare([state], "<=", f"LP of b^{power(state.n)}", bound)
 
 
 @on_model
-def _without_condition(rho: Formula, case: Case) -> Lines:
+def _without_condition(rho: ClaimFormula, case: ModelCase) -> Lines:
     case.require_two()
     assume(None if case.condition is None else not case.condition, "(3.2) holds")
     yield case.show("(B^T)^-1 w", case.dual or [])
@@ -92,7 +92,7 @@ def _without_condition(rho: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _below_one(largest: float, case: Case) -> Lines:
+def _below_one(largest: float, case: ModelCase) -> Lines:
     case.require_at_most(largest)
     case.require_bounded()
     case.require_inverse()

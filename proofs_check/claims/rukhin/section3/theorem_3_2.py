@@ -12,13 +12,13 @@ from proofs_check.claims.cases import (
     FOLLOWED,
     MODELS,
     STEPS,
-    Case,
+    ModelCase,
     assume,
     case_of,
     on_model,
 )
 from proofs_check.claims.examples import EXAMPLE, FIGURES, PAIRS, SAMPLE, SMOOTH_LOPSIDED, finite
-from proofs_check.claims.framework.claim import Formula, Lines, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import programme_reading, rule_reading
@@ -33,7 +33,7 @@ _CONDITION = formula("rho_1 >= 1 - min w")
 
 
 @on_model
-def _one_step(risks: Formula, case: Case) -> Lines:
+def _one_step(risks: ClaimFormula, case: ModelCase) -> Lines:
     steps = [(old, new) for old, new in pairwise(case.states) if old.risk.raw <= min(case.w)]
     require(steps, f"(3.5) is not met within {STEPS} steps")
     for old, new in steps:
@@ -42,13 +42,13 @@ def _one_step(risks: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _always(risk: Formula, case: Case) -> Lines:
+def _always(risk: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     yield case.show("B", case.b)
     yield from case.compare(case.states, "<=", "the bound", 1 - risk(case.b, case.w))
 
 
-def _meets_condition(holds: bool | None, case: Case) -> Lines:
+def _meets_condition(holds: bool | None, case: ModelCase) -> Lines:
     assume(holds, "the condition on B and w fails")
     case.require_inverse()
     first = case.states[0]
@@ -62,13 +62,13 @@ def _meets_condition(holds: bool | None, case: Case) -> Lines:
 
 
 @on_model
-def _remark(margins: Formula, case: Case) -> Lines:
+def _remark(margins: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     yield from _meets_condition(all_signs(margins(case.b, case.w), 0, 1), case)
 
 
 @on_model
-def _remark_corrected(total: Formula, case: Case) -> Lines:
+def _remark_corrected(total: ClaimFormula, case: ModelCase) -> Lines:
     case.require_condition()
     yield from _meets_condition(all_signs([min(case.w) - total(case.b, case.w)], 0, 1), case)
 

@@ -13,7 +13,7 @@ from proofs_check.claims.cases import (
     BOUNDED,
     MODELS,
     STEPS,
-    Case,
+    ModelCase,
     alphabet,
     assume,
     case_of,
@@ -31,7 +31,7 @@ from proofs_check.claims.examples import (
     finite,
     smoothed,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, every, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, every, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Line
 from proofs_check.claims.framework.strategies import finite_models
@@ -44,7 +44,7 @@ from proofs_check.logic import Reading
 
 
 @on_model
-def _unit_sums(lines: Formula, case: Case) -> Lines:
+def _unit_sums(lines: ClaimFormula, case: ModelCase) -> Lines:
     y = decisions(case.states[0])
     yield case.show("Y at n = 1", y)
     name = "the sum of row" if lines(y) is y else "the sum of column"
@@ -52,7 +52,7 @@ def _unit_sums(lines: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _trace(term: Formula, case: Case) -> Lines:
+def _trace(term: ClaimFormula, case: ModelCase) -> Lines:
     symbols = [list(map(to_fmpq, symbol)) for symbol in zip(*alphabet(case.model), strict=True)]
     indices = range(case.size)
     for old, new in pairwise(case.states):
@@ -78,7 +78,7 @@ def _corner(b: Matrix[Raw]) -> Vector[Raw]:
 
 
 @on_model
-def _redundant(limit: int, case: Case) -> Lines:
+def _redundant(limit: int, case: ModelCase) -> Lines:
     require(case.size > 2, "it has only two hypotheses")
     case.require_bounded()
     for k, i, j in permutations(range(case.size), 3):
@@ -99,7 +99,7 @@ def _redundant(limit: int, case: Case) -> Lines:
 
 
 @on_model
-def _relaxed(rho: Formula, case: Case) -> Lines:
+def _relaxed(rho: ClaimFormula, case: ModelCase) -> Lines:
     best = optimum(case.b, [*case.w[:2], *[0 * case.w[0]] * (case.size - 2)], case.bits, case.bits)
     bound = greatest([*case.w[:2], rho(case.b, case.w)])
     # The bound is attained at a vertex of the pair's programme that no other constraint cuts off.

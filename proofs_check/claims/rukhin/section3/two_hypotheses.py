@@ -6,7 +6,7 @@ from numeric.bounds.formulas import two_hypotheses_rho
 from numeric.bounds.linear import all_signs
 from numeric.core.matrices import Matrix
 from numeric.core.value import Raw
-from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, Case, assume, on_model
+from proofs_check.claims.cases import BOUNDED, FOLLOWED, MODELS, STEPS, ModelCase, assume, on_model
 from proofs_check.claims.examples import (
     EXAMPLE,
     FIGURES,
@@ -15,7 +15,7 @@ from proofs_check.claims.examples import (
     SMOOTH_PAIR,
     SMOOTH_WITNESS,
 )
-from proofs_check.claims.framework.claim import Formula, Lines, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.readings import pair_reading
@@ -32,7 +32,7 @@ _BALANCED = marked("Two hypotheses, with $w_1 >= b_21 w_2$ and $w_2 >= b_12 w_1$
 _EQUAL = marked("{} Two hypotheses with equal priors, at $n = 1$.", BOUNDED)
 
 
-def _bounded_by(rho: Formula, case: Case, steps: int) -> Lines:
+def _bounded_by(rho: ClaimFormula, case: ModelCase, steps: int) -> Lines:
     case.require_two()
     case.require_condition()
     yield case.show("B", case.b)
@@ -40,18 +40,18 @@ def _bounded_by(rho: Formula, case: Case, steps: int) -> Lines:
 
 
 @on_model
-def _at_every_n(rho: Formula, case: Case) -> Lines:
+def _at_every_n(rho: ClaimFormula, case: ModelCase) -> Lines:
     case.require_bounded()
     yield from _bounded_by(rho, case, STEPS)
 
 
 @on_model
-def _at_first(rho: Formula, case: Case) -> Lines:
+def _at_first(rho: ClaimFormula, case: ModelCase) -> Lines:
     yield from _bounded_by(rho, case, 1)
 
 
 @on_model
-def _with_equal_priors(rho: Formula, case: Case) -> Lines:
+def _with_equal_priors(rho: ClaimFormula, case: ModelCase) -> Lines:
     require(case.model.has_equal_priors, "the priors are not equal")
     case.require_bounded()
     yield from _bounded_by(lambda b, _: rho(b), case, 1)
@@ -62,7 +62,7 @@ def _equal_priors(lead: int) -> Callable[[Matrix[Raw]], Raw]:
 
 
 @on_model
-def _side_cases(bound: Formula, case: Case) -> Lines:
+def _side_cases(bound: ClaimFormula, case: ModelCase) -> Lines:
     case.require_two()
     gaps = [case.b[k][1 - k] * case.w[k] - case.w[1 - k] for k in (0, 1)]
     favoured = [k for k in (0, 1) if gaps[k] > 0]
@@ -71,7 +71,7 @@ def _side_cases(bound: Formula, case: Case) -> Lines:
 
 
 @on_model
-def _sharp(rho: Formula, case: Case) -> Lines:
+def _sharp(rho: ClaimFormula, case: ModelCase) -> Lines:
     rows = case.model.probabilities()
     require(case.size == 2 and rows and len(rows[0]) == 2, "it is not a Bernoulli pair")
     case.require_condition()

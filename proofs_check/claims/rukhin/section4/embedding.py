@@ -17,7 +17,7 @@ from numeric.model.statistic import statistic
 from numeric.model.supports import share_support
 from proofs_check.claims.cases import alphabet
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
-from proofs_check.claims.framework.claim import Formula, Lines, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.theorems.exponential_family import FISHER_INFORMATION, GRADIENT, ONE_TO_ONE
@@ -47,7 +47,7 @@ def require_minimal(model: Model) -> None:
     require(found.minimal, f"the family is not known to be minimal: {found.reason}")
 
 
-def _test_mean(xi: Formula, model: Model) -> Lines:
+def _test_mean(xi: ClaimFormula, model: Model) -> Lines:
     family, size, h = _embedding(model), model.size, Fraction(1, 1 << 10)
 
     def point(step: Fraction) -> list[Fraction]:
@@ -87,7 +87,7 @@ def _test_covariance(power: int, model: Model) -> Lines:
         )
 
 
-def _test_recursion(step: Formula, model: Model) -> Lines:
+def _test_recursion(step: ClaimFormula, model: Model) -> Lines:
     require(share_support(model.hypotheses), "the supports differ")
     sample = model.hypotheses[0].sample(np.random.default_rng(SEED), 8)
     values, delta = list(map(Fraction, statistic(model.hypotheses)(sample)[0])), Fraction(7)

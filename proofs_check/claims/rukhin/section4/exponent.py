@@ -17,7 +17,7 @@ from numeric.efficiency.risk import Risks, exponent_of
 from numeric.model.model import Model
 from proofs_check.claims.cases import weak_inequality
 from proofs_check.claims.examples import MINIMAL_PAIR, MINIMAL_TRIPLE
-from proofs_check.claims.framework.claim import Formula, Lines, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.evidence import Relation, shown
 from proofs_check.claims.rukhin.section4.embedding import (
@@ -58,7 +58,7 @@ def _inexact(x: Value) -> Accuracy:
     return Accuracy.weakest(x.accuracy, Accuracy.CERTIFIED)
 
 
-def _exponents(model: Model, bound: Formula, relation: Relation, name: Math) -> Lines:
+def _exponents(model: Model, bound: ClaimFormula, relation: Relation, name: Math) -> Lines:
     found, risks = _risks(model)
     assert found.alpha is not None
     for n, risk in risks.items():
@@ -69,7 +69,7 @@ def _exponents(model: Model, bound: Formula, relation: Relation, name: Math) -> 
         )
 
 
-def _test_upper(exponent: Formula, model: Model) -> Lines:
+def _test_upper(exponent: ClaimFormula, model: Model) -> Lines:
     alpha, pairs = exponent(_risks(model)[0]), math.comb(model.size, 2)
     # Where L_k >= L_i, L_i is at most L_i^(1-s) L_k^s: so each pair adds at most e^(n alpha).
     name = formula("alpha + log(pairs)/n")
@@ -89,7 +89,7 @@ def _tilted(model: Model) -> tuple[arb, arb]:
         return drift, 2 * half_curvature.abs_upper()
 
 
-def _test_lower(exponent: Formula, model: Model) -> Lines:
+def _test_lower(exponent: ClaimFormula, model: Model) -> Lines:
     found, (drift, variance) = _risks(model)[0], _tilted(model)
 
     def bound(n: int) -> arb:
@@ -101,12 +101,12 @@ def _test_lower(exponent: Formula, model: Model) -> Lines:
     return _exponents(model, bound, ">=", formula("alpha - sqrt(2 Lambda''/n) + log(min w / 4)/n"))
 
 
-def _test_limit(exponent: Formula, model: Model) -> Lines:
+def _test_limit(exponent: ClaimFormula, model: Model) -> Lines:
     yield from _test_upper(exponent, model)
     yield from _test_lower(exponent, model)
 
 
-def _test_printed(exponent: Formula, model: Model) -> Lines:
+def _test_printed(exponent: ClaimFormula, model: Model) -> Lines:
     require_minimal(model)
     found = _risks(model)[0]
     assert found.alpha is not None

@@ -8,7 +8,7 @@ from numeric.core.value import Accuracy
 from numeric.efficiency.risk import Risks
 from numeric.efficiency.stream import SakrisonRule
 from numeric.model.model import Model
-from proofs_check.claims.framework.claim import Formula, Lines, check, relate, require
+from proofs_check.claims.framework.claim import ClaimFormula, Lines, check, relate, require
 from proofs_check.claims.framework.entries import Entries
 from proofs_check.claims.framework.strategies import finite_models
 from proofs_check.claims.rukhin.section4.exponent import WITH_EXPONENTS
@@ -18,7 +18,7 @@ from proofs_check.logic import INDEX, POINT, Reading
 from proofs_check.logic.evaluation import Meanings
 
 
-def _test_likelihood(difference: Formula, model: Model) -> Lines:
+def _test_likelihood(difference: ClaimFormula, model: Model) -> Lines:
     rows = model.probabilities() or ()
     require(len(rows) > 0 and len(rows[0]) <= 6, "it needs an alphabet of at most 6 symbols")
     require(model.ties != "split", "ties are split at random")
