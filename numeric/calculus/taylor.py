@@ -27,8 +27,26 @@ def product(p: arb_poly, q: arb_poly, length: int) -> arb_poly:
     return shortened(p * q, length)
 
 
+def composed(terms: Sequence[arb_poly | arb], x: arb_poly, length: int) -> arb_poly:
+    """The sum of terms[k] x^k."""
+    return reduce(lambda total, term: product(total, x, length) + term, terms[::-1], arb_poly())
+
+
+def increase(p: arb_poly, size: arb, negligible: arb) -> tuple[list[arb_poly], arb]:
+    """Taylor's formula for (p(s + h) - p(s)) / h: terms by the power of h, and a remainder.
+
+    It holds where |h| <= size, and s + h lies in [-1, 1] too.
+    """
+    terms = [p.derivative()]
+    while True:
+        following = terms[-1].derivative() * (arb(1) / (len(terms) + 1))
+        if not (remainder := norm(following) * size ** len(terms)) > negligible:
+            return terms, remainder
+        terms.append(following)
+
+
 def horner(terms: Sequence[arb_poly | arb], x: arb_poly, length: int, bits: float) -> arb_poly:
-    """The sum of terms[k] x^k, where `length` coefficients give about `bits` bits of the largest.
+    """`composed`, where `length` coefficients give about `bits` bits of the largest.
 
     A term that adds few bits is taken with that share of the length and of the precision.
     """
@@ -64,16 +82,6 @@ def midpoints(p: arb_poly) -> arb_poly:
 def reciprocal(p: arb_poly, length: int) -> arb_poly:
     """The series of 1/p, as exact coefficients. It is a guess, and encloses nothing."""
     return midpoints(arb_poly((1 / arb_series(midpoints(p), prec=length)).coeffs()))
-
-
-def exponential(centre: arb, rate: arb, length: int) -> arb_poly:
-    """exp(centre + rate s)."""
-    top = (centre + abs(rate)).exp()
-    remainder = abs(rate) ** length / arb.fac_ui(length)
-    if not remainder < 1:
-        return with_error(arb_poly([]), top)
-    terms = arb_series([0, rate], prec=length).exp().coeffs()
-    return with_error(arb_poly(terms) * centre.exp(), top * remainder)
 
 
 def log1p(p: arb_poly, length: int, tolerance: arb) -> arb_poly:

@@ -18,8 +18,9 @@ from typing import TypeAlias
 from flint import arb, arb_poly
 
 from numeric.calculus import chebyshev, taylor
+from numeric.calculus.forms.cell import Elementary
 from numeric.calculus.taylor import norm, with_error
-from numeric.core.arithmetic import Arithmetic, Balls, Formula, Function
+from numeric.core.arithmetic import Balls, Function
 from numeric.core.arithmetic.base import integer_power
 
 _Term: TypeAlias = tuple[arb_poly | None, arb_poly]  # P, unless it is 0, and Q
@@ -131,10 +132,10 @@ def _size(term: _Term) -> arb:
     return (norm(factor) * (1 if exponent is None else exponent[0].mid().exp())).mid()
 
 
-class TaylorArithmetic(Arithmetic[Enclosed]):
+class TaylorArithmetic(Elementary[Enclosed]):
     """Models of `length` terms, whose inner series are summed to `bits` bits.
 
-    The tails of laws and other special functions take constants only.
+    `log_gamma` and `cosh_tail` take constants only.
     """
 
     def __init__(self, balls: Balls, length: int, bits: int) -> None:
@@ -206,19 +207,16 @@ class TaylorArithmetic(Arithmetic[Enclosed]):
         terms, power = 1, size
         while power > self.negligible:
             terms, power = terms + 1, power * size
-        total, model = arb_poly([]), x.model()
-        for k in reversed(range(terms)):
-            total = taylor.product(total, model, self.length) + coefficient(k)
+        total = taylor.composed(list(map(coefficient, range(terms))), x.model(), self.length)
         return x * self.of(with_error(total, power / (1 - size)))
 
     def _wave(self, x: Enclosed, quarters: int) -> Enclosed:
         """sin(x + quarters pi / 2), by Taylor's formula about the middle."""
         centre = (model := x.model())[0].mid()
         sine, cosine = centre.sin_cos()
-        total, model = arb_poly([]), model - centre
-        for k in reversed(range(self.length)):
-            derivative = (sine, cosine, -sine, -cosine)[(k + quarters) % 4]
-            total = taylor.product(total, model, self.length) + derivative / arb.fac_ui(k)
+        derivatives, model = (sine, cosine, -sine, -cosine), model - centre
+        terms = [derivatives[(k + quarters) % 4] / arb.fac_ui(k) for k in range(self.length)]
+        total = taylor.composed(terms, model, self.length)
         return self.of(with_error(total, norm(model) ** self.length / arb.fac_ui(self.length)))
 
     def number(self, exact: Fraction | int) -> Enclosed:
@@ -236,19 +234,8 @@ class TaylorArithmetic(Arithmetic[Enclosed]):
         )
         return raised(x)
 
-    def gamma_tail(self, shape: Fraction, x: Enclosed) -> Enclosed:
-        return self._extended(lambda u: self.balls.gamma_tail(shape, u))(x)
-
-    def beta_cdf(self, a: Fraction, b: Fraction, x: Enclosed) -> Enclosed:
-        return self._extended(lambda u: self.balls.beta_cdf(a, b, u))(x)
-
     def cosh_tail(self, alpha: Fraction, u: Enclosed) -> Enclosed:
         return self._extended(lambda x: self.balls.cosh_tail(alpha, x))(u)
-
-    def inverse(
-        self, formula: Formula, low: Fraction | None, high: Fraction | None
-    ) -> Function[Enclosed]:
-        return self._extended(self.balls.inverse(formula, low, high))
 
     def _sign(self, x: Enclosed) -> int:
         """0 if it is in doubt. A function that has a reciprocal keeps its sign at s = 0."""

@@ -111,7 +111,7 @@ class LevelChart(Chart):
             error = abs(guess(arb(1)) - last) + residual * (2 * h).min(1)
         with working_precision(span.working_bits):
             pace = taylor.with_error(guess, error)
-            odds = taylor.product(pace, taylor.exponential(-span.centre, -h, length), length)
+            odds = taylor.product(pace, taylor.exp(arb_poly([-span.centre, -h]), length), length)
             return pace + odds if self.flow else span.log1p(odds, last) - span.log1p(-pace, last)
 
     def _at(self, ops: Balls, x: arb) -> tuple[arb, arb]:
@@ -213,6 +213,6 @@ class DepthChart(Chart):
                 break
             terms += terms // 2
         with working_precision(span.working_bits + int(log2(span.centre))):
-            t = taylor.exponential(-centre, -h, span.length)
+            t = taylor.exp(arb_poly([-centre, -h]), span.length)
             pace = taylor.horner(coefficients, t, span.length, span.bits + 24)
             return pace if self.flow else -span.log1p(-pace, least)

@@ -117,15 +117,10 @@ def _growth(span: ChartSpan, stride: arb_poly, error: arb, flow: bool) -> float:
 
 def _increase(clock: arb_poly, stride: arb_poly, span: ChartSpan, bits: float) -> arb_poly:
     """A model of clock(s + stride) - clock(s), by Taylor's formula, where s + stride <= 1."""
-    size, terms = norm(stride), [clock.derivative()]
-    while True:
-        following = terms[-1].derivative() * (arb(1) / (len(terms) + 1))
-        remainder = norm(following) * size ** (len(terms) + 1)
-        if log2(remainder) < -bits:
-            break
-        terms.append(following)
+    size = norm(stride)
+    terms, remainder = taylor.increase(clock, size, arb(2) ** -bits / size)
     total = taylor.horner([arb(0), *terms], stride, span.length, bits + 16)
-    return taylor.with_error(total, remainder)
+    return taylor.with_error(total, remainder * size)
 
 
 def _defect(clock: arb_poly, stride: arb_poly, span: ChartSpan) -> arb:

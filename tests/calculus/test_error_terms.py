@@ -30,8 +30,8 @@ def parts_of(text, low=ZERO, high=None):
 @pytest.mark.parametrize("length", [2, 3, 6])
 def test_taylor_models_enclose(length):
     with working_precision(128):
-        growth = taylor.exponential(arb(-2), arb(0.75), length)
-        line = taylor.exponential(arb(0), arb(0), length) + taylor.arb_poly([0, 0.25])
+        growth = taylor.exp(taylor.arb_poly([-2, 0.75]), length)
+        line = taylor.arb_poly([1, 0.25])
         cube = taylor.product(taylor.product(line, line, length), line, length)
         logarithm = taylor.log1p(line - 1, length, arb(0.1))
         for s in (arb(k) / 4 for k in range(-4, 5)):

@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from flint import fmpq_poly
@@ -103,6 +103,8 @@ class Form:
         return hash(frozenset(self.terms.items()))
 
     def __add__(self, other: "Form | Exact") -> "Form":
+        if not (self and other):
+            return self or Form.of(other)
         return Form([*self.terms.items(), *Form.of(other).terms.items()])
 
     def __neg__(self) -> "Form":
@@ -115,6 +117,8 @@ class Form:
         return -self + other
 
     def __mul__(self, other: "Form | Exact") -> "Form":
+        if type(other) is int and other == 1:
+            return self
         left, right = self.terms.items(), Form.of(other).terms.items()
         if len(left) * len(right) > limits.FORM_PRODUCTS:
             raise InputError(_TOO_LONG)
@@ -222,6 +226,7 @@ def inner(atom: Atom) -> Form:
     return Form.of(atom.argument) if atom.head == "base" else Form.product({atom: 1})
 
 
+@lru_cache(maxsize=1 << 12)
 def exponent_of(monomial: Monomial) -> Form:
     """g, where exp(g) is the product of the monomial's exponentials."""
     return sum((atom.argument * e for atom, e in monomial if atom.head == "exp"), Form())

@@ -79,16 +79,9 @@ class Certificate:
 
     def _rise(self, u: arb_poly, stride: Enclosed) -> Enclosed:
         """u(s + stride) - u(s), by Taylor's formula, where s + stride <= 1."""
-        ops, size, terms = self.ops, stride.height(), [u.derivative()]
-        while True:
-            following = terms[-1].derivative() * (arb(1) / (len(terms) + 1))
-            if not (remainder := norm(following) * size ** len(terms)) > ops.negligible:
-                break
-            terms.append(following)
-        total, model = terms.pop(), stride.model()
-        for term in reversed(terms):
-            total = taylor.product(total, model, ops.length) + term
-        return stride * ops.of(with_error(total, remainder))
+        terms, remainder = taylor.increase(u, stride.height(), self.ops.negligible)
+        total = taylor.composed(terms, stride.model(), self.ops.length)
+        return stride * self.ops.of(with_error(total, remainder))
 
     def _enclose(self, number: int, threshold: Threshold) -> None:
         """One step of Newton's method for intervals, from the polynomial to the true threshold."""
