@@ -1,12 +1,11 @@
 """A model: hypotheses, their priors, and the rule for ties."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias, get_args
-
-from flint import fmpz
 
 from numeric.calculus.counts import number_text
 from numeric.calculus.expression import parse_number
@@ -138,11 +137,8 @@ def _require_comparable(hypotheses: tuple[Distribution, ...]) -> None:
 
 def whole_masses(rows: Sequence[Sequence[Fraction]]) -> tuple[list[list[int]], int]:
     """Probabilities as numerators over one denominator, and that denominator."""
-    unit = fmpz(1)  # which is far quicker than `int` on thousands of digits
-    for denominator in sorted({p.denominator for row in rows for p in row}, reverse=True):
-        if unit % denominator:
-            unit = unit.lcm(denominator)
-    return [[int(p.numerator * (unit // p.denominator)) for p in row] for row in rows], int(unit)
+    unit = math.lcm(*{p.denominator for row in rows for p in row})
+    return [[p.numerator * (unit // p.denominator) for p in row] for row in rows], unit
 
 
 def recipients(best: Sequence[int], previous: int | None, ties: Ties) -> Sequence[int]:

@@ -14,7 +14,7 @@ from typing import TypeAlias
 from flint import fmpz
 
 from numeric.core.arithmetic import Real
-from numeric.model.model import Model, recipients, whole_masses
+from numeric.model.model import Model, recipients
 
 # (column j, i, k, a, b) -> the sign of a Y[i][j] - b Y[k][j]
 ExactSign: TypeAlias = Callable[[int, int, int, fmpz, fmpz], int]
@@ -43,10 +43,16 @@ class Alphabet:
     """The probabilities of a finite model, as integers over one `denominator`."""
 
     def __init__(self, model: Model) -> None:
-        rows, unit = whole_masses(model.probabilities() or ())
-        self.ties, self.size, self.denominator = model.ties, model.size, fmpz(unit)
-        self.masses = [list(map(fmpz, symbol)) for symbol in zip(*rows, strict=True)]
-        self.priors = list(map(fmpz, whole_masses([model.priors])[0][0]))
+        rows = model.probabilities()
+        assert rows is not None
+        self.ties, self.size = model.ties, model.size
+        self.denominator = _common({p.denominator for row in rows for p in row})
+        self.masses = [
+            [p.numerator * (self.denominator // p.denominator) for p in symbol]
+            for symbol in zip(*rows, strict=True)
+        ]
+        scale = _common({w.denominator for w in model.priors})
+        self.priors = [w.numerator * (scale // w.denominator) for w in model.priors]
         weights = list(map(integer_log, self.priors))
         table = [list(map(add, map(integer_log, symbol), weights)) for symbol in self.masses]
         self.largest, self._near = max(map(max, table)), _screen(table)
@@ -122,3 +128,11 @@ def _screen(table: list[list[float]]) -> Callable[[Sequence[float], float], byte
         return bytes((scores > scores.max(axis=1, keepdims=True) - error).tobytes())
 
     return near_in_bulk
+
+
+def _common(denominators: set[int]) -> fmpz:
+    result = fmpz(1)
+    for denominator in sorted(denominators, reverse=True):
+        if result % denominator:
+            result = result.lcm(denominator)
+    return result

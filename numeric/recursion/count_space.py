@@ -1,5 +1,6 @@
 """Counts, of which some hypothesis has infinitely many. The edge at k lies just below count k."""
 
+import operator
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
@@ -73,10 +74,9 @@ class CountSpace(Space, Generic[R]):
     def _verdict(self, weights: Weights, a: int, b: int, level: R) -> Partition:
         """One stands while the level stays between the same two values of the ratio."""
         known, sign = self._verdicts[a, b], self.order.sign
+        less = operator.lt if self.logs.rigorous else lambda x, y: sign(y - x) > 0
         for below, above, verdict in known:
-            if (below is None or sign(level - below) > 0) and (
-                above is None or sign(above - level) > 0
-            ):
+            if (below is None or less(below, level)) and (above is None or less(level, above)):
                 return verdict
         seen: dict[int, list[R]] = {-1: [], 0: [], 1: []}
 

@@ -118,6 +118,8 @@ class OrbitLimit:
             if -2 < (size := excess(middle)) < 0:
                 return middle
             low, high = (middle, high) if size < 0 else (low, middle)
+            if high - start < 2**-16:  # the steps lead next to nowhere
+                break
         return low
 
     def steps_bound(self, ops: Balls, y: arb, depth: arb, rigorous: bool) -> int:

@@ -111,13 +111,14 @@ class Form:
         return Form((monomial, -c) for monomial, c in self.terms.items())
 
     def __sub__(self, other: "Form | Exact") -> "Form":
-        return self + -other
+        negated = ((monomial, -c) for monomial, c in Form.of(other).terms.items())
+        return Form([*self.terms.items(), *negated])
 
     def __rsub__(self, other: Exact) -> "Form":
         return -self + other
 
     def __mul__(self, other: "Form | Exact") -> "Form":
-        if type(other) is int and other == 1:
+        if not self or (type(other) is int and other == 1):
             return self
         left, right = self.terms.items(), Form.of(other).terms.items()
         if len(left) * len(right) > limits.FORM_PRODUCTS:
@@ -207,6 +208,9 @@ class Form:
 
     def function(self, ops: Arithmetic[N]) -> Function[N]:
         """The form in an arithmetic. That makes `form.function` a `Formula`."""
+        if (number := self.rational) is not None:
+            constant = ops.number(number)
+            return lambda _: constant
         polynomial, others = self.split()
         parts = [_term_function(ops, monomial, c) for monomial, c in others.terms.items()]
         if polynomial or not parts:
