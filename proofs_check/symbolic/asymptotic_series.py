@@ -290,7 +290,7 @@ def leading_term(formula: Formula) -> ScaleTerm | None:
     """The leading term of the formula as x falls to 0, or None if it is 0 there.
 
     >>> leading_term(lambda ops: lambda x: x - ops.sin(x))
-    Term(coefficient=1/6, scale=((1, 3),))
+    ScaleTerm(coefficient=1/6, scale=((1, 3),))
     """
     germ = expanded(formula)
     return germ.leading if germ.terms else None
