@@ -130,3 +130,24 @@ def test_the_cosh_tail_keeps_its_digits_everywhere(u):
         found = balls.cosh_tail(Fraction(1), arb(u))
         assert found.overlaps(ball(scaled * mpmath.exp(-height)))
         assert found.rel_accuracy_bits() > 685
+
+
+@pytest.mark.parametrize("bits", [64, 200, 700])
+@pytest.mark.parametrize(
+    ("steep", "low", "high", "root"),
+    [
+        (arb.exp, None, None, arb.log),
+        (arb.sinh, 0, None, arb.asinh),
+        (lambda x: x.exp().exp(), 0, None, lambda y: y.log().log()),
+        (lambda x: (1 / (1 - x)).exp(), 0, 1, lambda y: 1 - 1 / y.log()),
+        (lambda x: x**50, 0, None, lambda y: y.root(50)),
+    ],
+)
+def test_an_inverse_is_tight_where_the_function_is_steep(steep, low, high, root, bits):
+    with working_precision(bits) as balls:
+        remembering = balls.inverse(lambda _: steep, low, high)
+        for level in (arb(10) ** k for k in (1, 9, 94, 3, 300, 19, 20, 60)):
+            for inverse in remembering, balls.inverse(lambda _: steep, low, high):
+                found = inverse(level)
+                assert found.overlaps(root(level))
+                assert found.rel_accuracy_bits() > bits - 24

@@ -96,8 +96,8 @@ class Inverse(Generic[R]):
                 value = f(stretch(t))
             before, excess = excess, mid(value - level)
             miss, new = floor + ops.rad(value), _size(excess)
-            if new < miss:
-                return t, slope, miss + new
+            if new < miss:  # as it also is, if the value has overflowed
+                return (t, slope, miss + new) if ops.rad(value) < slope else None
             if not new < size:
                 return None
             slope = mid((before - excess) / move)
@@ -110,18 +110,26 @@ class Inverse(Generic[R]):
         """The root in t, the slope there, and about how far f may be from the level."""
         mid, noise = self._ops.mid, _size(level) * self._ulp
 
-        def excess(t: R) -> R:
-            value = self._f(self._stretch(t)) - level
+        def difference(t: R) -> R:
+            return self._f(self._stretch(t)) - level
+
+        def judged(value: R) -> R:
             if not self._ops.is_finite(value):
                 raise Undecided("a threshold lies too near the end of its range")
             # What rounding cannot tell from 0 counts as 0, and ends the search.
             return mid(value) * (_size(mid(value)) > self._ops.rad(value) + noise)
 
+        def excess(t: R) -> R:
+            return judged(difference(t))
+
         a, fa, stride = start, excess(start), self._stride
         for _ in range(_DOUBLINGS):
             b = mid(a - stride if fa > 0 else a + stride)
-            fb = excess(b)
-            if (fa > 0) != (fb > 0):
+            value = difference(b)
+            if not self._ops.rad(value) < max(_size(mid(value)), 1 + _size(level)):
+                stride = mid(stride / 4)  # f overflows there
+                continue
+            if (fa > 0) != ((fb := judged(value)) > 0):
                 break
             a, fa, stride = b, fb, stride * (2 if 1 <= stride < 1024 else 8)
         else:
@@ -133,9 +141,12 @@ class Inverse(Generic[R]):
         b, fb = (b, fb) if _size(fa) > 0 else (a, fa)
         while _size(fb) > 0:
             move = _size(fb / slope)
-            settled = not move > 4 * self._ulp * (1 + _size(b))
-            if settled and not moves[-1] > 4:  # a slope taken from far away says nothing
-                break
+            unit = self._ulp * (1 + _size(b))
+            if settled := not move > 4 * unit:
+                # A secant through a huge value is far too steep: only a change of sign is believed.
+                past = mid(b - unit * _NARROW if fb > 0 else b + unit * _NARROW)
+                if not (left < past < right and excess(past) * fb > 0):
+                    break
             c = mid(b - fb / slope)
             if settled or not (left < c < right and 2 * move < moves[-2]):
                 c = mid((left + right) / 2)
@@ -150,7 +161,7 @@ class Inverse(Generic[R]):
         self._stride = mid(
             min(2 * _size(b - start), self._ops.number(1)) + self._ops.number(1) / (1 << 20)
         )
-        residual = self._f(self._stretch(b)) - level
+        residual = difference(b)
         return b, slope, _size(mid(residual)) + self._ops.rad(residual)
 
 
