@@ -114,7 +114,7 @@ class Integral:
 class _Panel(NamedTuple):
     """What is known of a node before its series is summed."""
 
-    order: float  # the widest leaves a heap first
+    order: arb  # the widest leaves a heap first
     node: DyadicInterval
     value: arb  # encloses the integral, roughly
     size: arb  # about the integral of the magnitude
@@ -202,7 +202,7 @@ class _Panels:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
             value = _spread(self.beyond(2 * radius))
-            return _Panel(-log2(value), node, value, arb(0), self.bits, 0)
+            return _Panel(-value.rad(), node, value, arb(0), self.bits, 0)
         for bits in (self.bits << k for k in range(_DOUBLINGS + 1)):
             with working_precision(bits):
                 f = self._on_balls(bits)[0]
@@ -214,7 +214,7 @@ class _Panels:
         with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + lost):
             values = (f(centre + arb(0, radius)) * 2 * radius for f in self._on_balls(bits))
             value = min((x if x.is_finite() else _spread(x) for x in values), key=arb.rad)
-            return _Panel(-log2(value.rad()), node, value, (size * radius).abs_lower(), bits, lost)
+            return _Panel(-value.rad(), node, value, (size * radius).abs_lower(), bits, lost)
 
     def _on_disc(self, node: DyadicInterval, octaves: int) -> arb:
         """A bound on the integrand within 2^octaves radii: finite only if it is analytic there."""
@@ -225,16 +225,18 @@ class _Panels:
             return min(_spread(abs(z)).rad() for z in heights)
 
     def _best_disc(
-        self, node: DyadicInterval, octaves: int, bits: float, more: float
+        self, node: DyadicInterval, octaves: int, bits: float, size: arb, more: float
     ) -> tuple[int, float]:
-        """The disc, from this one up, on which the fewest terms reach 2^-bits; and their number.
+        """The disc, from this one up, on which the fewest terms give `size` so many bits.
 
-        Each term gains the octaves of the disc, and `more`.
+        Their number comes with it. Each term gains the octaves of the disc, and `more`.
         """
-        terms = (bits + log2(self._height(node, octaves))) / (octaves + more)
+        if self._height(node, octaves).is_zero():
+            return octaves, 1
+        terms = (bits + self._excess(node, octaves, size)) / (octaves + more)
         while terms > _FEW:
             wider = octaves + 1 + octaves // 3
-            fewer = (bits + log2(self._height(node, wider))) / (wider + more)
+            fewer = (bits + self._excess(node, wider, size)) / (wider + more)
             if not fewer < terms - 1:  # a polynomial gains ever less, without end
                 break
             octaves, terms = wider, fewer
@@ -258,8 +260,7 @@ class _Panels:
         needed = self.bits - unit * int(min(max(-excess, 0), self.bits - 32) // unit)
         if self._sums.get(node, (0,))[0] < needed:
             self._work += 4 * panel.bits // self.bits
-            gain = needed + max(excess, 0) - log2(self._height(node, 1)) + 2
-            octaves, terms = self._best_disc(node, 1, gain if excess else 0, _ELLIPSE)
+            octaves, terms = self._best_disc(node, 1, needed + 2 - min(excess, 0), size, _ELLIPSE)
             centre, radius = _centre_and_radius(node)
             rule = gauss_rule(terms / 2, self.bits)
             error = gauss_error(len(rule), arb(2) ** (octaves + _ELLIPSE))
@@ -275,8 +276,7 @@ class _Panels:
         panel, (centre, radius) = self._panel(node), _centre_and_radius(node)
         if not self._excess(node, _SERIES_DISC, panel.size) < _SERIES_EXCESS + self.bits / 32:
             return None
-        gain = 0 if self._height(node, 1).is_zero() else self.bits + node[0] - log2(panel.size)
-        octaves, terms = self._best_disc(node, _SERIES_DISC, gain, 0)
+        octaves, terms = self._best_disc(node, _SERIES_DISC, self.bits, panel.size, 0)
         length = _series_length(terms)
         # By Cauchy's estimate the k-th term is at most height / 2^(k octaves) on the panel.
         error = _spread(self._height(node, octaves) * radius * 4 / (1 << octaves * length))

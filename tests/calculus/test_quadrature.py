@@ -76,3 +76,12 @@ def test_a_polynomial_of_high_degree_in_the_coordinate():
     with working_precision(80) as balls:
         density = parse_expression("5.1*x^0.7*(1-x^1.7)^2", "x")
         assert abs(integral(balls, density, Fraction(0), Fraction(1)) - 1) < 1e-22
+
+
+@pytest.mark.parametrize("x", [30, 45, 100])
+def test_a_tail_whose_exponent_is_beyond_the_digits_of_a_double(x):
+    law = parse_distribution("density(exp(x-exp(x)),-inf,inf)")
+    with working_precision(256) as balls:
+        found = law.sf(balls)(arb(x))
+        assert found.overlaps((-arb(x).exp()).exp())
+        assert found.rel_accuracy_bits() > 90
