@@ -114,7 +114,7 @@ class Integral:
 class _Panel(NamedTuple):
     """What is known of a node before its series is summed."""
 
-    order: arb  # the widest leaves a heap first
+    order: float  # the widest leaves a heap first
     node: DyadicInterval
     value: arb  # encloses the integral, roughly
     size: arb  # about the integral of the magnitude
@@ -202,7 +202,7 @@ class _Panels:
         centre, radius = _centre_and_radius(node)
         if node[1] == 0 and not self.half.smooth:
             value = _spread(self.beyond(2 * radius))
-            return _Panel(-value.rad(), node, value, arb(0), self.bits, 0)
+            return _Panel(-log2(value), node, value, arb(0), self.bits, 0)
         for bits in (self.bits << k for k in range(_DOUBLINGS + 1)):
             with working_precision(bits):
                 f = self._on_balls(bits)[0]
@@ -214,7 +214,7 @@ class _Panels:
         with working_precision(_BOUND_BITS + 2 * node[1].bit_length() + lost):
             values = (f(centre + arb(0, radius)) * 2 * radius for f in self._on_balls(bits))
             value = min((x if x.is_finite() else _spread(x) for x in values), key=arb.rad)
-            return _Panel(-value.rad(), node, value, (size * radius).abs_lower(), bits, lost)
+            return _Panel(-log2(value.rad()), node, value, (size * radius).abs_lower(), bits, lost)
 
     def _on_disc(self, node: DyadicInterval, octaves: int) -> arb:
         """A bound on the integrand within 2^octaves radii: finite only if it is analytic there."""
@@ -227,9 +227,9 @@ class _Panels:
     def _best_disc(
         self, node: DyadicInterval, octaves: int, bits: float, size: arb, more: float
     ) -> tuple[int, float]:
-        """The disc, from this one up, on which the fewest terms give `size` so many bits.
+        """The disc, from this one up, on which the fewest terms reach size / 2^bits; and how many.
 
-        Their number comes with it. Each term gains the octaves of the disc, and `more`.
+        Each term gains the octaves of the disc, and `more`.
         """
         if self._height(node, octaves).is_zero():
             return octaves, 1

@@ -84,4 +84,4 @@ def test_a_tail_whose_exponent_is_beyond_the_digits_of_a_double(x):
     with working_precision(256) as balls:
         found = law.sf(balls)(arb(x))
         assert found.overlaps((-arb(x).exp()).exp())
-        assert found.rel_accuracy_bits() > 90
+        assert found.rel_accuracy_bits() > 240

@@ -1,5 +1,6 @@
 """Each arithmetic against mpmath's own functions, quadrature and differentiation."""
 
+import random
 from fractions import Fraction
 
 import mpmath
@@ -146,7 +147,9 @@ def test_the_cosh_tail_keeps_its_digits_everywhere(u):
 def test_an_inverse_is_tight_where_the_function_is_steep(steep, low, high, root, bits):
     with working_precision(bits) as balls:
         remembering = balls.inverse(lambda _: steep, low, high)
-        for level in (arb(10) ** k for k in (1, 9, 94, 3, 300, 19, 20, 60)):
+        # From a remembered root, some of the later levels send a step to where `steep` overflows.
+        powers = 1, 9, 94, 3, 300, 19, 20, 60, *random.Random(1).choices(range(1, 300), k=100)
+        for level in (arb(10) ** k for k in powers):
             for inverse in remembering, balls.inverse(lambda _: steep, low, high):
                 found = inverse(level)
                 assert found.overlaps(root(level))
